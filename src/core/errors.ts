@@ -1,0 +1,37 @@
+export type ErrorCode =
+  | "invalid_request"
+  | "invalid_config"
+  | "invalid_data"
+  | "invalid_model"
+  | "unauthorized"
+  | "not_found"
+  | "method_not_allowed"
+  | "payload_too_large"
+  | "unsupported_media_type"
+  | "context_exceeded"
+  | "solver_unavailable"
+  | "prm_unavailable"
+  | "trainer_failed"
+  | "internal";
+
+/** A failure that a user can act on. The message names the cause and the remedy. */
+export class StepwiseError extends Error {
+  override name = "StepwiseError";
+  readonly code: ErrorCode;
+  /** The request field at fault, where there is one. */
+  readonly param: string | null;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { param?: string }) {
+    super(message, options);
+    this.code = code;
+    this.param = options?.param ?? null;
+  }
+}
+
+export function hasCode(error: unknown, code: ErrorCode): error is StepwiseError {
+  return error instanceof StepwiseError && error.code === code;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

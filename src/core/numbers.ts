@@ -1,0 +1,18 @@
+/** In double precision, where logits that half precision would round to the same score still rank apart. */
+export function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+/** The inverse of `sigmoid`, kept finite by staying `margin` away from 0 and 1. */
+export function logit(probability: number, margin = Number.EPSILON): number {
+  const bounded = Math.min(Math.max(probability, margin), 1 - margin);
+  return Math.log(bounded / (1 - bounded));
+}

@@ -1,0 +1,164 @@
+import { z } from "zod";
+import { limits } from "./limits.js";
+import { Aggregate, PrmName, PrmUsage, Score, ScoredStep, Text, Verification } from "./verify-schema.js";
+
+const Count = z.int().min(0);
+const Width = z.int().min(1).max(limits.k);
+
+export const StrategyName = z
+  .enum(["auto", "best_of_k", "beam", "mcts", "dvts", "particle", "majority"])
+  .describe("How solutions are searched for.");
+export type StrategyName = z.infer<typeof StrategyName>;
+
+export const SelectionRule = z
+  .enum(["weighted", "best", "majority", "hmr", "wrf"])
+  .describe(
+    "How the winner is chosen among finished solutions: `weighted` by default, and `majority` under the " +
+      "strategy of that name.",
+  );
+export type SelectionRule = z.infer<typeof SelectionRule>;
+
+export const StopReason = z
+  .enum(["completed", "settled", "unsettled", "budget", "deadline"])
+  .describe(
+    "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more samples " +
+      "were unlikely to change the answer, or to settle it. `budget` and `deadline`: `budget.max_tokens` or " +
+      "`budget.max_seconds` cut it short.",
+  );
+export type StopReason = z.infer<typeof StopReason>;
+
+export const SolveRequest = z.strictObject({
+  problem: Text.describe("The question."),
+  strategy: StrategyName.default("auto"),
+  k: Width.default(8).describe(
+    "Effort, the same for every strategy: about the output of k whole samples. A ceiling for `auto`.",
+  ),
+  budget: z
+    .strictObject({
+      max_tokens: z.int().min(1).optional().describe("The solver's output tokens, in all."),
+      max_seconds: z.number().positive().max(86_400).optional().describe("Wall time of the search."),
+    })
+    .optional()
+    .describe("Hard limits. When one is reached, the best finished solution is returned."),
+  select: SelectionRule.optional(),
+  candidates: z
+    .array(z.string().max(limits.textLength))
+    .min(1)
+    .max(limits.k)
+    .optional()
+    .describe("Solutions that you already have. One of them is chosen, and no solver is called."),
+  stream: z
+    .boolean()
+    .optional()
+    .describe("Reply with server-sent events: `node` as the tree grows, then `result` or `error`."),
+  solver: z.string().min(1).max(256).optional().describe("The solver's model."),
+  prm: PrmName.optional(),
+  aggregate: Aggregate.optional(),
+  temperature: z.number().min(0).max(2).default(0.8).describe("The solver's sampling temperature."),
+  seed: z.int().optional().describe("Repeats a search, as far as the solver honours seeds."),
+  max_sample_tokens: z
+    .int()
+    .min(1)
+    .max(limits.sampleTokens)
+    .default(2_048)
+    .describe("The most output tokens in one solution. One that is cut off there does not vote."),
+  max_steps: z
+    .int()
+    .min(1)
+    .max(limits.steps)
+    .default(40)
+    .describe("The greatest depth of a step search. At that depth a path is run to its end."),
+  beam_width: Width.optional().describe(
+    "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default, " +
+      "rounded up, and never more than k.",
+  ),
+  branching: Width.default(2).describe("`mcts`: steps sampled each time a node is expanded."),
+  exploration: z
+    .number()
+    .min(0)
+    .max(100)
+    .default(0.5)
+    .describe("`mcts`: the weight of UCT's bonus for little-visited nodes. At 0 only scores count."),
+  resample_temperature: z
+    .number()
+    .min(0.01)
+    .max(100)
+    .default(1)
+    .describe("`particle`: divides the particles' log-weights. Lower follows the scores more closely."),
+});
+export type SolveRequest = z.infer<typeof SolveRequest>;
+
+export const SolveNode = z
+  .object({
+    id: z.string().describe("Unique within one search."),
+    parent: z.string().nullable().describe("A node sent earlier, or null where this one starts a solution."),
+    depth: Count.describe("The number of nodes above this one."),
+    text: z
+      .string()
+      .describe("What this node adds, verbatim. The texts from the top down to it join into the solution."),
+    state: z
+      .enum(["open", "finished", "cut"])
+      .describe("`open` may get children, `finished` is a candidate, and `cut` ran into a token limit."),
+    score: Score.nullable().describe("Of the whole path down to here. Null where it was not scored."),
+    steps: z.array(ScoredStep).describe("The scored steps that end within `text`."),
+    answer: z.string().nullable().describe("The final answer of a finished node."),
+    tokens: Count.describe("Solver output tokens in `text`."),
+  })
+  .describe("One continuation by the solver: a step in a step search, otherwise a whole solution.");
+export type SolveNode = z.infer<typeof SolveNode>;
+
+export const SolveCandidate = z.object({
+  solution: z.string(),
+  answer: z.string().nullable(),
+  answer_marked: Verification.shape.answer_marked,
+  score: Score.nullable().describe(
+    "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time ran out.",
+  ),
+  node: z.string().describe("The `id` of the node that ends it."),
+});
+export type SolveCandidate = z.infer<typeof SolveCandidate>;
+
+export const Vote = z.object({
+  answer: z.string().describe("One spelling of the answer."),
+  count: z.int().min(1).describe("Candidates that give an answer of this value."),
+});
+export type Vote = z.infer<typeof Vote>;
+
+export const SolveUsage = z.object({
+  solver_calls: Count,
+  solver_prompt_tokens: Count,
+  solver_completion_tokens: Count.describe("All output, including pruned, failed and cancelled samples."),
+  ...PrmUsage.shape,
+});
+export type SolveUsage = z.infer<typeof SolveUsage>;
+
+export const SolveResult = z.object({
+  answer: z.string().nullable().describe("Null where no finished solution gives one."),
+  solution: z.string().nullable().describe("The winner's text, verbatim. Null where none was finished."),
+  steps: z.array(ScoredStep).describe("The winner's steps, as /verify gives them. Empty if it has no score."),
+  score: Score.nullable().describe("The winner's score. This and the next four are null if it has none."),
+  verdict: Verification.shape.verdict.nullable(),
+  threshold: Score.nullable(),
+  first_error: Verification.shape.first_error,
+  first_refuted: Verification.shape.first_refuted,
+  confidence: Score.describe(
+    "The share of the vote that backs `answer`, weighted by score unless `select` is `majority`, with one " +
+      "more vote set aside for an answer not yet seen. It measures support, and is not a calibrated probability.",
+  ),
+  strategy: StrategyName,
+  select: SelectionRule.describe("The rule that chose the winner."),
+  solver: z.string().nullable().describe("The solver's model. Null where `candidates` were sent."),
+  prm: Verification.shape.prm,
+  candidates: z.array(SolveCandidate).describe("Every finished solution; those sent to us keep their order."),
+  selected: Count.nullable().describe("The winner's index in `candidates`."),
+  votes: z.array(Vote).describe("The distinct answers, the commonest first."),
+  lost: z
+    .object({
+      failed: Count.describe("The solver failed on them, even after its retries."),
+      cut: Count.describe("They ran into `max_sample_tokens`, the budget or the solver's context."),
+    })
+    .describe("Samples that gave no candidate, and so why there may be fewer than k."),
+  stop_reason: StopReason,
+  usage: SolveUsage,
+});
+export type SolveResult = z.infer<typeof SolveResult>;

@@ -1,0 +1,47 @@
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { BUNDLED_PRM } from "../../src/prm/manifest.js";
+import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+
+export const never = new AbortController().signal;
+
+export const pens = {
+  problem: "3 boxes hold 12 pens each. 5 are sold. How many are left?",
+  steps: ["3 * 12 = 38 pens.", "38 - 5 = 33. The answer is 33."],
+};
+
+export function startScorer(options = {}) {
+  return OnnxScorer.start({
+    folder: BUNDLED_PRM,
+    device: "cpu",
+    threads: 1,
+    cacheBytes: 2 ** 28,
+    ...options,
+  });
+}
+
+/** A folder that is removed when the test ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "stepwise-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function scratchFile(name: string, content: string | Uint8Array) {
+  const file = join(scratchFolder(), name);
+  writeFileSync(file, content);
+  return file;
+}
+
+export const bundledManifest = JSON.parse(readFileSync(join(BUNDLED_PRM, "manifest.json"), "utf8"));
+
+/** The bundled weights under a changed manifest. */
+export function modelFolder(changes: object) {
+  const folder = scratchFolder();
+  for (const file of ["model.onnx", "tokenizer.json"])
+    symlinkSync(join(BUNDLED_PRM, file), join(folder, file));
+  writeFileSync(join(folder, "manifest.json"), JSON.stringify({ ...bundledManifest, ...changes }));
+  return folder;
+}

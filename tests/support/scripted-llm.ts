@@ -1,0 +1,191 @@
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+type Dialect = "vllm" | "sglang" | "llamacpp" | "ollama" | "deepseek" | "openai";
+
+export interface ChatBody extends Record<string, unknown> {
+  messages: { role: string; content: string; prefix?: boolean }[];
+  seed?: number;
+  stream_options?: { include_usage?: boolean; continuous_usage_stats?: boolean };
+}
+
+export interface Script {
+  /** The server to imitate, `vllm` by default. */
+  dialect?: Dialect;
+  /** The whole solution. Shown the first steps of one, the model writes the steps that follow. */
+  solution: string | ((call: { prompt: string; seed: number; written: string }) => string);
+  /** Has the last word on the text of a reply. */
+  rewrite?: (text: string, body: ChatBody) => string;
+  /** Sees each request first, and returns true if it has answered. */
+  intercept?: (response: ServerResponse, request: Recorded) => boolean | undefined;
+  tokenDelayMs?: number;
+  contextTokens?: number;
+  quirks?: ("trims-prefill" | "prefill-as-reasoning" | "ignores-stream" | "no-usage")[];
+}
+
+export interface Recorded {
+  path: string;
+  headers: IncomingHttpHeaders;
+  /** Absent from a GET. */
+  body?: ChatBody;
+}
+
+export type ScriptedLlm = Awaited<ReturnType<typeof startScriptedLlm>>;
+
+/** The scripted model's tokens: words and line breaks. */
+export const tokenize = (text: string) => text.match(/[^\S\n]*\S+|\n+|\s/g) ?? [];
+
+export function sendJson(response: ServerResponse, status: number, body: unknown, headers = {}) {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+  return true;
+}
+
+/** An OpenAI-compatible server on loopback: `await startScriptedLlm({ solution: "2 + 2 = 4.\n\n\\boxed{4}" })`. */
+export async function startScriptedLlm(script: Script) {
+  const dialect = script.dialect ?? "vllm";
+  const requests: Recorded[] = [];
+  const stats = { calls: 0, active: 0, mostActive: 0, promptTokens: 0, completionTokens: 0 };
+
+  const server = createServer(async (incoming, response) => {
+    const body = incoming.method === "POST" ? await json(incoming).catch(() => undefined) : undefined;
+    const request = { path: incoming.url ?? "", headers: incoming.headers, body } as Recorded;
+    requests.push(request);
+    if (script.intercept?.(response, request)) return;
+    const route = request.path.split("?")[0];
+    if (route === "/v1/models") {
+      const owner = { ollama: "library", openai: "system" }[dialect as string] ?? dialect;
+      return sendJson(response, 200, { object: "list", data: [{ id: "scripted", owned_by: owner }] });
+    }
+    const isBeta = dialect === "deepseek" && route === "/beta/chat/completions";
+    if (!request.body || (route !== "/v1/chat/completions" && !isBeta)) {
+      return sendJson(response, 404, { error: { message: "Not found" } });
+    }
+    const message = refusal(dialect, request.body, isBeta, script.contextTokens);
+    if (message) {
+      return sendJson(
+        response,
+        400,
+        dialect === "sglang" ? { object: "error", message } : { error: { message } },
+      );
+    }
+    stats.mostActive = Math.max(stats.mostActive, ++stats.active);
+    await complete(request.body, response);
+    stats.active--;
+  });
+
+  async function complete(body: ChatBody, response: ServerResponse) {
+    const has = (quirk: NonNullable<Script["quirks"]>[number]) => script.quirks?.includes(quirk);
+    const prefill = prefillOf(dialect, body);
+    // A last assistant turn that is not continued is a finished turn, after which a model starts again.
+    const asked = body.messages.at(-1)?.role === "user";
+    const written =
+      (asked ? body.messages.findLast((turn) => turn.role === "assistant")?.content : prefill) ?? "";
+    const call = { prompt: body.messages[0]?.content ?? "", seed: body.seed ?? stats.calls, written };
+    const solution = typeof script.solution === "string" ? script.solution : script.solution(call);
+    const done = written.trim() ? written.trim().split(/\n{2,}/).length : 0;
+    const rest = solution
+      .split(/(?<=\n\n)(?!\n)/)
+      .slice(done)
+      .join("");
+    const text = prefill && has("trims-prefill") ? `\n\n${rest}` : rest;
+
+    const all = tokenize(script.rewrite?.(text, body) ?? text);
+    const limit = (dialect === "ollama" ? undefined : body.max_completion_tokens) ?? body.max_tokens;
+    const room = (script.contextTokens ?? Infinity) - promptLength(body);
+    const tokens = all.slice(0, Math.min(Number(limit ?? Infinity), room));
+    const finish_reason = tokens.length < all.length ? "length" : "stop";
+    const echo = dialect === "llamacpp" ? (prefill ?? "") : "";
+    const field = prefill && has("prefill-as-reasoning") ? "reasoning_content" : "content";
+    const usage = (count: number) =>
+      has("no-usage") ? undefined : { prompt_tokens: promptLength(body), completion_tokens: count };
+    stats.calls++;
+    stats.promptTokens += promptLength(body);
+
+    if (!body.stream || has("ignores-stream")) {
+      stats.completionTokens += tokens.length;
+      const message = { role: "assistant", content: null, [field]: echo + tokens.join("") };
+      return sendJson(response, 200, {
+        choices: [{ index: 0, message, finish_reason }],
+        usage: usage(tokens.length),
+      });
+    }
+    const send = (chunk: unknown) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    send({ choices: [{ index: 0, delta: { role: "assistant", content: null } }] });
+    for (const [index, token] of tokens.entries()) {
+      if (script.tokenDelayMs) await sleep(script.tokenDelayMs);
+      if (response.destroyed) return;
+      stats.completionTokens++;
+      send({
+        choices: [{ index: 0, delta: { [field]: index === 0 ? echo + token : token } }],
+        usage: body.stream_options?.continuous_usage_stats ? usage(index + 1) : undefined,
+      });
+    }
+    send({ choices: [{ index: 0, delta: {}, finish_reason }] });
+    if (body.stream_options?.include_usage) send({ choices: [], usage: usage(tokens.length) });
+    response.end("data: [DONE]\n\n");
+  }
+
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    requests,
+    stats,
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
+
+function promptLength(body: ChatBody) {
+  return body.messages.reduce((sum, turn) => sum + tokenize(turn.content).length + 3, 0);
+}
+
+function prefillOf(dialect: Dialect, body: ChatBody) {
+  const last = body.messages.at(-1);
+  const continues = {
+    vllm: body.continue_final_message,
+    sglang: body.continue_final_message,
+    llamacpp: true,
+    ollama: true,
+    deepseek: last?.prefix,
+    openai: false,
+  }[dialect];
+  return continues && last?.role === "assistant" ? last.content : undefined;
+}
+
+const openAiFields =
+  "model messages stream stream_options temperature seed n stop max_completion_tokens".split(" ");
+
+function refusal(dialect: Dialect, body: ChatBody, isBeta: boolean, contextTokens = Infinity) {
+  const last = body.messages.at(-1);
+  if (dialect === "openai") {
+    if ("max_tokens" in body) {
+      return "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+    }
+    const unknown = Object.keys(body).find((field) => !openAiFields.includes(field));
+    if (unknown) return `Unrecognized request argument supplied: ${unknown}`;
+    if (body.stream_options?.continuous_usage_stats)
+      return "Unknown parameter: 'stream_options.continuous_usage_stats'.";
+  }
+  if (dialect === "vllm" && body.continue_final_message && body.add_generation_prompt !== false) {
+    return "Cannot set both `continue_final_message` and `add_generation_prompt` to True.";
+  }
+  if (dialect === "deepseek" && last?.role === "assistant" && !(last.prefix && isBeta)) {
+    return "The last message must be a user message, or an assistant message with prefix on the beta API.";
+  }
+  if (Number(body.n) > ({ deepseek: 1, llamacpp: 4 }[dialect as string] ?? Infinity))
+    return "Invalid n value.";
+  if (body.stream_options && !body.stream) return "Stream options can only be defined when `stream=True`.";
+  const reserved = dialect === "llamacpp" ? 1 : Number(body.max_completion_tokens ?? body.max_tokens ?? 1);
+  if (promptLength(body) + reserved > contextTokens) {
+    return dialect === "llamacpp"
+      ? "the request exceeds the available context size, try increasing it"
+      : `This model's maximum context length is ${contextTokens} tokens. However, you requested more.`;
+  }
+  return undefined;
+}
