@@ -1,0 +1,47 @@
+const STYLE =
+  /\\(?:text(?:bf|it|rm|normal)?|math(?:rm|bf|it)|mbox|emph|boldsymbol|boxed) ?\{((?:[^{}]|\{[^{}]*\})*)\}/g;
+
+const SPELLINGS: readonly (readonly [RegExp, string])[] = [
+  [/(?<=\d)(?:,\\! ?|\{,\}|\\,)(?=\d{3}(?!\d))/g, ""],
+  [/(?<=^-?\d{1,3}(?: \d{3}){0,5}) (?=\d{3}(?: \d{3}){0,5}$)/g, ""],
+  // A matrix's row break comes first, or its second backslash would start a command.
+  [/\\\\(?:\[\w+\])?/g, " ; "],
+  [/\\(?:left|right|[bB]igg?[lr]?|displaystyle)(?![a-zA-Z])\.?|\\!|\\?[$€£¥₹]|\\[()[\]]|`/g, ""],
+  [/\\[,;: ]|\\q?quad|~/g, " "],
+  [/\\\{|\\lbrace/g, "{"],
+  [/\\\}|\\rbrace/g, "}"],
+  [/\\langle|⟨/g, "("],
+  [/\\rangle|⟩/g, ")"],
+  [/\\%/g, "%"],
+  [/[−–]/g, "-"],
+  [/，/g, ", "],
+  [/\^ ?(?:\\circ|\{ ?\\circ ?\})|\\degree/g, "°"],
+  [/\\le(?:q|qslant)?(?![a-z])|<=|⩽/g, "≤"],
+  [/\\ge(?:q|qslant)?(?![a-z])|>=|⩾/g, "≥"],
+  [/\\neq?(?![a-z])| !=/g, "≠"],
+  [/\\lt\b/g, "<"],
+  [/\\gt\b/g, ">"],
+  [/\\approx|≈/g, "="],
+  [/\\pm(?![a-z])|\+\/-/g, "±"],
+  [/\\mp(?![a-z])/g, "∓"],
+  [/\\cup(?![a-z])|(?<=[)\]] ?)U(?= ?[([])/g, "∪"],
+  [/\\in(?![a-z])/g, "∈"],
+  [/\\infty|\binf(?:inity)?\b/gi, "∞"],
+  [/\\(?:emptyset|varnothing)|∅/g, "{}"],
+  [/\\mathbb ?\{R\}|ℝ|\ball real numbers\b/gi, "(-∞, ∞)"],
+];
+
+/** An answer with its typesetting removed, and one spelling for each sign that gives it structure. */
+export function normalise(answer: string): string {
+  let text = answer.replace(/\s+/g, " ").trim();
+  // Twice, for `\boxed{\text{…}}`.
+  text = text.replace(STYLE, " $1 ").replace(STYLE, " $1 ");
+  for (const [spelling, sign] of SPELLINGS) text = text.replace(spelling, sign);
+  return text
+    .replace(/ +/g, " ")
+    .trim()
+    .replace(/[.,;。]$/, "")
+    .replace(/^(\*\*?|"|')(.+)\1$/, "$2")
+    .replace(/^=|\.$/g, "")
+    .trim();
+}
