@@ -1,0 +1,60 @@
+import { StepwiseError } from "../../core/errors.js";
+import type { ExtendOptions, Path, Solver } from "../../core/solver.js";
+import { rootCause } from "../root-cause.js";
+import { Lazy, startSamples } from "../waiting.js";
+import type { Engine } from "./engine.js";
+import { type EmbeddedSolverOptions, loadEngine } from "./load.js";
+import { modelName } from "./model-file.js";
+
+/** Runs a GGUF model in this process. It is downloaded and loaded on first use. */
+export class EmbeddedSolver implements Solver {
+  readonly #engine: Lazy<Engine>;
+  readonly #closing = new AbortController();
+  /** A long-lived signal would keep a trace of every signal that was ever joined to it, so calls are listed instead. */
+  readonly #calls = new Set<AbortController>();
+  #name: string;
+
+  constructor(options: EmbeddedSolverOptions) {
+    this.#name = modelName(options.model);
+    this.#engine = new Lazy(async () => {
+      const engine = await loadEngine(options, this.#closing.signal);
+      this.#name = engine.name;
+      return engine;
+    });
+  }
+
+  get name(): string {
+    return this.#name;
+  }
+
+  extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path>[] {
+    return startSamples(options, signal, async (seed, callerSignal) => {
+      this.#closing.signal.throwIfAborted();
+      const call = new AbortController();
+      const signal = AbortSignal.any([callerSignal, call.signal]);
+      this.#calls.add(call);
+      try {
+        const engine = await this.#engine.get(signal);
+        return await engine.extend(path, { ...options, seed }, signal);
+      } catch (cause) {
+        signal.throwIfAborted();
+        if (cause instanceof StepwiseError) throw cause;
+        const message = `The embedded solver failed (${rootCause(cause)}). Try a smaller --solver-model, or name a server with --solver-url.`;
+        throw new StepwiseError("solver_unavailable", message, { cause });
+      } finally {
+        this.#calls.delete(call);
+      }
+    });
+  }
+
+  /** Ends any download and every running call, and frees the model. */
+  async close(): Promise<void> {
+    const reason = new StepwiseError(
+      "solver_unavailable",
+      "The embedded solver has shut down. Try again after a restart.",
+    );
+    this.#closing.abort(reason);
+    for (const call of this.#calls) call.abort(reason);
+    await (await this.#engine.ifLoaded())?.dispose();
+  }
+}

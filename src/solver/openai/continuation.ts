@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { LimitFunction } from "p-limit";
+import { messageOf } from "../../core/errors.js";
+import type { ExtendOptions, Path } from "../../core/solver.js";
+import { endOverflowed } from "../overflow.js";
+import { inTurn, offsetSeed } from "../waiting.js";
+import type { Endpoint } from "./endpoint.js";
+import { costNothing, isTooLong, retryDelayMs, statusOf } from "./failures.js";
+import { type Outcome, readOutcome } from "./outcome.js";
+import { Reply } from "./reply.js";
+import type { ChatRequest, RequestWriter } from "./requests.js";
+
+export interface Server {
+  readonly endpoint: Endpoint;
+  readonly requests: RequestWriter;
+  readonly limit: LimitFunction;
+  readonly retries: number;
+}
+
+/** Moves a second try's seed clear of its siblings' seeds. */
+const seedStride = 1_000_003;
+
+/** One sample from a server, over as many calls as it takes. */
+export class Continuation {
+  readonly #server: Server;
+  readonly #path: Path;
+  readonly #options: ExtendOptions;
+  readonly #signal: AbortSignal;
+  #tokensLeft: number;
+  #retries = 0;
+  #restarts = 0;
+  #empties = 0;
+  #sendsLimit = true;
+
+  constructor(server: Server, path: Path, options: ExtendOptions, signal: AbortSignal) {
+    this.#server = server;
+    this.#path = path;
+    this.#options = options;
+    this.#signal = signal;
+    this.#tokensLeft = Math.floor(options.maxTokens);
+  }
+
+  async run(): Promise<Path> {
+    const path = this.#path;
+    while (this.#tokensLeft > 0) {
+      const request = this.#nextRequest();
+      let outcome: Outcome;
+      try {
+        outcome = await inTurn(this.#server.limit, this.#signal, () => this.#call(request));
+      } catch (error) {
+        this.#signal.throwIfAborted();
+        if (isTooLong(error) && !this.#sendsLimit)
+          return endOverflowed(path, this.#server.endpoint.describe(error));
+        await this.#recover(error, request);
+        continue;
+      }
+      if (typeof outcome === "object") return outcome;
+      if (outcome === "restart") this.#noteRestart(request);
+      else if (++this.#empties > 2) return this.#endEmpty();
+    }
+    return { ...path, state: "cut" };
+  }
+
+  #nextRequest(): ChatRequest {
+    const { temperature, seed } = this.#options;
+    const sampling = {
+      maxTokens: this.#sendsLimit ? this.#tokensLeft : undefined,
+      temperature,
+      seed: offsetSeed(seed, (this.#restarts + this.#empties) * seedStride),
+    };
+    return this.#server.requests.write(this.#path, sampling, this.#restarts === 0 && this.#empties < 2);
+  }
+
+  async #call(request: ChatRequest): Promise<Outcome> {
+    const reply = new Reply(request);
+    const { until, onUsage } = this.#options;
+    const maxTokens = this.#tokensLeft;
+    let free = false;
+    try {
+      const chunks = this.#server.endpoint.chat(request, this.#signal);
+      return await readOutcome(chunks, reply, { path: this.#path, until, maxTokens });
+    } catch (error) {
+      free = costNothing(error);
+      throw error;
+    } finally {
+      const usage = free ? { calls: 1, promptTokens: 0, completionTokens: 0 } : reply.usage(maxTokens);
+      this.#tokensLeft -= usage.completionTokens;
+      onUsage(usage);
+    }
+  }
+
+  /** Returns once another call is worth making. */
+  async #recover(error: unknown, request: ChatRequest): Promise<void> {
+    if (isTooLong(error)) {
+      // The limit may be all that does not fit. With none, a server uses the room that it has.
+      this.#sendsLimit = false;
+      return;
+    }
+    const refused = [400, 422, 500].includes(statusOf(error) ?? 0);
+    if (refused && this.#server.requests.learnFromRefusal(request, messageOf(error))) return;
+    const delay = this.#retries < this.#server.retries ? retryDelayMs(error, this.#retries++) : undefined;
+    if (delay === undefined) throw this.#server.endpoint.unavailable(error);
+    await sleep(delay, undefined, { signal: this.#signal }).catch(() => this.#signal.throwIfAborted());
+  }
+
+  #noteRestart(request: ChatRequest): void {
+    if (request.prefilled) this.#server.requests.learnFromRestart();
+    if (++this.#restarts <= 2) return;
+    throw this.#server.endpoint.unavailable(
+      "it starts the solution again when asked to continue it",
+      "Check --solver-dialect, or use best_of_k, which needs only whole samples.",
+    );
+  }
+
+  #endEmpty(): Path {
+    if (this.#path.text) return { ...this.#path, state: "finished" };
+    throw this.#server.endpoint.unavailable(
+      "its replies hold no text",
+      "Check that --solver-model is a chat model.",
+    );
+  }
+}

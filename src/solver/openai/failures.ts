@@ -1,0 +1,59 @@
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
+import { messageOf } from "../../core/errors.js";
+
+const firstDelayMs = 250;
+/** A server that asks for a longer wait is reported as unavailable instead. */
+const longestDelayMs = 10_000;
+
+/** The HTTP status, if the server refused the request. */
+export function statusOf(error: unknown): number | undefined {
+  return error instanceof APIError ? error.status : undefined;
+}
+
+/** Whether the server cannot have spent anything on the request. */
+export function costNothing(error: unknown): boolean {
+  const unreached = error instanceof APIConnectionError && !(error instanceof APIConnectionTimeoutError);
+  return unreached || statusOf(error) !== undefined;
+}
+
+/** Whether the prompt, with the output that was asked for, is more than the model can hold. */
+export function isTooLong(error: unknown): boolean {
+  const wording =
+    /context.(?:length|size|window)|(?:prompt|input).{0,40}(?:too long|longer than)|max_\w*tokens.{0,30}(?:too large|valid range)/i;
+  // llama.cpp's slots can share one cache. When that is full it answers 500, and a retry may well succeed.
+  return [400, 413, 422].includes(statusOf(error) ?? 0) && wording.test(messageOf(error));
+}
+
+/** How long to wait before another try, or undefined if none is worth making. */
+export function retryDelayMs(error: unknown, earlierRetries: number): number | undefined {
+  if (error instanceof APIConnectionTimeoutError) return undefined;
+  const status = statusOf(error);
+  if (status !== undefined && status < 500 && ![408, 409, 429].includes(status)) return undefined;
+  const headers: Headers | undefined = error instanceof APIError ? error.headers : undefined;
+  if (headers?.get("x-should-retry") === "false") return undefined;
+  const asked = askedDelayMs(headers);
+  if (asked > longestDelayMs) return undefined;
+  const backoff = Math.min(longestDelayMs, firstDelayMs * 2 ** earlierRetries) * (1 - Math.random() / 4);
+  return asked >= 0 ? asked : backoff;
+}
+
+function askedDelayMs(headers: Headers | undefined): number {
+  const milliseconds = headers?.get("retry-after-ms");
+  if (milliseconds) return Number(milliseconds);
+  const after = headers?.get("retry-after") ?? "";
+  return /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
+}
+
+export function remedyFor(error: unknown): string {
+  const status = statusOf(error) ?? 0;
+  if (error instanceof APIConnectionTimeoutError)
+    return "Check that it is up, or lower --solver-concurrency.";
+  if (error instanceof APIConnectionError) return "Start it, or correct --solver-url.";
+  if (status === 401 || status === 403) return "Check --solver-key.";
+  if (status === 404 || status === 405) return "Check --solver-model, and that --solver-url ends in /v1.";
+  if (status === 429) return "Try again later, or lower --solver-concurrency.";
+  if (status >= 300 && status < 400)
+    return "Redirects are not followed: give --solver-url the final address.";
+  if (status >= 400 && status < 500) return "Check --solver-model and --solver-dialect.";
+  return "Check its logs, and that --solver-url names an OpenAI-compatible API.";
+}

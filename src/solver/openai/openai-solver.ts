@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { ExtendOptions, Path, Solver } from "../../core/solver.js";
+import { Lazy, startSamples } from "../waiting.js";
+import { Continuation, type Server } from "./continuation.js";
+import { type DialectName, detectDialect, dialects } from "./dialects.js";
+import { Endpoint } from "./endpoint.js";
+import { retryDelayMs, statusOf } from "./failures.js";
+import { RequestWriter } from "./requests.js";
+
+export interface OpenAiSolverOptions {
+  /** The base URL, ending in `/v1`. */
+  readonly url: string;
+  /** The first that the server lists, by default. */
+  readonly model?: string;
+  readonly key?: string;
+  readonly dialect: DialectName;
+  /** The most calls in flight, over all callers. */
+  readonly concurrency?: number;
+  /** Further tries after a failure that may pass. */
+  readonly retries?: number;
+  /** The longest that a call may stay silent. */
+  readonly timeoutMs?: number;
+}
+
+/** Samples from any server that speaks OpenAI's chat completions. */
+export class OpenAiSolver implements Solver {
+  readonly #endpoint: Endpoint;
+  readonly #dialect: DialectName;
+  readonly #limit: LimitFunction;
+  readonly #retries: number;
+  readonly #server = new Lazy(() => this.#discover());
+  #model: string | undefined;
+
+  constructor({
+    url,
+    model,
+    key,
+    dialect,
+    concurrency = 16,
+    retries = 2,
+    timeoutMs = 300_000,
+  }: OpenAiSolverOptions) {
+    this.#endpoint = new Endpoint(url, key, timeoutMs);
+    this.#model = model;
+    this.#dialect = dialect;
+    this.#limit = pLimit(concurrency);
+    this.#retries = retries;
+  }
+
+  get name(): string {
+    return this.#model ?? "default";
+  }
+
+  async findName(signal: AbortSignal): Promise<string> {
+    if (!this.#model) await this.#server.get(signal);
+    return this.name;
+  }
+
+  extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path>[] {
+    return startSamples(options, signal, async (seed, signal) =>
+      new Continuation(await this.#server.get(signal), path, { ...options, seed }, signal).run(),
+    );
+  }
+
+  async #discover(): Promise<Server> {
+    const models = this.#model && this.#dialect !== "auto" ? [] : await this.#listModels();
+    const listed = models.find(({ id }) => id === this.#model) ?? models[0];
+    this.#model ||= listed?.id;
+    if (!this.#model) {
+      throw this.#endpoint.unavailable(
+        "it lists no models",
+        "Set --solver-model, and check that --solver-url ends in /v1.",
+      );
+    }
+    const dialect = this.#dialect === "auto" ? detectDialect(listed?.owned_by) : dialects[this.#dialect];
+    const holdsBackNewline = dialect.prefill?.tokenizes === true && (await this.#mergesFinalBlankLine());
+    const requests = new RequestWriter(this.#model, dialect, holdsBackNewline);
+    return { endpoint: this.#endpoint, requests, limit: this.#limit, retries: this.#retries };
+  }
+
+  /** Some tokenizers end a prefill on a token for a blank line that the model has never seen before a word. */
+  async #mergesFinalBlankLine(): Promise<boolean> {
+    const [alone, followed] = await Promise.all([
+      this.#endpoint.tokenize("a.\n\n"),
+      this.#endpoint.tokenize("a.\n\nA"),
+    ]);
+    return followed.length > 0 && alone.some((token, index) => token !== followed[index]);
+  }
+
+  async #listModels(): ReturnType<Endpoint["models"]> {
+    for (let retries = 0; ; retries++) {
+      try {
+        return await this.#endpoint.models();
+      } catch (error) {
+        // Some gateways serve completions and no list. A server that is only busy may yet name its dialect.
+        const status = statusOf(error);
+        const hasNoList = status !== undefined && ![429, 502, 503, 504].includes(status);
+        if (hasNoList && (this.#model || status === 404)) return [];
+        const delay = retries < this.#retries ? retryDelayMs(error, retries) : undefined;
+        if (delay === undefined) throw this.#endpoint.unavailable(error);
+        await sleep(delay);
+      }
+    }
+  }
+}

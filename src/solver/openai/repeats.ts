@@ -1,0 +1,39 @@
+const thinking = /^\s*<(think|thinking)>[\s\S]*?(?:<\/\1>|$)/;
+const firstItem = /^1[.)]\s/;
+const firstStepLabel = /^[#* ]{0,12}step 1\b(?!\.\d)/im;
+
+/**
+ * What a reply adds to the steps already `written`: all that follows its thinking and any copy of those steps.
+ * Returns undefined while an unfinished reply may still turn out to be such a copy.
+ */
+export function newText(written: string, reply: string, finished: boolean): string | undefined {
+  if (!written) return reply;
+  const steps = written.replace(thinking, "").trim();
+  const unthought = reply.replace(thinking, "");
+  const opening = unthought.trimStart();
+  if (steps.startsWith(opening.trimEnd())) return finished ? "" : undefined;
+  const rest = opening.slice(steps.length);
+  // "x = 12" is no copy of "x = 1".
+  const copied = opening.startsWith(steps) && (/[.!?]$/.test(steps) ? /^\s/ : /^[ \t\r]*\n/).test(rest);
+  return copied ? rest : unthought;
+}
+
+/** Whether `added` starts the solution again: it opens as a first step does, or all but repeats ours. */
+export function isRestart(written: string, added: string): boolean {
+  const steps = written.replace(thinking, "").trim();
+  const opening = added.trim();
+  if (!steps || !opening) return false;
+  if (firstItem.test(steps) && firstItem.test(opening)) return true;
+  const [ours = "", theirs = ""] = [steps, opening].map((text) => text.split(/\n[ \t\r]*\n/, 1)[0]);
+  if (firstStepLabel.test(steps) && firstStepLabel.test(theirs)) return true;
+  return ours === theirs || rewords(ours, theirs);
+}
+
+/** Later steps often share most words with the first, but then they differ in their numbers or symbols. */
+function rewords(ours: string, theirs: string): boolean {
+  const maths = (text: string) => text.replace(/\p{L}{2,}|\b[aI]\b|[\s,.:]/gu, "");
+  const words = (text: string) => new Set(text.toLowerCase().match(/\p{L}+/gu));
+  const [left, right] = [words(ours), words(theirs)];
+  const shared = [...left].filter((word) => right.has(word)).length;
+  return shared >= 6 && shared >= 0.8 * Math.max(left.size, right.size) && maths(ours) === maths(theirs);
+}

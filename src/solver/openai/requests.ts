@@ -1,0 +1,91 @@
+import type { Path } from "../../core/solver.js";
+import { promptFor, requestToContinue } from "../prompt.js";
+import type { Dialect } from "./dialects.js";
+
+export interface ChatRequest {
+  readonly body: { readonly messages: readonly { role: string; content: string }[] } & Record<
+    string,
+    unknown
+  >;
+  readonly basePath: string | undefined;
+  /** The path's text was sent as a message to continue. */
+  readonly prefilled: boolean;
+}
+
+interface Sampling {
+  readonly maxTokens: number | undefined;
+  readonly temperature: number;
+  readonly seed: number | undefined;
+}
+
+const prefillRefused =
+  /(?:assistant|response|message) prefill|prefi(?:ll|x).{0,40}(?:support|beta)|(?:final|last).message|generation.prompt/i;
+const unsupported =
+  /unsupported|unrecognized|unknown|unexpected|not (?:\w+ )?(?:support|permit|allow)|must be verified to stream/i;
+
+/**
+ * Writes requests for one server, and learns from its refusals. None has `n` or `stop`: servers ignore or refuse
+ * the first, and few say whether the second fired. So each sample is a stream of its own, which we cut.
+ */
+export class RequestWriter {
+  readonly #model: string;
+  readonly #dialect: Dialect;
+  readonly #holdsBackNewline: boolean;
+  readonly #refused = new Set<string>();
+  #prefill: Dialect["prefill"];
+
+  /** With `holdsBackNewline`, the last line break of a prefill is left for the model to write. */
+  constructor(model: string, dialect: Dialect, holdsBackNewline: boolean) {
+    this.#holdsBackNewline = holdsBackNewline;
+    this.#model = model;
+    this.#dialect = dialect;
+    this.#prefill = dialect.prefill;
+  }
+
+  write(path: Path, { maxTokens, temperature, seed }: Sampling, mayPrefill: boolean): ChatRequest {
+    const prefill = path.text && mayPrefill ? this.#prefill : undefined;
+    const messages = [{ role: "user", content: promptFor(path.problem) }];
+    const content = prefill && this.#holdsBackNewline ? path.text.replace(/\n$/, "") : path.text;
+    if (path.text) messages.push({ role: "assistant", content, ...prefill?.messageFields });
+    if (path.text && !prefill) messages.push({ role: "user", content: requestToContinue });
+    const optional = {
+      // The older name goes first, because servers that know only it ignore the newer one in silence.
+      [this.#refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+      temperature,
+      seed,
+      stream_options: { include_usage: true },
+      stream: true,
+      ...this.#dialect.fields,
+    };
+    const accepted = Object.entries(optional).filter(([field]) => !this.#refused.has(field));
+    return {
+      body: { model: this.#model, messages, ...Object.fromEntries(accepted), ...prefill?.fields },
+      basePath: prefill?.basePath,
+      prefilled: prefill !== undefined,
+    };
+  }
+
+  /** Returns true if the refusal names something that requests can do without, as they will from now on. */
+  learnFromRefusal({ body, prefilled }: ChatRequest, message: string): boolean {
+    if (prefilled && prefillRefused.test(message)) {
+      this.#prefill = undefined;
+      return true;
+    }
+    const optional = [
+      "max_tokens",
+      "temperature",
+      "seed",
+      "stream_options",
+      ...Object.keys(this.#dialect.fields ?? {}),
+    ];
+    const field = [...optional, "stream"].find((name) => body[name] !== undefined && message.includes(name));
+    if (!field || !unsupported.test(message)) return false;
+    this.#refused.add(field);
+    if (field === "stream") this.#refused.add("stream_options");
+    return true;
+  }
+
+  learnFromRestart(): void {
+    if (this.#prefill?.byModel) this.#prefill = undefined;
+  }
+}

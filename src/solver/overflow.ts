@@ -1,0 +1,12 @@
+import { StepwiseError } from "../core/errors.js";
+import type { Path } from "../core/solver.js";
+
+/** Ends a path that has filled the solver's context. If the problem alone fills it, no search can succeed. */
+export function endOverflowed(path: Path, detail: string): Path {
+  if (path.text) return { ...path, state: "cut" };
+  throw new StepwiseError(
+    "context_exceeded",
+    `The problem is too long for the solver's context (${detail}). Shorten it, or use a solver with a longer context.`,
+    { param: "problem" },
+  );
+}
