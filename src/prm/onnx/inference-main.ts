@@ -1,0 +1,44 @@
+import { messageOf, StepwiseError } from "../../core/errors.js";
+import type { Call, Command, Reply, Result } from "./protocol.js";
+import { Runtime } from "./runtime.js";
+
+// The entry point of the inference process.
+
+const running = new Map<number, AbortController>();
+let runtime: Runtime;
+
+async function perform(call: Call, signal: AbortSignal): Promise<Result<Call>> {
+  if ("score" in call) return runtime.score(call.score, signal);
+  runtime = await Runtime.load(call.load);
+  return runtime.loaded;
+}
+
+async function answer(id: number, call: Call): Promise<void> {
+  const controller = new AbortController();
+  running.set(id, controller);
+  const reply: Reply = await perform(call, controller.signal).then(
+    (result) => ({ id, result }),
+    (error) => ({ id, error: describe(error) }),
+  );
+  running.delete(id);
+  // If the parent has gone, `disconnect` is about to end this process.
+  process.send?.(reply, () => {});
+}
+
+function describe(error: unknown): Pick<StepwiseError, "code" | "message"> {
+  if (error instanceof StepwiseError) return { code: error.code, message: error.message };
+  return {
+    code: "prm_unavailable",
+    message: `The PRM failed (${messageOf(error)}). Check its model folder.`,
+  };
+}
+
+process.on("message", (commands: Command[]) => {
+  for (const command of commands) {
+    if ("cancel" in command) running.get(command.id)?.abort();
+    else void answer(command.id, command);
+  }
+});
+process.on("disconnect", () => process.exit());
+// A signal to the whole process group must not stop scoring while the server finishes its requests.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

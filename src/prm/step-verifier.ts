@@ -1,0 +1,105 @@
+import { Inspector } from "../checks/inspector.js";
+import { hasCode, StepwiseError } from "../core/errors.js";
+import type { Verifier } from "../core/verifier.js";
+import type { Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
+import { sameAnswer } from "../math/answers/compare.js";
+import { extractAnswer, readReference } from "../math/answers/extract.js";
+import { aggregate } from "./aggregate.js";
+import { withEvidence } from "./evidence-head.js";
+import { normalise } from "./normalise.js";
+import type { ScoreRequest, Scorer, StepScores } from "./scorer.js";
+import { stepsOf } from "./steps-of.js";
+
+/** Above zero, so that a product still ranks two refuted solutions by their other steps. */
+const REFUTED_CAP = 0.01;
+/** A solution could otherwise earn a perfect score by saying one safe thing and stopping. */
+const NO_ANSWER_FACTOR = 0.1;
+
+/** One thread serves every verifier, as checks take a small part of the time that scoring does. */
+const inspector = new Inspector();
+
+/** Joins a learned scorer to the exact checks. A refutation caps a step's score; a pass never lifts it. */
+export class StepVerifier implements Verifier {
+  readonly #scorer: Scorer;
+
+  constructor(scorer: Scorer) {
+    this.#scorer = scorer;
+  }
+
+  get id(): string {
+    return this.#scorer.id;
+  }
+
+  async verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification> {
+    const { raw, partial, reference } = request;
+    const { threshold, evidenceHead } = this.#scorer;
+    const sent = stepsOf(request);
+    const texts = sent.map(({ text }) => text);
+    const clean = { problem: normalise(request.problem), steps: texts.map(normalise) };
+
+    const read = raw ? { problem: request.problem, steps: texts } : clean;
+    // A text that the PRM refuses must not go on to take the inspector's time.
+    const settled = new AbortController();
+    const [{ scores, usage }, { checks, evidence }] = await Promise.all([
+      this.#score(read, request.steps ? "steps" : "solution", signal),
+      inspector.inspect(read, settled.signal),
+    ]).finally(() => settled.abort());
+    const steps = sent.map(({ text, ...span }, index): ScoredStep => {
+      const model_score = withEvidence(evidenceHead, scores[index] as number, evidence[index] ?? {});
+      const found = raw ? [] : (checks[index] ?? []);
+      const score = refutes(found) ? Math.min(model_score, REFUTED_CAP) : model_score;
+      return { text, score, model_score, checks: found, ...span };
+    });
+
+    const answer = extractAnswer(clean.steps);
+    const incomplete = answer === null && !partial;
+    const first_error = indexOrNull(steps, ({ score }) => score < threshold);
+    const first_refuted = indexOrNull(steps, ({ checks }) => refutes(checks));
+    const overall = aggregate(
+      request.aggregate ?? this.#scorer.aggregate,
+      steps.map(({ score }) => score),
+    );
+    return {
+      prm: this.id,
+      verdict: verdictOf(first_refuted !== null, first_error !== null, incomplete),
+      score: incomplete && !raw ? overall * NO_ANSWER_FACTOR : overall,
+      threshold,
+      first_error,
+      first_refuted,
+      answer: answer?.text ?? null,
+      answer_marked: answer?.marked ?? false,
+      ...(reference !== undefined && {
+        answer_correct: answer !== null && sameAnswer(answer.text, readReference(String(reference))),
+      }),
+      steps,
+      usage,
+    };
+  }
+
+  /** `field` is the one to blame for a text that is too long. */
+  async #score(request: ScoreRequest, field: string, signal: AbortSignal): Promise<StepScores> {
+    const result = await this.#scorer.score(request, signal).catch((error) => {
+      throw hasCode(error, "context_exceeded")
+        ? new StepwiseError(error.code, error.message, { param: field })
+        : error;
+    });
+    if (result.scores.length === request.steps.length) return result;
+    const message = `${this.id} gave ${result.scores.length} scores for ${request.steps.length} steps. Check its set-up.`;
+    throw new StepwiseError("prm_unavailable", message);
+  }
+}
+
+function refutes(checks: readonly Check[]): boolean {
+  return checks.some(({ status }) => status === "refuted");
+}
+
+function indexOrNull(steps: readonly ScoredStep[], test: (step: ScoredStep) => boolean): number | null {
+  const index = steps.findIndex(test);
+  return index < 0 ? null : index;
+}
+
+function verdictOf(refuted: boolean, suspect: boolean, incomplete: boolean): Verification["verdict"] {
+  if (refuted) return "refuted";
+  if (suspect) return "suspect";
+  return incomplete ? "incomplete" : "no_error_found";
+}
