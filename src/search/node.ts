@@ -1,0 +1,64 @@
+import type { SolveNode } from "../core/solve-schema.js";
+import type { Path } from "../core/solver.js";
+import type { Verification } from "../core/verify-schema.js";
+import type { Answer } from "./reading.js";
+
+export interface Node extends Answer {
+  /** The way down from the root, such as `2.0.1`, which does not depend on when the node arrived. */
+  readonly id: string;
+  readonly parent: Node | null;
+  /** 0 for the root, which holds no text. */
+  readonly depth: number;
+  readonly path: Path;
+  /** One place for each continuation asked for. It is null until that arrives, and stays so if it is lost. */
+  readonly children: (Node | null)[];
+  verification: Verification | null;
+}
+
+export function isOpen(node: Node): boolean {
+  return node.path.state === "open";
+}
+
+/** What a search should make of a path: its score, or 0 if it has none or has ended with no answer. */
+export function worth(node: Node): number {
+  return isOpen(node) || node.answer !== null ? (node.verification?.score ?? 0) : 0;
+}
+
+/** Best first. The newest step breaks ties, since under `min` all siblings share their weakest step's score. */
+export function ranked(nodes: readonly Node[]): Node[] {
+  const newest = (node: Node) => node.verification?.steps.at(-1)?.score ?? 0;
+  return nodes.toSorted((a, b) => worth(b) - worth(a) || newest(b) - newest(a));
+}
+
+/** The first node of each text. */
+export function distinct(nodes: readonly Node[]): Node[] {
+  const texts = new Set<string>();
+  return nodes.filter(({ path }) => !texts.has(path.text) && texts.add(path.text));
+}
+
+/** All nodes below one, in the order of their ids. */
+export function descendants(node: Node): Node[] {
+  const found: Node[] = [];
+  const stack = [node];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    if (next !== node) found.push(next);
+    stack.push(...next.children.filter((child) => child !== null).reverse());
+  }
+  return found;
+}
+
+export function toEvent({ id, parent, depth, path, answer, verification }: Node): SolveNode {
+  const before = parent?.path.text ?? "";
+  const start = [...before].length;
+  return {
+    id,
+    parent: parent?.parent ? parent.id : null,
+    depth: depth - 1,
+    text: path.text.slice(before.length),
+    state: path.state,
+    score: verification?.score ?? null,
+    steps: verification?.steps.filter((step) => step.end === undefined || step.end > start) ?? [],
+    answer,
+    tokens: path.tokens - (parent?.path.tokens ?? 0),
+  };
+}

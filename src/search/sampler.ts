@@ -1,0 +1,96 @@
+import type { SolveRequest } from "../core/solve-schema.js";
+import type { ExtendOptions, Path, Solver } from "../core/solver.js";
+import { TokenBudget } from "./budget.js";
+
+export type Draw = Pick<ExtendOptions, "n" | "until" | "seed">;
+
+/** Added to twice the longest continuation so far, as a short opening line says little about the next step. */
+const SLACK_TOKENS = 128;
+
+/** The solver as one search sees it: within the token budget, with usage added up and failures set aside. */
+export class Sampler {
+  readonly budget: TokenBudget;
+  readonly usage = { solver_calls: 0, solver_prompt_tokens: 0, solver_completion_tokens: 0 };
+  /** The error of each failed sample. */
+  readonly failures: unknown[] = [];
+  readonly #solver: Solver;
+  readonly #request: SolveRequest;
+  readonly #longest: Partial<Record<Draw["until"], number>> = {};
+  readonly #calls: Promise<unknown>[] = [];
+
+  constructor(solver: Solver, request: SolveRequest) {
+    this.#solver = solver;
+    this.#request = request;
+    this.budget = new TokenBudget(request.budget?.max_tokens);
+  }
+
+  /** `n` continuations, each null if it failed or found no budget. They reject only after an abort. */
+  draw(path: Path, draw: Draw, signal: AbortSignal): Promise<Path | null>[] {
+    const room = this.#request.max_sample_tokens - path.tokens;
+    // Siblings go together where the budget allows, so that the solver reads their prompt once.
+    if (this.budget.tryReserve(draw.n * room)) return this.#call(path, draw, room, signal);
+    return Array.from({ length: draw.n }, (_, index) => {
+      const seed = draw.seed === undefined ? undefined : draw.seed + index;
+      return this.#drawRationed(path, { n: 1, until: draw.until, seed }, room, signal);
+    });
+  }
+
+  /** Resolves when every call so far has settled, and so has reported its usage. */
+  async idle(): Promise<void> {
+    await Promise.all(this.#calls);
+  }
+
+  /** Reserves a likely length, so that calls still overlap, and tries again if that proves too little. */
+  async #drawRationed(path: Path, draw: Draw, room: number, signal: AbortSignal): Promise<Path | null> {
+    const likely = () => 2 * (this.#longest[draw.until] ?? room) + SLACK_TOKENS;
+    let result: Path | null = null;
+    let tried = 0;
+    for (const enough of [likely, () => room]) {
+      const tokens = await this.budget.reserve(room, enough);
+      if (tokens <= tried) {
+        this.budget.release(tokens, 0);
+        break;
+      }
+      result = (await this.#call(path, draw, tokens, signal)[0]) ?? null;
+      if (result?.state !== "cut" || tokens === room) return result;
+      tried = tokens;
+    }
+    this.budget.reached = true;
+    return result;
+  }
+
+  /** Spends a reservation of `maxTokens` for each continuation. */
+  #call(path: Path, draw: Draw, maxTokens: number, signal: AbortSignal): Promise<Path | null>[] {
+    let spent = 0;
+    const options: ExtendOptions = {
+      ...draw,
+      maxTokens,
+      temperature: this.#request.temperature,
+      onUsage: (usage) => {
+        spent += usage.completionTokens;
+        this.usage.solver_calls += usage.calls;
+        this.usage.solver_prompt_tokens += usage.promptTokens;
+        this.usage.solver_completion_tokens += usage.completionTokens;
+      },
+    };
+    const samples = signal.aborted
+      ? Array.from({ length: draw.n }, () => Promise.reject<Path>(signal.reason))
+      : this.#solver.extend(path, options, signal);
+
+    const results = samples.map((sample) =>
+      sample.then(
+        (longer) => {
+          this.#longest[draw.until] = Math.max(this.#longest[draw.until] ?? 0, longer.tokens - path.tokens);
+          return longer;
+        },
+        (error: unknown) => {
+          signal.throwIfAborted();
+          this.failures.push(error);
+          return null;
+        },
+      ),
+    );
+    this.#calls.push(Promise.allSettled(samples).then(() => this.budget.release(draw.n * maxTokens, spent)));
+    return results;
+  }
+}

@@ -1,0 +1,131 @@
+import { sum } from "../core/numbers.js";
+import type { SelectionRule, Vote } from "../core/solve-schema.js";
+import { sameAnswer } from "../math/answers/compare.js";
+
+/** What selection needs to know of a finished solution. A `Verification` and a `SolveCandidate` both fit. */
+export interface Ballot {
+  readonly answer: string | null;
+  readonly answer_marked: boolean;
+  readonly score: number | null;
+}
+
+export interface Selection {
+  /** The winner's index among the ballots. */
+  readonly index: number;
+  readonly confidence: number;
+  readonly votes: Vote[];
+}
+
+/** An unmarked answer is only the last expression written, which is often a step on the way. */
+const UNMARKED_WEIGHT = 0.25;
+
+interface Entry {
+  readonly index: number;
+  readonly ballot: Ballot;
+  readonly weight: number;
+  /** `weight` times the score. */
+  readonly merit: number;
+}
+
+/** The ballots that give one answer, with their weights and merits summed. */
+interface Group {
+  readonly answer: string;
+  readonly entries: Entry[];
+  weight: number;
+  merit: number;
+}
+
+/** Chooses a winner, or null from no ballots. One with no answer wins only where none has an answer. */
+export function select(ballots: readonly Ballot[], rule: SelectionRule): Selection | null {
+  if (ballots.length === 0) return null;
+  const entries = weigh(ballots);
+  const groups = groupByAnswer(entries);
+  if (groups.length === 0) return { index: bestEntry(entries).index, confidence: 0, votes: [] };
+
+  const winner = rules[rule](groups);
+  const measure = rule === "majority" ? "weight" : "merit";
+  return {
+    index: bestEntry(winner.entries).index,
+    // The extra vote keeps one lone sample, or many that the verifier doubts, from looking certain.
+    confidence: winner[measure] / (sum(groups.map((group) => group[measure])) + 1),
+    votes: groups
+      .map(({ answer, entries }) => ({ answer, count: entries.length }))
+      .sort((a, b) => b.count - a.count),
+  };
+}
+
+const rules: Record<SelectionRule, (groups: readonly Group[]) => Group> = {
+  weighted: (groups) => top(groups, (group) => [group.merit, group.weight]),
+
+  majority: (groups) => top(groups, (group) => [group.weight, group.merit]),
+
+  best: (groups) =>
+    top(groups, (group) => [...standing(bestEntry(group.entries)), group.merit, group.weight]),
+
+  /** Hybrid majority reward: the vote where it has half of all votes, else the best solution. */
+  hmr(groups) {
+    const commonest = rules.majority(groups);
+    return 2 * commonest.weight >= sum(groups.map((group) => group.weight)) ? commonest : rules.best(groups);
+  },
+
+  /** Weighted reward frequency: mean score and frequency count equally, each scaled to [0, 1]. */
+  wrf(groups) {
+    const reward = minMaxScaled(groups, (group) => group.merit / group.entries.length);
+    const frequency = minMaxScaled(groups, (group) => group.weight);
+    return top(groups, (group) => [reward(group) + frequency(group), group.merit]);
+  },
+};
+
+/** A ballot with no score takes the lowest of the others, so with no scores at all every rule is a plain vote. */
+function weigh(ballots: readonly Ballot[]): Entry[] {
+  const lowest = ballots.reduce((least, { score }) => Math.min(least, score ?? 1), 1);
+  return ballots.map((ballot, index) => {
+    const weight = ballot.answer_marked ? 1 : UNMARKED_WEIGHT;
+    return { index, ballot, weight, merit: weight * (ballot.score ?? lowest) };
+  });
+}
+
+function groupByAnswer(entries: readonly Entry[]): Group[] {
+  const groups: Group[] = [];
+  const bySpelling = new Map<string, Group>();
+  for (const entry of entries) {
+    const { answer } = entry.ballot;
+    if (answer === null) continue;
+    let group = bySpelling.get(answer) ?? groups.find((other) => sameAnswer(other.answer, answer));
+    if (!group) {
+      group = { answer, entries: [], weight: 0, merit: 0 };
+      groups.push(group);
+    }
+    bySpelling.set(answer, group);
+    group.entries.push(entry);
+    group.weight += entry.weight;
+    group.merit += entry.merit;
+  }
+  return groups;
+}
+
+function standing({ merit, ballot }: Entry): number[] {
+  return [merit, Number(ballot.score !== null)];
+}
+
+function bestEntry(entries: readonly Entry[]): Entry {
+  return top(entries, standing);
+}
+
+/** The item with the greatest first key. Later keys break ties, and then the earliest item wins. */
+function top<T>(items: readonly T[], keys: (item: T) => number[]): T {
+  return items
+    .map((item) => ({ item, keys: keys(item) }))
+    .reduce((leader, next) => {
+      const lead = next.keys.map((key, at) => key - (leader.keys[at] ?? 0)).find((gap) => gap !== 0) ?? 0;
+      return lead > 0 ? next : leader;
+    }).item;
+}
+
+function minMaxScaled<T>(items: readonly T[], value: (item: T) => number): (item: T) => number {
+  const values = items.map(value);
+  const low = Math.min(...values);
+  const range = Math.max(...values) - low;
+  // Means of equal scores can differ by rounding, which scaling would blow up to the whole range.
+  return (item) => (range < 1e-12 ? 0 : (value(item) - low) / range);
+}

@@ -1,0 +1,127 @@
+import { StepwiseError } from "../core/errors.js";
+import type {
+  SolveCandidate,
+  SolveNode,
+  SolveRequest,
+  SolveResult,
+  StrategyName,
+} from "../core/solve-schema.js";
+import type { Solver } from "../core/solver.js";
+import type { Verifier } from "../core/verifier.js";
+import type { TokenBudget } from "./budget.js";
+import { atMost, Deadline } from "./deadline.js";
+import { descendants, isOpen, type Node } from "./node.js";
+import { PathScorer } from "./path-scorer.js";
+import { Sampler } from "./sampler.js";
+import { withScout } from "./scout.js";
+import { select } from "./select.js";
+import { beam } from "./strategies/beam.js";
+import { bestOfK } from "./strategies/best-of-k.js";
+import { dvts } from "./strategies/dvts.js";
+import { mcts } from "./strategies/mcts.js";
+import { particle } from "./strategies/particle.js";
+import type { Strategy } from "./strategy.js";
+import { Tree } from "./tree.js";
+
+/** How long cancelled solver calls get to report what they spent. */
+const USAGE_GRACE_MS = 50;
+
+/** Searches for a solution, or chooses among `request.candidates`. `onNode` hears of parents before children. */
+export async function solve(
+  request: SolveRequest,
+  { solver, verifier }: { solver: Solver; verifier: Verifier },
+  signal: AbortSignal,
+  onNode?: (node: SolveNode) => void,
+): Promise<SolveResult> {
+  const rule = request.select ?? (request.strategy === "majority" ? "majority" : "weighted");
+  const scoreAll = request.strategy !== "majority" || rule !== "majority";
+  const sampler = new Sampler(solver, request);
+  const scorer = new PathScorer(verifier, request);
+  const deadline = new Deadline(signal, request.budget?.max_seconds);
+  try {
+    const tree = new Tree({ request, sampler, scorer, scoreAll, signal: deadline.signal, onNode });
+    const outcome = await deadline.within(strategyFor(request, sampler.budget)(tree, request));
+    tree.flush();
+
+    const nodes = descendants(tree.root);
+    if (outcome !== null && nodes.every(isOpen)) throwIfBarren(sampler, solver);
+    const finalists = finalistsOf(nodes);
+    const selection = select(finalists.map(toCandidate), rule);
+    const winner = selection && finalists[selection.index];
+    if (winner && !scoreAll) {
+      winner.verification = await deadline.within(scorer.score(winner.path.text, false, deadline.signal));
+    }
+    const stopReason = deadline.passed || !outcome ? "deadline" : sampler.budget.reached ? "budget" : outcome;
+    await atMost(USAGE_GRACE_MS, sampler.idle());
+
+    const verification = winner?.verification;
+    return {
+      answer: winner?.answer ?? null,
+      solution: winner?.path.text ?? null,
+      steps: verification?.steps ?? [],
+      score: verification?.score ?? null,
+      verdict: verification?.verdict ?? null,
+      threshold: verification?.threshold ?? null,
+      first_error: verification?.first_error ?? null,
+      first_refuted: verification?.first_refuted ?? null,
+      confidence: selection?.confidence ?? 0,
+      strategy: request.strategy,
+      select: rule,
+      solver: request.candidates ? null : solver.name,
+      prm: verification?.prm ?? verifier.id,
+      candidates: finalists.map(toCandidate),
+      selected: selection?.index ?? null,
+      votes: selection?.votes ?? [],
+      lost: {
+        failed: sampler.failures.length,
+        cut: nodes.filter((node) => node.path.state === "cut" && !finalists.includes(node)).length,
+      },
+      stop_reason: stopReason,
+      usage: { ...sampler.usage, ...scorer.usage },
+    };
+  } finally {
+    deadline.close();
+  }
+}
+
+function strategyFor({ strategy, candidates }: SolveRequest, budget: TokenBudget): Strategy {
+  if (candidates) {
+    return async (tree) => {
+      await Promise.all(candidates.map((text) => tree.adopt(text)));
+      return "completed";
+    };
+  }
+  const strategies: Record<StrategyName, Strategy> = {
+    auto: bestOfK,
+    best_of_k: bestOfK,
+    // The same samples; it differs in how it selects, and so in what it needs scored.
+    majority: bestOfK,
+    beam: withScout(beam, budget),
+    dvts: withScout(dvts, budget),
+    mcts: withScout(mcts, budget),
+    particle: withScout(particle, budget),
+  };
+  return strategies[strategy];
+}
+
+/** A solution that boxed its answer and then ran on to a token limit stands in where no finished one has an answer. */
+function finalistsOf(nodes: readonly Node[]): Node[] {
+  const finished = nodes.filter(({ path }) => path.state === "finished");
+  if (finished.some(({ answer }) => answer !== null)) return finished;
+  return nodes.filter(({ path, answer }) => path.state === "finished" || answer !== null);
+}
+
+function toCandidate({ id, path, answer, answer_marked, verification }: Node): SolveCandidate {
+  return { solution: path.text, answer, answer_marked, score: verification?.score ?? null, node: id };
+}
+
+/** No path has ended. Unless the budget is why, the solver is at fault. */
+function throwIfBarren({ failures, budget }: Sampler, solver: Solver): void {
+  if (failures.length > 0) throw failures[0];
+  if (budget.reached) return;
+  throw new StepwiseError(
+    "solver_unavailable",
+    `The solver ${solver.name} gave only empty text. Check its model and chat template. If it cannot continue a ` +
+      "partial solution, set --solver-dialect or use the strategy best_of_k.",
+  );
+}

@@ -1,0 +1,7 @@
+import type { Strategy } from "../strategy.js";
+
+/** k independent whole samples. Repeats stay in: each one is a vote. */
+export const bestOfK: Strategy = async (tree, { k }) => {
+  await tree.expand(tree.root, k, "end");
+  return "completed";
+};

@@ -1,0 +1,11 @@
+import type { SolveRequest, StopReason } from "../core/solve-schema.js";
+import type { Tree } from "./tree.js";
+
+/**
+ * Grows the tree by about `request.k` whole samples' worth of output. The tree enforces the budgets, and the winner
+ * is selected afterwards, so a strategy needs to know of neither.
+ */
+export type Strategy = (
+  tree: Tree,
+  request: SolveRequest,
+) => Promise<Extract<StopReason, "completed" | "settled" | "unsettled">>;

@@ -1,0 +1,89 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { SelectionRule } from "../../src/core/solve-schema.js";
+import { select } from "../../src/search/select.js";
+
+const marked = (answer, score = 0.9) => ({ answer, answer_marked: true, score });
+const unmarked = (answer, score = 0.9) => ({ answer, answer_marked: false, score });
+const times = (count, ballot) => Array(count).fill(ballot);
+const winner = (ballots, rule) => ballots[select(ballots, rule).index].answer;
+
+test.each([
+  ["weighted", "2"],
+  ["majority", "1"],
+  ["best", "3"],
+  ["hmr", "3"],
+  ["wrf", "2"],
+])("%s picks %s where frequency and score disagree", (rule, answer) => {
+  const ballots = [
+    ...times(4, marked("1", 0.2)),
+    ...times(3, marked("2", 0.8)),
+    marked("3", 0.95),
+    marked("4"),
+  ];
+  expect(winner(ballots, rule)).toBe(answer);
+});
+
+test("hmr trusts the vote from half of the answers up", () => {
+  expect(winner([marked("1", 0.1), marked("1", 0.1), marked("2"), marked("3")], "hmr")).toBe("1");
+});
+
+test("wrf goes by mean score where weighted goes by the sum", () => {
+  const ballots = [...times(5, marked("1", 0.6)), ...times(3, marked("2", 0.9)), marked("3", 0.55)];
+  expect([winner(ballots, "weighted"), winner(ballots, "wrf")]).toEqual(["1", "2"]);
+});
+
+describe.each(SelectionRule.options)("%s", (rule) => {
+  test("five samples with no answer and two that say 7 give 7", () => {
+    expect(winner([...times(5, unmarked(null, 1)), ...times(2, marked("7", 0))], rule)).toBe("7");
+  });
+
+  test("an unmarked answer counts for less", () => {
+    expect(winner([unmarked("12", 0.95), unmarked("12", 0.95), marked("7", 0.8)], rule)).toBe("7");
+  });
+
+  test("answers of equal value are one vote, and their best solution wins", () => {
+    const ballots = [marked("3", 0.8), marked("0.5", 0.8), marked("\\dfrac12", 0.85), marked("1/2", 0.8)];
+    expect(select(ballots, rule)).toMatchObject({
+      index: 2,
+      votes: [{ count: 3 }, { answer: "3", count: 1 }],
+    });
+  });
+
+  test.each([null, 0, 0.1])("is a plain vote where every score is %s", (score) => {
+    expect(winner([marked("1", score), ...times(3, marked("2", score))], rule)).toBe("2");
+  });
+
+  test("prefers a scored solution to one that the PRM could not read", () => {
+    expect(select([marked("7", null), marked("7", 0.2)], rule).index).toBe(1);
+  });
+
+  test("picks an answer whenever there is one, with a confidence under 1", () => {
+    const ballot = fc.record({
+      answer: fc.constantFrom(null, "1", "2", "3"),
+      answer_marked: fc.boolean(),
+      score: fc.option(fc.double({ min: 0, max: 1, noNaN: true })),
+    });
+    const property = fc.property(fc.array(ballot, { minLength: 1 }), (ballots) => {
+      const { index, confidence } = select(ballots, rule);
+      expect(ballots[index].answer !== null).toBe(ballots.some(({ answer }) => answer !== null));
+      expect(confidence >= 0 && confidence < 1).toBe(true);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+test("confidence is the winner's share of the vote, with one vote set aside", () => {
+  const ballots = [...times(3, marked("7", 0.5)), marked("8", 0.5)];
+  expect(select(ballots, "majority").confidence).toBe(3 / 5);
+  expect(select(ballots, "weighted").confidence).toBe(1.5 / 3);
+});
+
+test("with no answer the best solution is chosen, and with no ballots none", () => {
+  expect(select([unmarked(null, 0.2), unmarked(null, 0.4)], "weighted")).toEqual({
+    index: 1,
+    confidence: 0,
+    votes: [],
+  });
+  expect(select([], "weighted")).toBeNull();
+});
