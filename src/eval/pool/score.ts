@@ -1,0 +1,44 @@
+import { sameAnswer } from "../../math/answers/compare.js";
+import { readAnswer } from "../../search/reading.js";
+import type { Pool } from "../data/pools.js";
+import type { RunOptions } from "../run-items.js";
+import { type ScoreSource, type Scoring, scoreAll } from "../scoring.js";
+import { type Graded, gradeAnswers } from "../vote.js";
+
+export interface ScoredCandidate extends Graded, Scoring {
+  readonly marked: boolean;
+}
+
+export interface ScoredPool {
+  readonly problem: string;
+  readonly candidates: readonly ScoredCandidate[];
+}
+
+/** Answers are read and graded here, whatever the file says of them, and whether or not the PRM can read them. */
+export async function scorePools(
+  pools: readonly Pool[],
+  source: ScoreSource,
+  options: RunOptions,
+  signal: AbortSignal,
+): Promise<ScoredPool[]> {
+  const solutions = pools.flatMap(({ problem, candidates, place }) =>
+    candidates.map(({ text, recorded }) => ({ problem, work: text, recorded, place })),
+  );
+  const scorings = await scoreAll(solutions, source, options, signal);
+  let next = 0;
+  return pools.map(({ problem, answer: reference, candidates }) => {
+    const read = candidates.map(({ text }) => readAnswer(text));
+    const graded = gradeAnswers(
+      read.map(({ answer }) => answer),
+      (answer) => sameAnswer(answer, reference),
+    );
+    return {
+      problem,
+      candidates: graded.map((grade, index) => ({
+        ...grade,
+        marked: read[index]?.answer_marked ?? false,
+        ...(scorings[next++] as Scoring),
+      })),
+    };
+  });
+}
