@@ -1,0 +1,92 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { EVIDENCE_NAMES, type Evidence } from "../checks/evidence/names.js";
+import { inspect } from "../checks/inspect.js";
+import { logit } from "../core/numbers.js";
+import type { LabelledSolution } from "../eval/data/labelled.js";
+import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
+import { normalise } from "../prm/normalise.js";
+import type { TrainerWorker } from "../python/worker.js";
+
+/** Rare evidence would otherwise take weights that only the habits of generated errors support. */
+const EVIDENCE_PENALTY = 10;
+
+export interface Inspected extends LabelledSolution {
+  readonly evidence: readonly Evidence[];
+}
+
+export interface NetworkScored extends Inspected {
+  readonly networkScores: readonly number[];
+}
+
+/** As the verifier would read them, up to their last labels. */
+export async function inspectAll(
+  solutions: readonly LabelledSolution[],
+  signal: AbortSignal,
+): Promise<Inspected[]> {
+  const inspected: Inspected[] = [];
+  for (const solution of solutions) {
+    await nextTurn(undefined, { signal });
+    const labels = solution.labels.slice(0, solution.labels.findLastIndex((label) => label !== null) + 1);
+    const text = {
+      problem: normalise(solution.problem),
+      steps: solution.steps.slice(0, labels.length).map(normalise),
+    };
+    if (labels.length > 0) inspected.push({ ...text, labels, evidence: inspect(text).evidence });
+  }
+  return inspected;
+}
+
+/** A head that weighs the evidence, and gives the network no say. */
+export async function weighEvidence(
+  worker: TrainerWorker,
+  solutions: readonly Inspected[],
+  signal: AbortSignal,
+): Promise<EvidenceHead> {
+  const examples = examplesOf(solutions, ({ evidence }, step) =>
+    EVIDENCE_NAMES.map((name) => evidence[step]?.[name] ?? 0),
+  );
+  const { weights, bias } = await worker.call("regress", { ...examples, penalty: EVIDENCE_PENALTY }, signal);
+  return {
+    bias,
+    network: 0,
+    weights: Object.fromEntries(EVIDENCE_NAMES.map((name, at) => [name, weights[at]])),
+  };
+}
+
+/**
+ * Decides how far to trust the network beside the evidence, which also calibrates the result. Neither may have
+ * seen these problems, or it would seem to deserve more trust than it does.
+ */
+export async function joinNetwork(
+  worker: TrainerWorker,
+  head: EvidenceHead,
+  heldOut: readonly NetworkScored[],
+  signal: AbortSignal,
+): Promise<EvidenceHead> {
+  const examples = examplesOf(heldOut, ({ evidence, networkScores }, step) => [
+    logit(networkScores[step] ?? 0.5),
+    logit(withEvidence(head, 0.5, evidence[step] ?? {})),
+  ]);
+  const { weights, bias } = await worker.call("regress", { ...examples, penalty: 1 }, signal);
+  const [network = 0, trust = 0] = weights;
+  const rounded = (value: number): number => Number(value.toFixed(4));
+  return {
+    bias: rounded(bias + trust * head.bias),
+    network: rounded(network),
+    weights: Object.fromEntries(
+      Object.entries(head.weights).map(([name, weight]) => [name, rounded(trust * weight)]),
+    ),
+  };
+}
+
+function examplesOf<Solution extends LabelledSolution>(
+  solutions: readonly Solution[],
+  featuresOf: (solution: Solution, step: number) => number[],
+): { features: number[][]; labels: boolean[] } {
+  const examples = solutions.flatMap((solution) =>
+    solution.labels.flatMap((label, step) =>
+      label === null ? [] : [{ features: featuresOf(solution, step), label }],
+    ),
+  );
+  return { features: examples.map(({ features }) => features), labels: examples.map(({ label }) => label) };
+}

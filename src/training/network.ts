@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { StepwiseError } from "../core/errors.js";
+import { Random } from "../core/random.js";
+import { Encoder } from "../prm/encoder.js";
+import { MANIFEST_FORMAT, type Manifest, prmId, readManifest } from "../prm/manifest.js";
+import type { TrainerWorker } from "../python/worker.js";
+import type { Corpus } from "./corpus.js";
+import { writeModelFolder } from "./model-folder.js";
+import { buildTrees } from "./trees.js";
+import { runUpdates, type Schedule, type UpdateProgress } from "./updates.js";
+
+const CHECKPOINT_SECONDS = 300;
+
+const NEW_PRM = {
+  format: MANIFEST_FORMAT,
+  template: { problem: "Problem: {problem}\n\nSolution:\n", step: "{step}\n\n" },
+  head: "sigmoid",
+  context_length: 8192,
+  threshold: 0.5,
+  aggregate: "min",
+} as const;
+
+export interface NetworkOptions extends Schedule {
+  /** A language model's hub name or folder, or a PRM's folder to go on from. */
+  readonly base: string;
+  readonly data: readonly string[];
+  readonly out: string;
+  readonly name: string;
+  readonly layers: number;
+  readonly frozenLayers: number;
+  readonly device: string;
+  readonly threads?: number;
+  readonly seed: number;
+  readonly notify: (message: string) => void;
+  readonly onProgress: (progress: UpdateProgress) => void;
+}
+
+/** Fine-tunes the decoder, and writes it to `out` as a PRM, with its base's evidence head if it has one. */
+export async function trainNetwork(
+  worker: TrainerWorker,
+  corpus: Corpus,
+  options: NetworkOptions,
+  signal: AbortSignal,
+): Promise<Manifest> {
+  const { base, layers, frozenLayers, device, threads, seed } = options;
+  const parent = existsSync(join(base, "manifest.json")) ? await readManifest(base) : undefined;
+  const source = existsSync(base) ? resolve(base) : base;
+  const loaded = await worker.call(
+    "load",
+    { source, layers, frozen_layers: frozenLayers, device, threads, seed },
+    signal,
+  );
+
+  const settings = parent ?? NEW_PRM;
+  const save = (training: Manifest["training"]): Promise<Manifest> => {
+    const own = { name: options.name, architecture: loaded.architecture };
+    return writeModelFolder(
+      worker,
+      resolve(options.out),
+      loaded.tokenizer,
+      { ...settings, ...own, training },
+      signal,
+    );
+  };
+  if (options.maxTokens === 0) return save(parent?.training);
+
+  const encoder = await Encoder.load(loaded.tokenizer, settings.template);
+  const trees = buildTrees(corpus.contrasts(seed), encoder, settings.context_length);
+  if (trees.length === 0) {
+    throw new StepwiseError("invalid_data", "No labelled step is left to train on. Give more --data.");
+  }
+  options.notify(`Training the network on ${trees.length} trees of solutions, on ${loaded.device}.`);
+
+  const origin = {
+    base: parent ? prmId(parent) : existsSync(base) ? basename(source) : base,
+    data: options.data.map((path) => basename(path)),
+    seed,
+  };
+  let spent = { updates: 0, tokens: 0, seconds: 0 };
+  let savedAt = 0;
+  for await (const progress of runUpdates(worker, trees, options, new Random(seed), signal)) {
+    options.onProgress(progress);
+    spent = { updates: progress.updates, tokens: progress.tokens, seconds: Math.round(progress.seconds) };
+    if (spent.seconds - savedAt >= CHECKPOINT_SECONDS) {
+      await save({ ...origin, ...spent });
+      savedAt = spent.seconds;
+      options.notify(`Saved. If this run stops, go on with --base ${options.out} and a new --out.`);
+    }
+  }
+  return save({ ...origin, ...spent });
+}

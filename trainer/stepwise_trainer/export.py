@@ -1,0 +1,127 @@
+"""Writes a PRM as the graph that the runtime serves.
+
+    in:  input_ids[T]  position_ids[T]  attention_bias[T, P+T]  past[layers, 2, kv_heads, P, dim]  read_at[S]
+    out: logits[S]     present[layers, 2, kv_heads, T, dim]
+
+The graph is built by hand, not traced, so that the weights keep their names and the last layer can skip
+every token that is not read. In names, D is the hidden size, H counts heads, and L is P+T.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper
+
+from .graph_builder import GraphBuilder
+from .model import Prm
+
+OPSET = 23
+IR_VERSION = 11
+
+
+class DecoderGraph(GraphBuilder):
+    def __init__(self, prm: Prm) -> None:
+        super().__init__({name: tensor.cpu().numpy() for name, tensor in prm.state_dict().items()})
+        self.config: Any = prm.decoder.config
+        self.dim: int = prm.decoder.layers[0].self_attn.head_dim
+        self.present: list[str] = []
+
+        rotary = prm.decoder.rotary_emb
+        positions = self.op("Reshape", self.to_float("position_ids"), [-1, 1])
+        angles = self.op("Mul", positions, rotary.inv_freq.float().cpu().numpy())
+        gain = np.float32(rotary.attention_scaling)
+        rotation = [self.op("Mul", self.op(wave, angles), gain) for wave in ("Cos", "Sin")]
+
+        x = self.nibble_embedding("input_ids", "decoder.embed_tokens")
+        for index in range(self.config.num_hidden_layers):
+            x = self.layer(x, index, rotation)
+        self.op("Reshape", self.linear(self.norm(x, "decoder.norm"), "head"), [-1], name="logits")
+        shape = [self.config.num_hidden_layers, 2, self.config.num_key_value_heads, -1, self.dim]
+        self.op("Reshape", self.op("Concat", *self.present, axis=0), shape, name="present")
+
+    def layer(self, x: str, index: int, rotation: list[str]) -> str:
+        module = f"decoder.layers.{index}"
+        normed = self.norm(x, f"{module}.input_layernorm")
+        kv_heads = self.config.num_key_value_heads
+        keys = self.heads(self.int8_linear(normed, f"{module}.self_attn.k_proj"), kv_heads, rotation)
+        values = self.heads(self.int8_linear(normed, f"{module}.self_attn.v_proj"), kv_heads)
+        self.present += [keys, values]
+
+        bias = "attention_bias"
+        if index == self.config.num_hidden_layers - 1:
+            # Later steps need only this layer's keys and values, so the rest runs just where a score is read.
+            x, normed, bias, *rotation = (
+                self.op("Gather", v, "read_at") for v in (x, normed, bias, *rotation)
+            )
+
+        queries = self.int8_linear(normed, f"{module}.self_attn.q_proj")
+        attended = self.attend(
+            self.heads(queries, self.config.num_attention_heads, rotation),
+            self.op("Concat", self.past(2 * index), keys, axis=1),
+            self.op("Concat", self.past(2 * index + 1), values, axis=1),
+            bias,
+        )
+        x = self.op("Add", x, self.int8_linear(attended, f"{module}.self_attn.o_proj"))
+
+        normed = self.norm(x, f"{module}.post_attention_layernorm")
+        gate = self.int8_linear(normed, f"{module}.mlp.gate_proj")
+        gate = self.op("Mul", gate, self.op("Sigmoid", gate))
+        gated = self.op("Mul", gate, self.int8_linear(normed, f"{module}.mlp.up_proj"))
+        return self.op("Add", x, self.int8_linear(gated, f"{module}.mlp.down_proj"))
+
+    def attend(self, queries_H_T_dim: str, keys: str, values: str, bias_T_L: str) -> str:
+        heads, kv_heads = self.config.num_attention_heads, self.config.num_key_value_heads
+        # The heads that share a key head are stacked as rows, so that keys and values are never repeated.
+        stacked = self.op("Reshape", queries_H_T_dim, [kv_heads, -1, self.dim])
+        stacked = self.op("Mul", stacked, np.float32(self.dim**-0.5))
+        scores = self.op("MatMul", stacked, self.op("Transpose", keys, perm=[0, 2, 1]))
+        scores_H_T_L = self.op(
+            "Reshape", scores, self.op("Concat", [heads], self.op("Shape", bias_T_L), axis=0)
+        )
+        shares = self.op("Softmax", self.op("Add", scores_H_T_L, bias_T_L), axis=-1)
+        mixed = self.op("MatMul", self.op("Reshape", shares, self.op("Shape", scores)), values)
+        mixed_T_H_dim = self.op("Transpose", self.op("Reshape", mixed, [heads, -1, self.dim]), perm=[1, 0, 2])
+        return self.op("Reshape", mixed_T_H_dim, [-1, heads * self.dim])
+
+    def heads(self, x_T_D: str, count: int, rotation: list[str] | None = None) -> str:
+        if rotation:
+            batched = (self.op("Unsqueeze", value, [0]) for value in (x_T_D, *rotation))
+            x_T_D = self.op("RotaryEmbedding", *batched, num_heads=count)
+        return self.op("Transpose", self.op("Reshape", x_T_D, [-1, count, self.dim]), perm=[1, 0, 2])
+
+    def past(self, plane: int) -> str:
+        # Reshaping is free, and leaves one copy to make. A zero in the shape is an empty past.
+        shape = self.op(
+            "Concat", [2 * self.config.num_hidden_layers], self.op("Shape", "past", start=2), axis=0
+        )
+        return self.op("Gather", self.op("Reshape", "past", shape, allowzero=1), plane)
+
+    def norm(self, x: str, module: str) -> str:
+        return self.op(
+            "RMSNormalization", x, self.weight(f"{module}.weight"), epsilon=self.config.rms_norm_eps
+        )
+
+
+def export(prm: Prm, folder: Path) -> None:
+    built = DecoderGraph(prm)
+    state = [built.config.num_hidden_layers, 2, built.config.num_key_value_heads]
+    value = helper.make_tensor_value_info
+    inputs = [
+        value("input_ids", TensorProto.INT64, ["T"]),
+        value("position_ids", TensorProto.INT64, ["T"]),
+        value("attention_bias", TensorProto.FLOAT, ["T", "L"]),
+        value("past", TensorProto.FLOAT, [*state, "P", built.dim]),
+        value("read_at", TensorProto.INT64, ["S"]),
+    ]
+    outputs = [
+        value("logits", TensorProto.FLOAT, ["S"]),
+        value("present", TensorProto.FLOAT, [*state, "T", built.dim]),
+    ]
+    graph = helper.make_graph(built.nodes, "prm", inputs, outputs, built.initializers)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    onnx.save(model, folder / "model.onnx")
+    built.config.save_pretrained(folder)

@@ -1,0 +1,96 @@
+"""The worker's verbs."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.nn import functional
+from transformers.utils import logging
+from transformers.utils.hub import cached_file
+
+from . import model
+from .export import export
+from .tree import Segment, pack
+
+# The head starts from nothing, and would lag behind the pretrained layers at their rate.
+HEAD_RATE_FACTOR = 5
+MAX_GRADIENT_NORM = 1.0
+
+
+class Trainer:
+    def __init__(
+        self, source: str, layers: int, frozen_layers: int, device: str, seed: int, threads: int | None = None
+    ) -> None:
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        torch.manual_seed(seed)
+        if threads:
+            torch.set_num_threads(threads)
+        self.source = source
+        self.device = choose_device(device)
+        exported = (Path(source) / "manifest.json").exists()
+        self.prm = model.from_folder(Path(source)) if exported else model.from_language_model(source, layers)
+        self.prm.to(self.device)
+
+        decoder = self.prm.decoder
+        for frozen in (decoder.embed_tokens, *decoder.layers[:frozen_layers]):
+            frozen.requires_grad_(False)
+        self.optimizer = torch.optim.AdamW(
+            [
+                {"params": [p for p in decoder.parameters() if p.requires_grad], "factor": 1},
+                {"params": self.prm.head.parameters(), "factor": HEAD_RATE_FACTOR},
+            ],
+            betas=(0.9, 0.98),
+            fused=True,
+        )
+
+    def describe(self) -> dict[str, Any]:
+        decoder = self.prm.decoder
+        architecture = {
+            "layers": decoder.config.num_hidden_layers,
+            "kv_heads": decoder.config.num_key_value_heads,
+            "head_dim": decoder.layers[0].self_attn.head_dim,
+        }
+        tokenizer = cached_file(self.source, "tokenizer.json")
+        return {"architecture": architecture, "tokenizer": tokenizer, "device": str(self.device)}
+
+    def update(self, trees: list[list[Segment]], learning_rate: float) -> dict[str, float]:
+        """One step on the mean cross-entropy of the labels. Trees go one by one, so nothing is padded."""
+        self.prm.train()
+        label_count = sum(segment["label"] is not None for tree in trees for segment in tree)
+        loss = 0.0
+        for tree in trees:
+            labelled = [index for index, segment in enumerate(tree) if segment["label"] is not None]
+            labels_N = torch.tensor(
+                [tree[i]["label"] for i in labelled], dtype=torch.float32, device=self.device
+            )
+            logits_N = self.prm(pack(tree, self.device))[labelled]
+            share = (
+                functional.binary_cross_entropy_with_logits(logits_N, labels_N, reduction="sum") / label_count
+            )
+            share.backward()
+            loss += share.item()
+
+        torch.nn.utils.clip_grad_norm_(self.prm.parameters(), MAX_GRADIENT_NORM, error_if_nonfinite=True)
+        for group in self.optimizer.param_groups:
+            group["lr"] = learning_rate * group["factor"]
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return {"loss": loss}
+
+    @torch.no_grad()
+    def score(self, trees: list[list[Segment]]) -> dict[str, list[list[float]]]:
+        self.prm.eval()
+        return {"logits": [self.prm(pack(tree, self.device)).tolist() for tree in trees]}
+
+    def export(self, folder: str) -> dict[str, Any]:
+        export(self.prm, Path(folder))
+        return {}
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if name.startswith("cuda") and not torch.cuda.is_available():
+        raise ValueError("PyTorch finds no CUDA device. Check the NVIDIA driver, or pass --train-device cpu.")
+    return torch.device(name)
