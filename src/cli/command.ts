@@ -1,0 +1,21 @@
+import type { Flags, Settings } from "./flag.js";
+
+export interface CommandDefinition<Fs extends Flags = Flags> {
+  /** With its arguments, as commander writes them: `verify <problem> [solution]`. */
+  readonly usage: string;
+  readonly description: string;
+  readonly flags: Fs;
+  /** `signal` aborts on Ctrl-C or SIGTERM. */
+  run(settings: Settings<Fs>, args: readonly string[], signal: AbortSignal): Promise<void>;
+}
+
+/** Commands under one word, as `eval steps` and `eval pool` are. */
+export interface CommandGroup {
+  readonly usage: string;
+  readonly description: string;
+  readonly commands: readonly CommandDefinition[];
+}
+
+export function command<Fs extends Flags>(definition: CommandDefinition<Fs>): CommandDefinition {
+  return definition as unknown as CommandDefinition;
+}

@@ -1,0 +1,96 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, StepwiseError } from "../../../core/errors.js";
+import type { Aggregate } from "../../../core/verify-schema.js";
+import { drawChart, type LineChart } from "../../../eval/line-chart.js";
+import type { RunOptions } from "../../../eval/run-items.js";
+import type { ScoreSource } from "../../../eval/scoring.js";
+import { BUNDLED_PRM, readManifest } from "../../../prm/manifest.js";
+import { integer, number, type Settings, text, withDefault } from "../../flag.js";
+import { withPrm } from "../../open-models.js";
+import { json, prmFlags } from "../../shared-flags.js";
+import { notify, print, throttledNotify } from "../../terminal.js";
+
+export const evalFlags = {
+  limit: integer("use a seeded sample of this many", 1),
+  seed: withDefault(0, integer("repeats the sample and the intervals")),
+  results: text("file", "save each result here as it comes, and resume from it"),
+  plots: text("folder", "write SVG plots here"),
+  json,
+};
+
+export const scoringFlags = {
+  recorded: text("name", "use the step scores recorded in the file under this name, and load no PRM"),
+  threshold: number(
+    "a step under this counts as wrong (default: the PRM's, or 0.5 for recorded scores)",
+    0,
+    1,
+  ),
+  concurrency: withDefault(4, integer("solutions scored at once", 1, 1024)),
+  ...prmFlags,
+};
+
+type EvalSettings = Settings<typeof evalFlags>;
+
+/** How a PRM's step scores are to be read. */
+export interface Reading {
+  readonly threshold: number;
+  readonly aggregate: Aggregate;
+}
+
+export function readingOf({ prm }: Settings<typeof prmFlags>): Promise<Reading> {
+  return readManifest(prm ?? BUNDLED_PRM);
+}
+
+export async function withSource<T>(
+  settings: Settings<typeof scoringFlags>,
+  use: (source: ScoreSource, reading: Reading) => Promise<T>,
+): Promise<T> {
+  const { recorded, threshold } = settings;
+  if (recorded !== undefined) return use({ recorded }, { threshold: threshold ?? 0.5, aggregate: "min" });
+  const own = await readingOf(settings);
+  return withPrm(settings, ({ verifier }) =>
+    use(verifier, { threshold: threshold ?? own.threshold, aggregate: own.aggregate }),
+  );
+}
+
+/** Makes the plots' folder too, so that a bad path is found before the work and not after it. */
+export async function prepareRun(
+  { results, concurrency, plots }: EvalSettings & { concurrency: number },
+  noun: string,
+): Promise<RunOptions> {
+  if (plots !== undefined) await mkdir(plots, { recursive: true }).catch(cannotPlot);
+  const progress = throttledNotify(10);
+  const start = performance.now();
+  const onProgress = (done: number, total: number): void => {
+    const seconds = (performance.now() - start) / 1000;
+    const left = done < 5 ? "" : `, about ${duration((seconds / done) * (total - done))} left`;
+    if (done === total) notify(`${total} of ${total} ${noun}, in ${duration(seconds)}.`);
+    else progress(`${done} of ${total} ${noun}${left}.`);
+  };
+  return { results, concurrency, notify, onProgress };
+}
+
+export async function publish<Report>(
+  settings: EvalSettings,
+  report: Report,
+  render: (report: Report) => string,
+  charts: (report: Report) => Record<string, LineChart>,
+): Promise<void> {
+  print(settings.json ? JSON.stringify(report) : render(report));
+  if (settings.plots === undefined) return;
+  for (const [name, chart] of Object.entries(charts(report))) {
+    const path = join(settings.plots, `${name}.svg`);
+    await writeFile(path, drawChart(chart)).catch(cannotPlot);
+    notify(`Wrote ${path}.`);
+  }
+}
+
+function cannotPlot(cause: unknown): never {
+  const message = `Cannot write the plots (${messageOf(cause)}). Give --plots another folder.`;
+  throw new StepwiseError("invalid_config", message, { cause });
+}
+
+function duration(seconds: number): string {
+  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}

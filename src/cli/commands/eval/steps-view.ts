@@ -1,0 +1,126 @@
+import type { LineChart } from "../../../eval/line-chart.js";
+import type { ScorerFigures, StepsReport } from "../../../eval/steps/report.js";
+import { printable } from "../../terminal.js";
+import { counted, decimal, gain, interval, paragraphs, percent, table } from "./table.js";
+
+type Report = StepsReport & { readonly prm: string };
+
+const WORDS = {
+  f1: { metric: "F1", total: "mean", found: "Flawed: step named", passed: "Sound: passed" },
+  prmscore: {
+    metric: "PRMScore",
+    total: "all steps",
+    found: "Wrong steps found",
+    passed: "Right steps passed",
+  },
+};
+const FITS = { folds: "across five folds of these problems", other_data: "on --floor-data" };
+const TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
+
+function scorersOf({ verifier, model, floor }: Report): [string, ScorerFigures][] {
+  return [
+    ["With checks", verifier],
+    ["Model alone", model],
+    ["Floor", floor],
+  ];
+}
+
+export function renderSteps(report: Report): string {
+  const { verifier, gains, checks, right_answers: right } = report;
+  const words = WORDS[report.metric];
+  const scorers = scorersOf(report);
+  const row = (name: string, cell: (figures: ScorerFigures) => string): string[] => [
+    name,
+    ...scorers.map(([, figures]) => cell(figures)),
+  ];
+  const names = scorers.map(([name]) => name);
+  return paragraphs(
+    `${printable(report.prm)} on ${counted(report.solutions, "solution")} of ${counted(report.problems, "problem")}. Brackets hold 95% intervals.`,
+    report.unscored > 0 &&
+      `Not scored, being past the PRM's context or empty: ${counted(report.unscored, "solution")}.\nEach counts as a miss, and has no part in AUROC or calibration.`,
+    table([
+      [words.metric, ...names],
+      ...verifier.splits.map(({ split }, at) =>
+        row(split, ({ splits }) => (splits[at] ? interval(splits[at].headline) : "")),
+      ),
+      row(words.total, ({ headline }) => interval(headline)),
+      row("  at threshold", ({ threshold }) => decimal(threshold)),
+      row(`${words.total}, tuned here`, ({ tuned }) => interval(tuned.headline)),
+      row("  at threshold", ({ tuned }) => decimal(tuned.threshold)),
+    ]),
+    table([
+      ["Labelled steps", ...names],
+      row("AUROC, raw", ({ auroc }) => interval(auroc.raw, decimal)),
+      row("AUROC, matched", ({ auroc }) => interval(auroc.matched, decimal)),
+      row("  pairs pooled", ({ auroc }) => interval(auroc.matched_pooled, decimal)),
+      row("ECE", ({ calibration }) => interval(calibration.ece, decimal)),
+      row("Brier", ({ calibration }) => interval(calibration.brier, decimal)),
+    ]),
+    table([
+      ["Paired gain", "Difference"],
+      [`${words.metric}, from the checks`, gain(gains.from_checks)],
+      [`${words.metric}, over the floor`, gain(gains.over_floor)],
+      ["Model's matched AUROC, over the floor", gain(gains.matched_over_floor, decimal)],
+    ]),
+    table([
+      ["With checks", words.found, words.passed],
+      ...verifier.splits.map((each) => [
+        each.split,
+        interval(each.errors_found),
+        interval(each.sound_passed),
+      ]),
+    ]),
+    table([
+      ["Checks alone", "Flawed", "First error refuted", "Sound", "Any refutation"],
+      ...checks.splits.map((each) => [
+        each.split,
+        each.flawed,
+        interval(each.errors_refuted),
+        each.sound,
+        interval(each.false_alarms),
+      ]),
+      ["overall", "", interval(checks.errors_refuted), "", interval(checks.false_alarms)],
+    ]),
+    table([
+      ["Score", "Steps", "Mean score", "Correct"],
+      ...verifier.calibration.reliability.map((bin) => [
+        `${bin.from.toFixed(1)} to ${bin.to.toFixed(1)}`,
+        bin.steps,
+        decimal(bin.mean_score),
+        decimal(bin.correct),
+      ]),
+    ]),
+    right.flawed.value > 0 &&
+      `${percent(right.flawed.value)}% of right answers came by a wrong step, and the verifier names it in ${percent(right.errors_found.value)}% of those.`,
+    `The floor knows only a step's length and position. It is a logistic model fitted\n${FITS[report.floor.fitted_on]}, with its threshold tuned here.`,
+  );
+}
+
+export function stepsCharts(report: Report): Record<string, LineChart> {
+  const { metric } = WORDS[report.metric];
+  const scorers = scorersOf(report);
+  return {
+    threshold: {
+      title: `${metric} against threshold: ${report.prm}`,
+      x: { label: "Threshold", ticks: TICKS },
+      yLabel: metric,
+      series: scorers.map(([name, figures]) => ({
+        name,
+        baseline: figures === report.floor,
+        points: figures.tuned.curve.map(({ threshold, value }) => ({ x: threshold, value })),
+      })),
+    },
+    reliability: {
+      title: `Reliability: ${report.prm}`,
+      x: { label: "Mean score of a bin", ticks: TICKS },
+      yLabel: "Correct steps",
+      series: [
+        ...scorers.slice(0, 2).map(([name, { calibration }]) => ({
+          name,
+          points: calibration.reliability.map((bin) => ({ x: bin.mean_score, value: bin.correct })),
+        })),
+        { name: "Calibrated", baseline: true, points: [0, 1].map((x) => ({ x, value: x })) },
+      ],
+    },
+  };
+}

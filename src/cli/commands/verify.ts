@@ -1,0 +1,86 @@
+import { StepwiseError } from "../../core/errors.js";
+import { validate } from "../../core/validate.js";
+import { VerifyRequest } from "../../core/verify-schema.js";
+import { readRows } from "../../eval/data/rows.js";
+import { verifyBatch } from "../../prm/verify-batch.js";
+import { errorBody } from "../../server/errors.js";
+import { pickVerifier } from "../../server/models.js";
+import { command } from "../command.js";
+import { choice, type Settings, text, toggle } from "../flag.js";
+import { withPrm } from "../open-models.js";
+import { renderVerification } from "../render.js";
+import { aggregate, json, prmFlags } from "../shared-flags.js";
+import { notify, print, printable, styled } from "../terminal.js";
+import { readTextArgument } from "../text-argument.js";
+
+const flags = {
+  reference: text("answer", "a known answer to compare with"),
+  aggregate,
+  partial: toggle("the work is unfinished on purpose"),
+  raw: toggle("the PRM alone: no cap, normalising or penalty"),
+  think: choice(["skip", "score"], "what to do with reasoning blocks"),
+  json,
+  ...prmFlags,
+};
+type VerifySettings = Settings<typeof flags>;
+
+export const verifyCommand = command({
+  usage: "verify <problem> [solution]",
+  description:
+    "Score each step of a solution. Each of the two is a text, a file, or - for standard input. " +
+    "One argument alone is a JSON or JSON Lines file of /verify requests",
+  flags,
+  async run(settings, [first = "", second], signal) {
+    if (second === undefined) return verifyFile(first, settings, signal);
+    if (first === "-" && second === "-") {
+      const message =
+        "Standard input can hold the problem or the solution, not both. Give one as a text or a file.";
+      throw new StepwiseError("invalid_request", message);
+    }
+    const texts = {
+      problem: await readTextArgument(first, signal),
+      solution: await readTextArgument(second, signal),
+    };
+    const request = validate(VerifyRequest, { ...optionsOf(settings), ...texts }, { subject: "The input" });
+    const verification = await withPrm(settings, ({ verifier }) => verifier.verify(request, signal));
+    print(settings.json ? JSON.stringify(verification) : renderVerification(verification));
+  },
+});
+
+function optionsOf({ reference, aggregate, partial, raw, think }: VerifySettings): Partial<VerifyRequest> {
+  return { reference, aggregate, partial, raw, think };
+}
+
+async function verifyFile(path: string, settings: VerifySettings, signal: AbortSignal): Promise<void> {
+  const rows = await readRows(path).catch((error: StepwiseError) => {
+    const hint = "To verify one solution, give two arguments: the problem and the solution.";
+    throw new StepwiseError(error.code, `${error.message}\n${hint}`, { cause: error });
+  });
+  // Files of solutions carry ids and labels too, which are not ours to refuse.
+  const items = rows.map(({ value }) => {
+    const fields = Object.entries(Object(value)).filter(
+      ([key, field]) => Object.hasOwn(VerifyRequest.shape, key) && field !== null,
+    );
+    return { ...optionsOf(settings), ...Object.fromEntries(fields) };
+  });
+
+  await withPrm(settings, async (models) => {
+    const outcomes = verifyBatch(items, (prm) => pickVerifier(models, prm), signal);
+    // An interrupt rejects them all, and the loop reports only the first.
+    void Promise.allSettled(outcomes);
+    for (const [index, { place }] of rows.entries()) {
+      const outcome = await outcomes[index];
+      if (outcome instanceof StepwiseError) {
+        process.exitCode = 1;
+        notify(`error: ${place}: ${outcome.message}`);
+        if (settings.json) print(JSON.stringify(errorBody(outcome)));
+      } else if (outcome) {
+        print(
+          settings.json
+            ? JSON.stringify(outcome)
+            : `${styled("bold", printable(place))}\n${renderVerification(outcome)}\n`,
+        );
+      }
+    }
+  });
+}

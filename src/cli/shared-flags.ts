@@ -1,0 +1,39 @@
+import { Aggregate } from "../core/verify-schema.js";
+import { dialectNames } from "../solver/openai/dialects.js";
+import { choice, type Flag, integer, matching, text, toggle, withDefault } from "./flag.js";
+
+export function device(help: string): Flag<string> & { fallback: string } {
+  return withDefault(
+    "auto",
+    matching("device", /^(auto|cpu|cuda(:\d+)?)$/, "auto, cpu, cuda or cuda:N", help),
+  );
+}
+
+export const threads = integer("CPU threads for the PRM (default: one for each core)", 1, 1024);
+export const cacheDir = text(
+  "folder",
+  "for downloads and the trainer's packages (default: ~/.cache/stepwise)",
+);
+export const json = toggle("print JSON, for a program to read");
+export const aggregate = choice(Aggregate.options, "how step scores become the solution's");
+
+export const prmFlags = {
+  prm: text("folder", "a model folder (default: the bundled PRM)"),
+  device: device("where the models run: auto, cpu, cuda or cuda:N"),
+  threads,
+  prefixCacheMb: withDefault(1024, integer("memory for the attention state of scored steps")),
+};
+
+export const solverFlags = {
+  solverUrl: matching(
+    "url",
+    /^https?:\/\/\S+$/i,
+    "a URL such as http://localhost:8000/v1",
+    "an OpenAI-compatible base URL, ending in /v1 (default: the embedded solver)",
+  ),
+  solverModel: text("model", "the model at that URL; without one, a GGUF's path or hub name"),
+  solverKey: text("key", "the solver's API key"),
+  solverDialect: withDefault("auto", choice(dialectNames, "how the solver continues a partial solution")),
+  solverConcurrency: integer("the most calls that the solver gets at once", 1, 4096),
+  cacheDir,
+};

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { type ErrorCode, StepwiseError } from "../core/errors.js";
+
+/** A new code will not compile until it has a status. */
+export const httpStatus: Record<ErrorCode, number> = {
+  invalid_request: 400,
+  invalid_data: 400,
+  unauthorized: 401,
+  not_found: 404,
+  method_not_allowed: 405,
+  payload_too_large: 413,
+  unsupported_media_type: 415,
+  context_exceeded: 422,
+  internal: 500,
+  invalid_config: 500,
+  invalid_model: 500,
+  trainer_failed: 500,
+  solver_unavailable: 502,
+  prm_unavailable: 503,
+};
+
+export const ErrorBody = z.object({
+  error: z.object({
+    message: z.string().describe("The cause and the remedy."),
+    type: z.enum(["invalid_request_error", "authentication_error", "server_error"]),
+    code: z.string().describe("A stable name for the cause, such as `context_exceeded`."),
+    param: z.string().nullable().describe("The field at fault."),
+  }),
+});
+export type ErrorBody = z.infer<typeof ErrorBody>;
+
+/** In OpenAI's shape, which their clients already know how to show. */
+export function errorBody({ message, code, param }: StepwiseError): ErrorBody {
+  const clientType = code === "unauthorized" ? "authentication_error" : "invalid_request_error";
+  return { error: { message, type: httpStatus[code] >= 500 ? "server_error" : clientType, code, param } };
+}
+
+/** A fault of our own goes to the operator in full, and to the client without its details. */
+export function toPublicError(error: unknown, report: (error: unknown) => void): StepwiseError {
+  if (error instanceof StepwiseError) return error;
+  report(error);
+  return new StepwiseError("internal", "Stepwise failed on this request. The server's log has the cause.");
+}

@@ -1,0 +1,25 @@
+import type { Response } from "express";
+
+/** Under the minute after which most proxies drop a silent connection. */
+const KEEP_ALIVE_MS = 15_000;
+
+/** Turns the reply into server-sent events. */
+export function openEventStream(response: Response): void {
+  response.writeHead(200, {
+    "content-type": "text/event-stream; charset=utf-8",
+    "cache-control": "no-cache",
+    "x-accel-buffering": "no",
+  });
+  response.flushHeaders();
+  const keepAlive = setInterval(() => write(response, ": keep-alive\n\n"), KEEP_ALIVE_MS);
+  response.once("close", () => clearInterval(keepAlive));
+}
+
+export function sendEvent(response: Response, event: string, data: unknown): void {
+  // JSON holds no raw line break, so no text can end an event early.
+  write(response, `event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+}
+
+function write(response: Response, text: string): void {
+  if (!response.writableEnded) response.write(text);
+}

@@ -1,0 +1,94 @@
+import { stringify } from "yaml";
+import { z } from "zod";
+import type { ErrorCode } from "../core/errors.js";
+import { SolveCandidate, SolveNode, SolveRequest, SolveResult } from "../core/solve-schema.js";
+import { BatchRequest, Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
+import { version } from "../core/version.js";
+import { ErrorBody, httpStatus } from "./errors.js";
+import type { Route } from "./route.js";
+import { routes } from "./route-table.js";
+import { BatchResult } from "./routes/verify.js";
+
+const BODY_ERRORS: ErrorCode[] = ["invalid_request", "payload_too_large", "unsupported_media_type"];
+
+const named = z.registry<{ id: string }>();
+const requests = { VerifyRequest, BatchRequest, SolveRequest };
+const replies = {
+  Verification,
+  ScoredStep,
+  Check,
+  BatchResult,
+  SolveResult,
+  SolveCandidate,
+  SolveNode,
+  ErrorBody,
+};
+for (const [id, schema] of Object.entries({ ...requests, ...replies })) named.add(schema, { id });
+
+const pointer = (id: string): string => `#/components/schemas/${id}`;
+
+/** The text of `openapi.yaml`. */
+export function openApiYaml(): string {
+  const paths: Record<string, object> = {};
+  for (const route of routes) paths[route.path] = { ...paths[route.path], [route.method]: operation(route) };
+  // "input" keeps defaulted fields optional, and leaves replies open to the fields of later releases.
+  const { schemas } = z.toJSONSchema(named, { io: "input", uri: pointer });
+  const document = {
+    openapi: "3.1.0",
+    info: {
+      title: "Stepwise",
+      version,
+      description:
+        "Scores each step of a solution with a process reward model, and searches with those scores.",
+      license: { name: "Apache-2.0", identifier: "Apache-2.0" },
+    },
+    paths,
+    components: {
+      schemas: Object.fromEntries(Object.entries(schemas).map(([id, schema]) => [id, embedded(schema)])),
+      securitySchemes: {
+        apiKey: { type: "http", scheme: "bearer", description: "Needed where --api-key is set." },
+      },
+    },
+  };
+  const body = stringify(document, { aliasDuplicateObjects: false, lineWidth: 110 });
+  return `# Generated from the zod schemas by \`npm run openapi\`.\n${body}`;
+}
+
+function operation(route: Route): object {
+  const guarded = route.access === "api";
+  const content = { [route.mediaType ?? "application/json"]: { schema: schemaOf(route.reply) } };
+  const responses: Record<number, object> = {
+    200: { description: "Success.", content: { ...content, ...(route.events && eventStream(route.events)) } },
+  };
+  const errors: ErrorCode[] = [...route.errors, ...(route.body ? BODY_ERRORS : [])];
+  if (guarded) errors.push("unauthorized");
+  for (const code of errors)
+    responses[httpStatus[code]] = { description: `\`${code}\``, content: json(ErrorBody) };
+
+  return {
+    operationId: route.operationId,
+    summary: route.summary,
+    ...(guarded && { security: [{ apiKey: [] }, {}] }),
+    ...(route.body && { requestBody: { required: true, content: json(route.body) } }),
+    responses,
+  };
+}
+
+function eventStream(events: NonNullable<Route["events"]>): object {
+  const kinds = Object.entries(events).map(([event, schema]) => `\`${event}\` (${named.get(schema)?.id})`);
+  const description = `With \`stream\`: server-sent events whose data is JSON: ${kinds.join(", ")}.`;
+  return { "text/event-stream": { schema: { type: "string", description } } };
+}
+
+function json(schema: z.ZodType): object {
+  return { "application/json": { schema: schemaOf(schema) } };
+}
+
+function schemaOf(schema: z.ZodType): object {
+  const id = named.get(schema)?.id;
+  return id ? { $ref: pointer(id) } : embedded(z.toJSONSchema(schema, { io: "input" }));
+}
+
+function embedded({ $schema: _dialect, $id: _id, ...schema }: z.core.JSONSchema.BaseSchema): object {
+  return schema;
+}
