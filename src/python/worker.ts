@@ -3,45 +3,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { StepwiseError } from "../core/errors.js";
 import { packagePath } from "../core/package-path.js";
-
-/** A run of tokens that attends to itself and to its ancestors. */
-export interface Segment {
-  readonly ids: readonly number[];
-  /** The index of an earlier segment, or -1 for a root. */
-  readonly parent: number;
-  /** The chance that the step which ends here is correct; null where there is nothing to learn. */
-  readonly label: number | null;
-}
-
-/** Solutions to one problem, with the prefixes that they share written once. */
-export type Tree = readonly Segment[];
-
-export interface Architecture {
-  readonly layers: number;
-  readonly kv_heads: number;
-  readonly head_dim: number;
-}
-
-interface Verbs {
-  /** `source` is a Stepwise model folder, or a Llama or Qwen2 model's hub name or folder. */
-  load(request: {
-    source: string;
-    layers: number;
-    frozen_layers: number;
-    device: string;
-    threads?: number;
-    seed: number;
-  }): { architecture: Architecture; tokenizer: string; device: string };
-  update(request: { trees: readonly Tree[]; learning_rate: number }): { loss: number };
-  /** One logit for each segment. */
-  score(request: { trees: readonly Tree[] }): { logits: number[][] };
-  /** A logistic regression, which needs no loaded model. `penalty` is the strength of its L2 term. */
-  regress(request: { features: readonly number[][]; labels: readonly boolean[]; penalty: number }): {
-    weights: number[];
-    bias: number;
-  };
-  export(request: { folder: string }): Record<string, never>;
-}
+import type { Verbs } from "./verbs.js";
 
 const STDERR_KEPT = 4_000;
 
@@ -86,7 +48,7 @@ export class TrainerWorker {
     }
     const reply = JSON.parse(line.value) as { result: ReturnType<Verbs[Verb]> } | { error: string };
     if ("error" in reply)
-      throw new StepwiseError("trainer_failed", `The trainer could not ${verb}: ${reply.error}`);
+      throw new StepwiseError("trainer_failed", `The trainer failed at \`${verb}\`: ${reply.error}`);
     return reply.result;
   }
 

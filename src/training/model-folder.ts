@@ -35,7 +35,7 @@ export async function writeModelFolder(
   signal: AbortSignal,
 ): Promise<Manifest> {
   const staging = join(folder, STAGING);
-  await worker.call("export", { folder: staging }, signal);
+  await worker.call("network.export", { folder: staging }, signal);
   await writeFile(join(staging, "tokenizer.json"), await readFile(tokenizerFile));
   const manifest = await stampManifest(staging, draft);
 

@@ -47,7 +47,7 @@ export async function trainNetwork(
   const parent = existsSync(join(base, "manifest.json")) ? await readManifest(base) : undefined;
   const source = existsSync(base) ? resolve(base) : base;
   const loaded = await worker.call(
-    "load",
+    "network.load",
     { source, layers, frozen_layers: frozenLayers, device, threads, seed },
     signal,
   );

@@ -1,7 +1,7 @@
 import type { LabelledSolution } from "../eval/data/labelled.js";
 import type { Encoder } from "../prm/encoder.js";
 import { normalise } from "../prm/normalise.js";
-import type { Segment, Tree } from "../python/worker.js";
+import type { Segment, Tree } from "../python/network-verbs.js";
 
 /** Attention is dense, so a tree stops growing here, and the next one repeats the prefix that it needs. */
 const NEW_TOKENS_PER_TREE = 768;

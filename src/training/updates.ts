@@ -1,5 +1,6 @@
 import type { Random } from "../core/random.js";
-import type { TrainerWorker, Tree } from "../python/worker.js";
+import type { Tree } from "../python/network-verbs.js";
+import type { TrainerWorker } from "../python/worker.js";
 import { tokenCount } from "./trees.js";
 
 const TOKENS_PER_UPDATE = 3_000;
@@ -39,7 +40,7 @@ export async function* runUpdates(
       const midway = done + batchTokens / allTokens / 2;
       const rate =
         learningRate * Math.max(0, Math.min(midway / WARM_UP_SHARE, (1 - midway) / (1 - WARM_UP_SHARE)));
-      const { loss } = await worker.call("update", { trees: batch, learning_rate: rate }, signal);
+      const { loss } = await worker.call("network.update", { trees: batch, learning_rate: rate }, signal);
 
       const seconds = (performance.now() - started) / 1000;
       updates += 1;

@@ -34,8 +34,8 @@ it("ONNX and PyTorch give the same scores from the bundled weights", async () =>
   const trees = buildTrees([{ problem: pens.problem, steps, labels: steps.map(() => true) }], encoder, 4096);
 
   const worker = await startWorker();
-  await worker.call("load", { source: BUNDLED_PRM, ...loading }, never);
-  const [[, ...logits]] = (await worker.call("score", { trees }, never)).logits;
+  await worker.call("network.load", { source: BUNDLED_PRM, ...loading }, never);
+  const [[, ...logits]] = (await worker.call("network.score", { trees }, never)).logits;
   const scores = await served(BUNDLED_PRM, { problem: pens.problem, steps });
   expect(scores).toEqual(logits.map((logit) => expect.closeTo(sigmoid(logit), 4)));
 });
@@ -76,9 +76,11 @@ it("`stepwise train` learns from step labels, and writes a folder that serves", 
 
 it("reports why the worker failed", async () => {
   const worker = await startWorker();
-  await expect(worker.call("load", { source: scratchFolder(), ...loading }, never)).rejects.toMatchObject({
+  await expect(
+    worker.call("network.load", { source: scratchFolder(), ...loading }, never),
+  ).rejects.toMatchObject({
     code: "trainer_failed",
-    message: expect.stringContaining("could not load"),
+    message: expect.stringContaining("network.load"),
   });
 });
 

@@ -5,6 +5,30 @@ import os
 import signal
 import sys
 import traceback
+from importlib import import_module
+from typing import Any
+
+# Each role's module is imported on first use, as some take seconds to load.
+ROLES = {
+    "network": ("trainer", "Trainer"),
+    "critic": ("critic", "Critic"),
+    "editor": ("editor", "Editor"),
+    "writer": ("writer", "Writer"),
+}
+
+
+def answer(verb: str, request: dict[str, Any], loaded: dict[str, Any]) -> Any:
+    """`role.load` makes a role's model, and `role.method` calls it."""
+    if verb == "regress":
+        return import_module(".regression", __package__).regress(**request)
+    role, method = verb.split(".")
+    if method == "load":
+        module, name = ROLES[role]
+        loaded[role] = getattr(import_module(f".{module}", __package__), name)(**request)
+        return loaded[role].describe()
+    if role not in loaded:
+        raise ValueError(f"no model is loaded. Send `{role}.load` first.")
+    return getattr(loaded[role], method)(**request)
 
 
 def main() -> None:
@@ -14,24 +38,11 @@ def main() -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    from .regression import regress
-    from .trainer import Trainer
-
-    trainer: Trainer | None = None
+    loaded: dict[str, Any] = {}
     for line in sys.stdin:
         request = json.loads(line)
-        verb = request.pop("verb")
         try:
-            if verb == "load":
-                trainer = Trainer(**request)
-                result = trainer.describe()
-            elif verb == "regress":
-                result = regress(**request)
-            elif trainer is None:
-                raise ValueError("no model is loaded. Send `load` first.")
-            else:
-                result = getattr(trainer, verb)(**request)
-            reply = json.dumps({"result": result}, allow_nan=False)
+            reply = json.dumps({"result": answer(request.pop("verb"), request, loaded)}, allow_nan=False)
         except Exception as error:
             traceback.print_exc()
             reply = json.dumps({"error": str(error) or type(error).__name__})

@@ -1,33 +1,28 @@
-"""The worker's verbs."""
+"""Fits a PRM's network to labelled steps."""
 
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch.nn import functional
-from transformers.utils import logging
 from transformers.utils.hub import cached_file
 
 from . import model
+from .device import prepare
 from .export import export
+from .ppo import descend
 from .tree import Segment, pack
 
 # The head starts from nothing, and would lag behind the pretrained layers at their rate.
 HEAD_RATE_FACTOR = 5
-MAX_GRADIENT_NORM = 1.0
 
 
 class Trainer:
     def __init__(
         self, source: str, layers: int, frozen_layers: int, device: str, seed: int, threads: int | None = None
     ) -> None:
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        torch.manual_seed(seed)
-        if threads:
-            torch.set_num_threads(threads)
         self.source = source
-        self.device = choose_device(device)
+        self.device = prepare(device, seed, threads)
         exported = (Path(source) / "manifest.json").exists()
         self.prm = model.from_folder(Path(source)) if exported else model.from_language_model(source, layers)
         self.prm.to(self.device)
@@ -71,11 +66,9 @@ class Trainer:
             share.backward()
             loss += share.item()
 
-        torch.nn.utils.clip_grad_norm_(self.prm.parameters(), MAX_GRADIENT_NORM, error_if_nonfinite=True)
         for group in self.optimizer.param_groups:
             group["lr"] = learning_rate * group["factor"]
-        self.optimizer.step()
-        self.optimizer.zero_grad()
+        descend(self.optimizer)
         return {"loss": loss}
 
     @torch.no_grad()
@@ -86,11 +79,3 @@ class Trainer:
     def export(self, folder: str) -> dict[str, Any]:
         export(self.prm, Path(folder))
         return {}
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    if name.startswith("cuda") and not torch.cuda.is_available():
-        raise ValueError("PyTorch finds no CUDA device. Check the NVIDIA driver, or pass --train-device cpu.")
-    return torch.device(name)

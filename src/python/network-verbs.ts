@@ -1,0 +1,33 @@
+/** A run of tokens that attends to itself and to its ancestors. */
+export interface Segment {
+  readonly ids: readonly number[];
+  /** The index of an earlier segment, or -1 for a root. */
+  readonly parent: number;
+  /** The chance that the step which ends here is correct; null where there is nothing to learn. */
+  readonly label: number | null;
+}
+
+/** Solutions to one problem, with the prefixes that they share written once. */
+export type Tree = readonly Segment[];
+
+export interface Architecture {
+  readonly layers: number;
+  readonly kv_heads: number;
+  readonly head_dim: number;
+}
+
+export interface NetworkVerbs {
+  /** `source` is a Stepwise model folder, or a Llama or Qwen2 model's hub name or folder. */
+  "network.load"(request: {
+    source: string;
+    layers: number;
+    frozen_layers: number;
+    device: string;
+    threads?: number;
+    seed: number;
+  }): { architecture: Architecture; tokenizer: string; device: string };
+  "network.update"(request: { trees: readonly Tree[]; learning_rate: number }): { loss: number };
+  /** One logit for each segment. */
+  "network.score"(request: { trees: readonly Tree[] }): { logits: number[][] };
+  "network.export"(request: { folder: string }): Record<string, never>;
+}

@@ -1,0 +1,11 @@
+import type { NetworkVerbs } from "./network-verbs.js";
+import type { WriterVerbs } from "./writer-verbs.js";
+
+/** What the Python worker answers. `role.load` makes the model that the role's other verbs act on. */
+export interface Verbs extends NetworkVerbs, WriterVerbs {
+  /** A logistic regression, which needs no loaded model. `penalty` is the strength of its L2 term. */
+  regress(request: { features: readonly number[][]; labels: readonly boolean[]; penalty: number }): {
+    weights: number[];
+    bias: number;
+  };
+}

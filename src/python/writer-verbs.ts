@@ -1,0 +1,1 @@
+export type WriterVerbs = Record<never, never>;

@@ -1,0 +1,28 @@
+import type { Diagnostics } from "../../python/ppo.js";
+
+/** A solution whose steps are all correct. It need not reach an answer. */
+export interface Gold {
+  readonly problem: string;
+  readonly steps: readonly string[];
+}
+
+/** A generator's try at making one step wrong. Whether it is wrong is for the oracle to say. */
+export interface Attempt {
+  readonly gold: Gold;
+  /** The step that was rewritten. */
+  readonly at: number;
+  /** The gold steps before `at`, the new step, and then any that carry its error on. */
+  readonly steps: readonly string[];
+  /** What was changed, for reports. */
+  readonly kind: string;
+}
+
+/** The player that writes errors. */
+export interface Generator {
+  /** How many solutions it takes in one update, and how many attempts it makes on each. */
+  readonly batch: { readonly solutions: number; readonly attempts: number };
+  /** A list of attempts for each solution. Every solution holds a sum that can be edited. */
+  propose(golds: readonly Gold[], signal: AbortSignal): Promise<Attempt[][]>;
+  /** One update, from the rewards of the attempts last proposed. Null is an attempt that could not be judged. */
+  learn(rewards: readonly (readonly (number | null)[])[], signal: AbortSignal): Promise<Diagnostics>;
+}
