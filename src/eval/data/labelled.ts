@@ -3,7 +3,7 @@ import { Text } from "../../core/verify-schema.js";
 import { type Layouts, parseRow } from "./layout.js";
 import { Prm800kRow, RatedCandidatesRow } from "./prm800k.js";
 import { Recorded } from "./recorded.js";
-import { readRows } from "./rows.js";
+import { type Row, readRows } from "./rows.js";
 
 export interface LabelledSolution {
   readonly problem: string;
@@ -123,12 +123,14 @@ export function hasStepLabels(row: unknown): boolean {
 }
 
 export async function readLabelledSolutions(path: string): Promise<LabelledSolution[]> {
+  return (await readRows(path)).flatMap(labelledSolutionsOf);
+}
+
+export function labelledSolutionsOf(row: Row): LabelledSolution[] {
   const unknown =
     "has no step labels. Use the rows of ProcessBench, PRMBench or PRM800K, " +
     `or TRL's stepwise rows: {"prompt", "completions", "labels"}.`;
-  return (await readRows(path)).flatMap((row) =>
-    parseRow(row, LAYOUTS, unknown).map((solution) => ({ ...solution, place: row.place })),
-  );
+  return parseRow(row, LAYOUTS, unknown).map((solution) => ({ ...solution, place: row.place }));
 }
 
 /** A step after the first error may build on it, so it is not known to be right. */

@@ -12,12 +12,14 @@ export interface Row {
 
 /** The rows of a JSON Lines or Parquet file, or of a JSON file that holds a list or one row. */
 export async function readRows(path: string): Promise<Row[]> {
-  const bytes = await readBytes(path, "invalid_data");
-  const rows = isParquet(bytes)
-    ? numbered(await readParquet(bytes, path), path)
-    : asJson(decodeText(bytes), path);
+  const rows = await rowsOf(await readBytes(path, "invalid_data"), path);
   if (rows.length === 0) throw new StepwiseError("invalid_data", `${path} has no rows. Check the path.`);
   return rows;
+}
+
+/** The same from a file's bytes, which may hold none. */
+export async function rowsOf(bytes: Buffer, path: string): Promise<Row[]> {
+  return isParquet(bytes) ? numbered(await readParquet(bytes, path), path) : asJson(decodeText(bytes), path);
 }
 
 function numbered(values: readonly unknown[], path: string): Row[] {

@@ -1,0 +1,75 @@
+import type { GateReport } from "../../core/gate-schema.js";
+import { sum } from "../../core/numbers.js";
+import { Random } from "../../core/random.js";
+import type { LabelledSolution } from "../../eval/data/labelled.js";
+import type { Solutions } from "../data-files.js";
+import { probeSolutions } from "../game/probes.js";
+import { type AboutProblem, countProblems, familyOf } from "../problem-key.js";
+
+/** A bootstrap over fewer problems than this gives intervals that are too narrow. */
+export const FEWEST_PROBLEMS = 20;
+const FEWEST_OF_A_LABEL = 10;
+export const MOST_PROBLEMS = 400;
+/** About 60,000 tokens for each of the two PRMs: a minute on one core. */
+const MOST_CHARACTERS = 200_000;
+/** A pool of hundreds of solutions to one problem would otherwise crowd out the other problems. */
+const MOST_SOLUTIONS_A_PROBLEM = 6;
+
+export interface HeldOut {
+  readonly source: GateReport["held_out"]["source"];
+  readonly solutions: readonly LabelledSolution[];
+  /** How many problems there were to sample from. */
+  readonly available: number;
+}
+
+/** A seeded sample of whole problems. A worked solution is judged as it is, and in copies with an error. */
+export function sampleHeldOut(source: HeldOut["source"], given: Solutions, seed: number): HeldOut {
+  const random = new Random(seed);
+  const families = [...new Set([...given.labelled, ...given.worked].map(familyOf))];
+  const drawn = new Map(
+    random
+      .shuffled(families)
+      .slice(0, MOST_PROBLEMS)
+      .map((family): [string, LabelledSolution[]] => [family, []]),
+  );
+  const isDrawn = (row: AboutProblem): boolean => drawn.has(familyOf(row));
+  // A probe's kind of error is no split, as its sound twin would fall in another.
+  const probes = probeSolutions(given.worked.filter(isDrawn), seed).map(({ problem, steps, labels }) => ({
+    problem,
+    steps,
+    labels,
+    split: "probes",
+  }));
+  for (const row of [...given.labelled, ...probes]) drawn.get(familyOf(row))?.push(row);
+
+  const chosen: LabelledSolution[][] = [];
+  let characters = 0;
+  for (const all of [...drawn.values()].filter((rows) => rows.length > 0)) {
+    if (characters >= MOST_CHARACTERS && shortfall(chosen.flat()) === undefined) break;
+    const rows = random.shuffled(all).slice(0, MOST_SOLUTIONS_A_PROBLEM);
+    characters += charactersToRead(rows);
+    chosen.push(rows);
+  }
+  return { source, solutions: chosen.flat(), available: families.length };
+}
+
+/** Why these solutions could not tell two PRMs apart, if so. */
+export function shortfall(solutions: readonly LabelledSolution[]): string | undefined {
+  const having = (label: boolean): number =>
+    countProblems(solutions.filter(({ labels }) => labels.includes(label)));
+  const [problems, wrong, correct] = [countProblems(solutions), having(false), having(true)];
+  if (problems >= FEWEST_PROBLEMS && Math.min(wrong, correct) >= FEWEST_OF_A_LABEL) return undefined;
+  return (
+    `it needs ${FEWEST_PROBLEMS} problems, ${FEWEST_OF_A_LABEL} with a wrong step and ${FEWEST_OF_A_LABEL} ` +
+    `with a correct one, and has ${problems}, ${wrong} and ${correct}`
+  );
+}
+
+/** Text that solutions share is read once, through the prefix cache. */
+function charactersToRead(rows: readonly LabelledSolution[]): number {
+  const pieces = rows.flatMap(({ problem, steps }) => {
+    const texts = [problem, ...steps];
+    return texts.map((text, index) => [texts.slice(0, index + 1).join("\n"), text.length] as const);
+  });
+  return sum([...new Map(pieces).values()]);
+}

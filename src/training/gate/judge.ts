@@ -1,0 +1,62 @@
+import type { GateReport, SuiteResult } from "../../core/gate-schema.js";
+import { OnnxScorer } from "../../prm/onnx/onnx-scorer.js";
+import { StepVerifier } from "../../prm/step-verifier.js";
+import { countProblems } from "../problem-key.js";
+import { anchorSuite } from "./anchor-suite.js";
+import type { HeldOut } from "./held-out.js";
+import { heldOutSuite } from "./held-out-suite.js";
+import { reasonFor } from "./rules.js";
+import type { Contestant, Suite, Trial } from "./trial.js";
+
+const SUITES: readonly Suite[] = [heldOutSuite, anchorSuite];
+export const GATE_CACHE_BYTES = 32 * 2 ** 20;
+
+export interface GateOptions {
+  /** Model folders. */
+  readonly live: string;
+  readonly candidate: string;
+  readonly heldOut: HeldOut;
+  readonly seed: number;
+  readonly device: string;
+  readonly threads?: number;
+}
+
+/** Loads both folders as a server would, so what is judged is what would serve. */
+export function judgeCandidate(options: GateOptions, signal: AbortSignal): Promise<GateReport> {
+  const { heldOut, seed } = options;
+  return withContestant(options.live, options, (live) =>
+    withContestant(options.candidate, options, (candidate) =>
+      judge({ live, candidate, heldOut, seed }, signal),
+    ),
+  );
+}
+
+export async function judge(trial: Trial, signal: AbortSignal): Promise<GateReport> {
+  const started = performance.now();
+  const suites: SuiteResult[] = [];
+  for (const suite of SUITES) suites.push(...(await suite(trial, signal)));
+  const reasons = suites.filter(({ verdict }) => verdict === "failed").map(reasonFor);
+  const { source, solutions, available } = trial.heldOut;
+  return {
+    passed: reasons.length === 0,
+    reasons,
+    live: trial.live.verifier.id,
+    candidate: trial.candidate.verifier.id,
+    held_out: { source, problems: countProblems(solutions), available, solutions: solutions.length },
+    suites,
+    seconds: Math.round((performance.now() - started) / 100) / 10,
+  };
+}
+
+async function withContestant<T>(
+  folder: string,
+  { device, threads }: GateOptions,
+  use: (contestant: Contestant) => Promise<T>,
+): Promise<T> {
+  const scorer = await OnnxScorer.start({ folder, device, threads, cacheBytes: GATE_CACHE_BYTES });
+  try {
+    return await use({ verifier: new StepVerifier(scorer), threshold: scorer.threshold });
+  } finally {
+    await scorer.close();
+  }
+}

@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import type { GateReport, Lineage } from "../core/gate-schema.js";
+import type { Round } from "../core/round-schema.js";
+import { type Manifest, prmId, readManifest } from "../prm/manifest.js";
+import { formalExamples } from "./formal/examples.js";
+import { playGame } from "./game/play.js";
+import { judgeCandidate } from "./gate/judge.js";
+import { claimFolder } from "./model-folder.js";
+import { prepareRunData, type RunDataOptions } from "./run-data.js";
+
+const FORMAL = { fewest: 20, most: 200, perSecond: 4 };
+
+export interface RefreshOptions extends RunDataOptions {
+  /** The live version's model folder. */
+  readonly base: string;
+  /** A new or empty folder for the candidate. */
+  readonly out: string;
+  /** `edits`, or a causal LM's hub name or folder. */
+  readonly generator: string;
+  readonly trainLayers?: number;
+  /** For the game's updates. Preparing, exporting and the gate come on top. */
+  readonly maxSeconds: number;
+  readonly device: string;
+  readonly threads?: number;
+  readonly cacheDir: string;
+  readonly onPhase: (phase: "preparing" | "playing" | "exporting" | "gating") => void;
+  readonly onRound: (round: Round) => void;
+}
+
+export interface Refreshed {
+  readonly manifest: Manifest;
+  readonly lineage: Lineage;
+  readonly gate: GateReport;
+}
+
+/** One training run: from the live PRM to a judged candidate. One that the gate rejects is a result, not an error. */
+export async function refresh(options: RefreshOptions, signal: AbortSignal): Promise<Refreshed> {
+  const { base, out, generator, trainLayers, seed, maxSeconds, device, threads, cacheDir } = options;
+  const { notify, onPhase, onRound } = options;
+  signal.throwIfAborted();
+  onPhase("preparing");
+  const parent = await readManifest(base);
+  await claimFolder(out);
+  const count = Math.min(FORMAL.most, Math.max(FORMAL.fewest, Math.round(maxSeconds * FORMAL.perSecond)));
+  const { training, heldOut, lineage } = await prepareRunData(options, () =>
+    formalExamples(count, seed, signal),
+  );
+
+  onPhase("playing");
+  const settings = { generator, trainLayers, seed, maxSeconds, device, threads, cacheDir };
+  const { manifest, rounds } = await playGame(
+    { base, out, ...training, ...settings, notify, onRound, onExport: () => onPhase("exporting") },
+    signal,
+  );
+
+  onPhase("gating");
+  // PyTorch may have a GPU that onnxruntime cannot use.
+  const judging = { heldOut, seed, threads, device: device === "cpu" ? "cpu" : "auto" };
+  const gate = await judgeCandidate({ live: base, candidate: out, ...judging }, signal);
+  return {
+    manifest,
+    gate,
+    lineage: {
+      parent: prmId(parent),
+      ...lineage,
+      settings: {
+        generator: existsSync(generator) ? basename(generator) : generator,
+        train_layers: trainLayers ?? null,
+        seed,
+        max_seconds: maxSeconds,
+        device,
+      },
+      rounds,
+    },
+  };
+}
