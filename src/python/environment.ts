@@ -1,14 +1,22 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { diskShortage, formatBytes, requireDisk } from "../core/disk.js";
 import { messageOf, StepwiseError } from "../core/errors.js";
 import { packagePath } from "../core/package-path.js";
 
 const run = promisify(execFile);
 const INTERPRETERS = ["python3", "python3.13", "python3.12", "python3.11", "python"];
+const REQUIREMENTS = packagePath("trainer/requirements.lock");
+/** Only on Linux does PyTorch bring CUDA with it. */
+const INSTALLED_BYTES = process.platform === "linux" ? 6e9 : 2e9;
+/** The holder renews the lock as it works, so one this old belongs to a process that was killed. */
+const LOCK_STALE_MS = 30_000;
+const LOCK_POLL_MS = 250;
 
 export interface PythonOptions {
   readonly cacheDir: string;
@@ -18,42 +26,100 @@ export interface PythonOptions {
   readonly signal?: AbortSignal;
 }
 
-/** The interpreter of an environment that holds the trainer's locked packages, installed on first use. */
-export async function ensurePython({ cacheDir, dev, notify, signal }: PythonOptions): Promise<string> {
-  const lock = packagePath("trainer/requirements.lock");
+/**
+ * The interpreter of an environment that holds the trainer's locked packages, installed on first use. Processes
+ * that share a cache take turns, and an install that was cut short is begun again.
+ */
+export async function ensurePython(options: PythonOptions): Promise<string> {
+  const { cacheDir, dev, signal } = options;
   // A folder per lock file lets two releases share a cache.
   const digest = createHash("sha256")
-    .update(await readFile(lock))
+    .update(await readFile(REQUIREMENTS))
     .digest("hex");
   const folder = join(cacheDir, `python-${digest.slice(0, 12)}`);
-  const python = join(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
-  const stamps = ["installed", ...(dev ? ["installed-dev"] : [])].map((name) => join(folder, name));
-  if ([python, ...stamps].every((file) => existsSync(file))) return python;
+  if (isInstalled(folder, dev)) return pythonIn(folder);
 
-  notify?.(`Installing the trainer's Python packages in ${folder}. This happens once, and takes about 6 GB.`);
   const system = await findInterpreter();
+  try {
+    await mkdir(cacheDir, { recursive: true });
+    await exclusively(folder, options, async (stop) => {
+      if (!isInstalled(folder, dev)) await install(system, folder, { ...options, signal: stop });
+    });
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (cause instanceof StepwiseError) throw cause;
+    const remedy =
+      diskShortage(cause)?.message ??
+      `Check the network, that the folder can be written and that Python has its venv module, then try again.\n${messageOf(cause)}`;
+    const message = `The trainer's Python packages could not be installed in ${folder}. ${remedy}`;
+    throw new StepwiseError("trainer_failed", message, { cause });
+  }
+  return pythonIn(folder);
+}
+
+function pythonIn(folder: string): string {
+  return join(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
+}
+
+function stampsIn(folder: string, dev = false): string[] {
+  return ["installed", ...(dev ? ["installed-dev"] : [])].map((name) => join(folder, name));
+}
+
+function isInstalled(folder: string, dev = false): boolean {
+  return [pythonIn(folder), ...stampsIn(folder, dev)].every((file) => existsSync(file));
+}
+
+async function install(
+  system: string,
+  folder: string,
+  { dev, notify, signal }: PythonOptions,
+): Promise<void> {
+  const python = pythonIn(folder);
+  const size = formatBytes(INSTALLED_BYTES);
+  notify?.(
+    `Installing the trainer's Python packages in ${folder}. This happens once, and takes about ${size}.`,
+  );
+  if (!isInstalled(folder)) {
+    // A package that was half written can pass for a whole one.
+    await rm(folder, { recursive: true, force: true });
+    await requireDisk(dirname(folder), INSTALLED_BYTES, "The trainer's Python environment");
+    await run(system, ["-m", "venv", folder], { signal });
+  }
   const packages = [
     "--requirements",
     packagePath("trainer/pyproject.toml"),
     ...(dev ? ["--extra", "dev"] : []),
   ];
-  try {
-    await run(system, ["-m", "venv", folder], { signal });
-    await run(python, ["-m", "pip", "install", "--quiet", "uv"], { signal });
-    await run(python, ["-m", "uv", "pip", "install", "--quiet", ...packages, "--constraints", lock], {
-      signal,
+  await run(python, ["-m", "pip", "install", "--quiet", "uv"], { signal });
+  await run(python, ["-m", "uv", "pip", "install", "--quiet", ...packages, "--constraints", REQUIREMENTS], {
+    signal,
+  });
+  await Promise.all(stampsIn(folder, dev).map((stamp) => writeFile(stamp, "")));
+}
+
+/** `work` is stopped if the lock is lost, as when this process stalls for so long that another takes it over. */
+async function exclusively(
+  folder: string,
+  { notify, signal }: PythonOptions,
+  work: (stop: AbortSignal) => Promise<void>,
+): Promise<void> {
+  // Once loaded, the library ends the process on a signal that Node ignores, in place of a write that fails.
+  if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
+  const { lock } = await import("proper-lockfile");
+  const lost = new AbortController();
+  const stop = AbortSignal.any([lost.signal, ...(signal ? [signal] : [])]);
+  for (let attempt = 0; ; attempt++) {
+    const release = await lock(folder, {
+      realpath: false,
+      stale: LOCK_STALE_MS,
+      onCompromised: (error) => lost.abort(error),
+    }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "ELOCKED") throw error;
     });
-  } catch (cause) {
-    signal?.throwIfAborted();
-    throw new StepwiseError(
-      "trainer_failed",
-      `The trainer's Python packages could not be installed in ${folder}. Check the network, the free disk ` +
-        `space and that Python has its venv module, then try again.\n${messageOf(cause)}`,
-      { cause },
-    );
+    if (release) return work(stop).finally(() => (lost.signal.aborted ? undefined : release()));
+    if (attempt === 0) notify?.(`Waiting for another process to install Python packages in ${folder}.`);
+    await sleep(LOCK_POLL_MS, undefined, { signal });
   }
-  await Promise.all(stamps.map((stamp) => writeFile(stamp, "")));
-  return python;
 }
 
 async function findInterpreter(): Promise<string> {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { diskShortage } from "../core/disk.js";
 import type { GateReport, Lineage } from "../core/gate-schema.js";
 import type { Round } from "../core/round-schema.js";
 import { type Manifest, prmId, readManifest } from "../prm/manifest.js";
@@ -7,6 +8,7 @@ import { formalExamples } from "./formal/examples.js";
 import { playGame } from "./game/play.js";
 import { judgeCandidate } from "./gate/judge.js";
 import { claimFolder } from "./model-folder.js";
+import { requireRoom } from "./room/require-room.js";
 import { prepareRunData, type RunDataOptions } from "./run-data.js";
 
 const FORMAL = { fewest: 20, most: 200, perSecond: 4 };
@@ -35,13 +37,21 @@ export interface Refreshed {
 }
 
 /** One training run: from the live PRM to a judged candidate. One that the gate rejects is a result, not an error. */
-export async function refresh(options: RefreshOptions, signal: AbortSignal): Promise<Refreshed> {
+export function refresh(options: RefreshOptions, signal: AbortSignal): Promise<Refreshed> {
+  return run(options, signal).catch((error) => {
+    signal.throwIfAborted();
+    throw diskShortage(error) ?? error;
+  });
+}
+
+async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refreshed> {
   const { base, out, generator, trainLayers, seed, maxSeconds, device, threads, cacheDir } = options;
   const { notify, onPhase, onRound } = options;
   signal.throwIfAborted();
   onPhase("preparing");
   const parent = await readManifest(base);
   await claimFolder(out);
+  await requireRoom(options, parent);
   const count = Math.min(FORMAL.most, Math.max(FORMAL.fewest, Math.round(maxSeconds * FORMAL.perSecond)));
   const { training, heldOut, lineage } = await prepareRunData(options, () =>
     formalExamples(count, seed, signal),
