@@ -54,7 +54,7 @@ export class Encoder {
   }
 }
 
-function encode(tokenizer: Tokenizer, text: string): number[] {
+export function encode(tokenizer: Tokenizer, text: string): number[] {
   // Some vocabularies lack a few control bytes, which then have no id.
   return tokenizer.encode(text, { add_special_tokens: false }).ids.filter(Number.isInteger);
 }
