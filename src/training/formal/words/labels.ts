@@ -1,0 +1,60 @@
+import type { WordProblem } from "../word-problems.js";
+import { type Claim, readClaims, type Sum } from "./reading.js";
+import { type Stray, Walk } from "./walk.js";
+
+/** No story needs nearly so many, and each costs queries. */
+const MOST_CLAIMS = 200;
+
+/**
+ * A step is correct if its numbers follow from the story's equations and from the values that earlier steps stated.
+ * Words are read only to tell which quantity a number is. Null if that, or anything else, is in doubt.
+ */
+export async function labelSolution(
+  problem: WordProblem,
+  steps: readonly string[],
+  signal: AbortSignal,
+): Promise<boolean[] | null> {
+  const claims = readClaims(steps, problem.quantities);
+  if (!claims || claims.length > MOST_CLAIMS || claims.every(({ kind }) => kind === "mention")) return null;
+  const labelsOf = (wrong: readonly number[]): boolean[] => steps.map((_, step) => !wrong.includes(step));
+
+  const plain = await judgeAll(problem, claims, signal);
+  const stray = plain.strays[0];
+  if (!stray) return plain.wrong && labelsOf(plain.wrong);
+
+  // A stray sum may begin another route. It is a mistake only if the rest goes on as though it were the quantity due.
+  if (!isUsed(stray.sum, claims)) return null;
+  for (const named of stray.expected) {
+    const renamed = claims.map((claim) => (claim === stray.sum ? { ...claim, named } : claim));
+    const { wrong, strays } = await judgeAll(problem, renamed, signal);
+    if (wrong && strays.length === 0) return labelsOf(wrong);
+  }
+  return null;
+}
+
+/** `wrong` lists steps, and is null if a claim could not be judged. */
+async function judgeAll(
+  problem: WordProblem,
+  claims: readonly Claim[],
+  signal: AbortSignal,
+): Promise<{ wrong: number[] | null; strays: readonly Stray[] }> {
+  const walk = new Walk(problem, signal);
+  const wrong: number[] = [];
+  let isSure = true;
+  for (const claim of claims) {
+    const verdict = await walk.judge(claim);
+    if (verdict === false) wrong.push(claim.step);
+    isSure &&= verdict !== null;
+  }
+  return { wrong: isSure ? wrong : null, strays: walk.strays };
+}
+
+function isUsed(sum: Sum, claims: readonly Claim[]): boolean {
+  return claims
+    .slice(claims.indexOf(sum) + 1)
+    .some((claim) =>
+      claim.kind === "sum"
+        ? claim.operands.includes(Math.abs(sum.result))
+        : claim.kind === "answer" && claim.value === sum.result,
+    );
+}
