@@ -1,6 +1,19 @@
 import { z } from "zod";
-import { EVIDENCE_NAMES, type Evidence } from "../checks/evidence/names.js";
+import { EVIDENCE_NAMES, type Evidence, TRAIT_BUCKETS } from "../checks/evidence/names.js";
 import { logit, sigmoid, sum } from "../core/numbers.js";
+
+/** What is held against a sum for its traits. The weights are signed bytes, in base64, times `scale`. */
+const Suspicion = z.object({
+  bias: z.number(),
+  scale: z.number(),
+  weights: z
+    .base64()
+    .refine(
+      (text) => Buffer.byteLength(text, "base64") === TRAIT_BUCKETS,
+      `must hold ${TRAIT_BUCKETS} bytes`,
+    ),
+});
+type Suspicion = z.infer<typeof Suspicion>;
 
 /**
  * A logistic model over the network's logit and a step's evidence. It stands outside the graph, so the checks
@@ -10,8 +23,11 @@ export const EvidenceHead = z.object({
   bias: z.number(),
   network: z.number(),
   weights: z.partialRecord(z.enum(EVIDENCE_NAMES), z.number()),
+  suspicion: Suspicion.optional(),
 });
 export type EvidenceHead = z.infer<typeof EvidenceHead>;
+
+const unpacked = new WeakMap<Suspicion, number[]>();
 
 /** A step's `model_score`. */
 export function withEvidence(
@@ -21,5 +37,27 @@ export function withEvidence(
 ): number {
   if (!head) return networkScore;
   const fromEvidence = sum(EVIDENCE_NAMES.map((name) => (head.weights[name] ?? 0) * (evidence[name] ?? 0)));
-  return sigmoid(head.bias + head.network * logit(networkScore) + fromEvidence);
+  const fromSums = head.suspicion ? suspicionOf(head.suspicion, evidence.sums ?? []) : 0;
+  return sigmoid(head.bias + head.network * logit(networkScore) + fromEvidence - fromSums);
+}
+
+/** Never negative, so that a wrong sum cannot hide among plausible ones. */
+function suspicionOf(suspicion: Suspicion, sums: readonly (readonly number[])[]): number {
+  const weights = traitWeights(suspicion);
+  const logits = sums.map((traits) => suspicion.bias + sum(traits.map((trait) => weights[trait] ?? 0)));
+  return sum(logits.map((each) => Math.log1p(Math.exp(each))));
+}
+
+export function traitWeights(suspicion: Suspicion): number[] {
+  const weights =
+    unpacked.get(suspicion) ??
+    Array.from(new Int8Array(Buffer.from(suspicion.weights, "base64")), (code) => code * suspicion.scale);
+  unpacked.set(suspicion, weights);
+  return weights;
+}
+
+export function packSuspicion(bias: number, weights: readonly number[]): Suspicion {
+  const scale = Math.max(...weights.map(Math.abs)) / 127;
+  const codes = Int8Array.from(weights, (weight) => Math.round(weight / (scale || 1)));
+  return { bias, scale, weights: Buffer.from(codes.buffer).toString("base64") };
 }

@@ -11,7 +11,7 @@ import type { ScoreRequest, Scorer, StepScores } from "./scorer.js";
 import { stepsOf } from "./steps-of.js";
 
 /** Above zero, so that a product still ranks two refuted solutions by their other steps. */
-const REFUTED_CAP = 0.01;
+export const REFUTED_CAP = 0.01;
 /** A solution could otherwise earn a perfect score by saying one safe thing and stopping. */
 const NO_ANSWER_FACTOR = 0.1;
 

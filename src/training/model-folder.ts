@@ -3,7 +3,6 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promise
 import { join } from "node:path";
 import { messageOf, StepwiseError } from "../core/errors.js";
 import { type Manifest, writeManifest } from "../prm/manifest.js";
-import type { TrainerWorker } from "../python/worker.js";
 
 const STAGING = ".staging";
 
@@ -26,16 +25,16 @@ export async function claimFolder(folder: string): Promise<void> {
   }
 }
 
-/** Exports the worker's model. A crash part of the way leaves the earlier graph whole. */
+/** `writeGraph` puts model.onnx and config.json in the folder that it is given. A crash part of the way leaves the earlier graph whole. */
 export async function writeModelFolder(
-  worker: TrainerWorker,
+  writeGraph: (folder: string) => Promise<unknown>,
   folder: string,
   tokenizerFile: string,
   draft: DraftManifest,
-  signal: AbortSignal,
 ): Promise<Manifest> {
   const staging = join(folder, STAGING);
-  await worker.call("network.export", { folder: staging }, signal);
+  await mkdir(staging, { recursive: true });
+  await writeGraph(staging);
   await writeFile(join(staging, "tokenizer.json"), await readFile(tokenizerFile));
   const manifest = await stampManifest(staging, draft);
 

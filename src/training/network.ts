@@ -56,11 +56,10 @@ export async function trainNetwork(
   const save = (training: Manifest["training"]): Promise<Manifest> => {
     const own = { name: options.name, architecture: loaded.architecture };
     return writeModelFolder(
-      worker,
+      (folder) => worker.call("network.export", { folder }, signal),
       resolve(options.out),
       loaded.tokenizer,
       { ...settings, ...own, training },
-      signal,
     );
   };
   if (options.maxTokens === 0) return save(parent?.training);

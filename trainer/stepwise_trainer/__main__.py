@@ -21,6 +21,8 @@ def answer(verb: str, request: dict[str, Any], loaded: dict[str, Any]) -> Any:
     """`role.load` makes a role's model, and `role.method` calls it."""
     if verb == "regress":
         return import_module(".regression", __package__).regress(**request)
+    if verb == "device":
+        return {"device": str(import_module(".device", __package__).choose(request["wanted"]))}
     role, method = verb.split(".")
     if method == "load":
         module, name = ROLES[role]

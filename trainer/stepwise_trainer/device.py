@@ -10,6 +10,10 @@ def prepare(device: str, seed: int, threads: int | None) -> torch.device:
     torch.manual_seed(seed)
     if threads:
         torch.set_num_threads(threads)
+    return choose(device)
+
+
+def choose(device: str) -> torch.device:
     if device == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     if device.startswith("cuda") and not torch.cuda.is_available():

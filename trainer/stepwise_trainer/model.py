@@ -30,6 +30,13 @@ class Prm(nn.Module):
         logits_S: Tensor = self.head(hidden_T_D[tree.read_at_S])[:, 0]
         return logits_S
 
+    def unfreeze_top(self, layers: int) -> list[nn.Parameter]:
+        """Freezes all that lies under the top `layers` layers, and returns the rest."""
+        self.requires_grad_(False)
+        for part in (*self.decoder.layers[-layers:], self.decoder.norm, self.head):
+            part.requires_grad_(True)
+        return [parameter for parameter in self.parameters() if parameter.requires_grad]
+
 
 def from_language_model(source: str, layers: int) -> Prm:
     """A new PRM on the first `layers` layers of a pretrained model."""

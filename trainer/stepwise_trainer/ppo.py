@@ -37,7 +37,7 @@ def ppo_loss(
     advantage_B: Tensor,
     learning: Learning,
 ) -> tuple[Tensor, dict[str, float]]:
-    """For B choices among A actions. An action that is not open has a finite log-probability far below zero."""
+    """For B choices among A actions. One that is not open has a very low, finite log-probability."""
     ratio_B = (log_policy_B_A.gather(1, action_B[:, None])[:, 0] - old_log_prob_B).exp()
     # Taking the smaller gain removes the reward for straying past the clip range.
     clipped_B = ratio_B.clamp(1 - CLIP, 1 + CLIP)

@@ -1,7 +1,7 @@
 import type { Expression } from "../../math/expression/tree.js";
-import { readChains } from "../reading/chains.js";
 import { COMMON } from "./ledger.js";
 import { formsOf, givensOf, type Mention, mentionsIn, rounded } from "./mentions.js";
+import type { StatedSum } from "./stated-sums.js";
 
 /** A number in a word problem's working. */
 interface Quantity {
@@ -57,14 +57,10 @@ export class Flow {
     for (const given of this.#givens) this.#quantities.set(rounded(given.value), quantityOf(given));
   }
 
-  record(step: string): Misuses {
+  record(sums: readonly StatedSum[]): Misuses {
     const misuses: Misuses = { againstWording: 0, mixedMoney: 0, doubled: 0, circular: 0 };
-    for (const chain of readChains(step)) {
-      const sum = chain.map(({ left }) => left?.expression).find((side) => side?.kind === "binary");
-      const result = chain.at(-1)?.right?.expression;
-      if (!sum || result?.kind !== "number") continue;
-      const value = rounded(result.value.valueOf());
-      const { sources, money, opaque } = this.#follow(sum, misuses);
+    for (const { expression, value } of sums) {
+      const { sources, money, opaque } = this.#follow(expression, misuses);
       // Where two quantities share a value, a later sum may mean either.
       const twin = this.#quantities.get(value);
       const others = twin?.sources.filter((source) => !sources.includes(source)) ?? [];

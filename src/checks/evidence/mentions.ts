@@ -9,6 +9,9 @@ export interface Mention {
   readonly money: boolean;
   /** What the words around it say to do with it: `3 times`, `$4 each` and `20%` scale, and `5 more` shifts. */
   readonly use: "scale" | "shift" | null;
+  /** A few words of the text on each side. */
+  readonly before: string;
+  readonly after: string;
 }
 
 const COUNTING =
@@ -65,6 +68,8 @@ export function mentionsIn(text: string): Mention[] {
       negative: stated?.[1] === "-",
       money: /[$€£]$/.test(before) || /^ (?:dollars?|cents?|euros?)\b/.test(after),
       use: MULTIPLIER.test(numeral) || SCALES.test(after) ? "scale" : SHIFTS.test(after) ? "shift" : null,
+      before,
+      after,
     };
   });
 }

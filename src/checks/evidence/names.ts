@@ -65,4 +65,10 @@ export const EVIDENCE_NAMES = [
 export type EvidenceName = (typeof EVIDENCE_NAMES)[number];
 
 /** What is left out is zero. */
-export type Evidence = Partial<Record<EvidenceName, number>>;
+export type Evidence = Partial<Record<EvidenceName, number>> & {
+  /** For each sum of a word problem's step, the buckets of its traits. */
+  readonly sums?: readonly (readonly number[])[];
+};
+
+/** Traits are hashed into this many buckets, each with a weight. */
+export const TRAIT_BUCKETS = 2 ** 14;

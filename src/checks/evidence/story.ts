@@ -2,6 +2,8 @@ import { Flow } from "./flow.js";
 import type { Entries, Ledger } from "./ledger.js";
 import { mentionsIn } from "./mentions.js";
 import type { Evidence } from "./names.js";
+import { statedSums } from "./stated-sums.js";
+import { Traits } from "./traits.js";
 
 const SYMBOLIC = /\\|\^|=|\$[a-zA-Z]/;
 /** Problems about numbers and shapes themselves are solved by ideas, and not by using each given once. */
@@ -13,6 +15,7 @@ const INVITES_FRACTIONS = /\b(?:fraction|ratio\b|decimal|nearest|expected)/i;
 export class Story {
   readonly #ledger: Ledger;
   readonly #flow: Flow;
+  readonly #traits: Traits;
   readonly #wantsWholeNumber: boolean;
   #misused = 0;
   #unexplained = 0;
@@ -25,17 +28,20 @@ export class Story {
   private constructor(problem: string, ledger: Ledger) {
     this.#ledger = ledger;
     this.#flow = new Flow(problem);
+    this.#traits = new Traits(problem);
     this.#wantsWholeNumber = !INVITES_FRACTIONS.test(problem);
   }
 
   /** `entries` are the ledger's for this step, and `answer` is the one that it marks. */
   read(step: string, entries: Entries, answer: string | undefined): Evidence {
-    const { againstWording, mixedMoney, doubled, circular } = this.#flow.record(step);
+    const sums = statedSums(step);
+    const { againstWording, mixedMoney, doubled, circular } = this.#flow.record(sums);
     this.#misused += againstWording + mixedMoney + doubled + circular;
     this.#unexplained += entries.unexplained;
     const expectsWholeResults = this.#wantsWholeNumber && !this.#ledger.hasFractionalGiven;
     return {
       story: 1,
+      sums: this.#traits.record(sums),
       story_unexplained: Math.log1p(entries.unexplained),
       reused: Math.log1p(entries.reused),
       fractional: Number(expectsWholeResults && entries.fractionalResults > 0),

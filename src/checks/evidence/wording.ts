@@ -1,4 +1,4 @@
-import type { Evidence } from "./names.js";
+import type { Evidence, EvidenceName } from "./names.js";
 
 const anyOf = (...phrases: string[]): RegExp => new RegExp(String.raw`\b(?:${phrases.join("|")})\b`, "gi");
 
@@ -18,7 +18,7 @@ const CUES = {
     "need to|let['’]s|let us|we will|we['’]ll|we can (?:use|start)|to (?:find|solve|determine)|want to",
   ),
   counting: anyOf("ways|choices|possibilities|cases|combinations|arrangements|outcomes|probability"),
-} satisfies { [Name in keyof Evidence]: RegExp };
+} satisfies Partial<Record<EvidenceName, RegExp>>;
 
 const STOP_WORDS = new Set(
   `the and for that this with are has have had was were will from what how many much his her their they then than
@@ -65,7 +65,7 @@ export function count(text: string, pattern: RegExp): number {
 }
 
 /** The words that say what a text is about, cut to their first five letters to pass over endings. */
-function topicWords(text: string): Set<string> {
+export function topicWords(text: string): Set<string> {
   const words = text.toLowerCase().match(/(?<![\\\p{L}])\p{L}{3,}/gu) ?? [];
   return new Set(
     words.filter((word) => !STOP_WORDS.has(word)).map((word) => word.replace(/s$/, "").slice(0, 5)),

@@ -26,19 +26,20 @@ export async function scorePools(
   );
   const scorings = await scoreAll(solutions, source, options, signal);
   let next = 0;
-  return pools.map(({ problem, answer: reference, candidates }) => {
-    const read = candidates.map(({ text }) => readAnswer(text));
-    const graded = gradeAnswers(
-      read.map(({ answer }) => answer),
-      (answer) => sameAnswer(answer, reference),
-    );
-    return {
-      problem,
-      candidates: graded.map((grade, index) => ({
-        ...grade,
-        marked: read[index]?.answer_marked ?? false,
-        ...(scorings[next++] as Scoring),
-      })),
-    };
-  });
+  return pools.map((pool) => ({
+    problem: pool.problem,
+    candidates: gradeCandidates(pool).map((grade) => ({ ...grade, ...(scorings[next++] as Scoring) })),
+  }));
+}
+
+export function gradeCandidates({
+  answer: reference,
+  candidates,
+}: Pool): Omit<ScoredCandidate, keyof Scoring>[] {
+  const read = candidates.map(({ text }) => readAnswer(text));
+  const graded = gradeAnswers(
+    read.map(({ answer }) => answer),
+    (answer) => sameAnswer(answer, reference),
+  );
+  return graded.map((grade, index) => ({ ...grade, marked: read[index]?.answer_marked ?? false }));
 }

@@ -1,0 +1,153 @@
+import { copyFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { EVIDENCE_NAMES, TRAIT_BUCKETS } from "../../checks/evidence/names.js";
+import { logit, mean, sum } from "../../core/numbers.js";
+import type { Round } from "../../core/round-schema.js";
+import { Encoder } from "../../prm/encoder.js";
+import { type EvidenceHead, packSuspicion, traitWeights } from "../../prm/evidence-head.js";
+import { type Manifest, readManifest } from "../../prm/manifest.js";
+import { OnnxScorer } from "../../prm/onnx/onnx-scorer.js";
+import type { HeadWeights } from "../../python/game-verbs.js";
+import type { Learning, Placement } from "../../python/ppo.js";
+import type { TrainerWorker } from "../../python/worker.js";
+import type { Example } from "./example.js";
+import type { Gold } from "./generator.js";
+import { byProblem, groupOf } from "./groups.js";
+
+const LEARNING: Learning = {
+  learning_rate: 0.003,
+  optimism: 1,
+  kl_weight: 0.05,
+  entropy_weight: 0.02,
+  epochs: 4,
+};
+/** The network and the evidence start out trained, and so move more slowly than the traits. */
+const RATES = { network: 0.01, evidence: 0.2 };
+/** A head that has not played yet holds almost nothing against a sum. */
+const NO_SUSPICION = -3;
+/** Attention is dense, and a longer text would take more memory than a run was estimated to need. */
+const LONGEST_TRAINED = 2_048;
+
+export interface CriticOptions extends Placement {
+  readonly base: string;
+  readonly trainLayers: number;
+  /** Some solutions like those that it will see. */
+  readonly sample: readonly Gold[];
+  readonly learning?: Partial<Learning>;
+  readonly rates?: Partial<typeof RATES>;
+}
+
+/** The PRM as a player. */
+export class Critic {
+  readonly #worker: TrainerWorker;
+  readonly #base: string;
+  readonly #manifest: Manifest;
+  /** Only where the network trains. */
+  readonly #encoder: Encoder | undefined;
+
+  static async load(worker: TrainerWorker, options: CriticOptions, signal: AbortSignal): Promise<Critic> {
+    const { base, trainLayers, device, threads, seed } = options;
+    const manifest = await readManifest(base);
+    const request = {
+      source: resolve(base),
+      head: weightsOf(manifest.evidence),
+      train_layers: trainLayers,
+      resting_logit: trainLayers > 0 ? 0 : await restingLogit(options, signal),
+      learning: { ...LEARNING, ...options.learning },
+      rates: { ...RATES, ...options.rates },
+    };
+    await worker.call("critic.load", { ...request, device, threads, seed }, signal);
+    const encoder =
+      trainLayers > 0 ? await Encoder.load(join(base, "tokenizer.json"), manifest.template) : undefined;
+    return new Critic(worker, base, manifest, encoder);
+  }
+
+  private constructor(worker: TrainerWorker, base: string, manifest: Manifest, encoder?: Encoder) {
+    this.#worker = worker;
+    this.#base = base;
+    this.#manifest = manifest;
+    this.#encoder = encoder;
+  }
+
+  fits({ problem, steps }: Gold): boolean {
+    const encoder = this.#encoder;
+    if (!encoder) return true;
+    const tokens = encoder.problem(problem).length + sum(steps.map((step) => encoder.step(step).length));
+    return tokens <= Math.min(LONGEST_TRAINED, this.#manifest.context_length);
+  }
+
+  async logits(examples: readonly Example[], signal: AbortSignal): Promise<number[]> {
+    if (examples.length === 0) return [];
+    const groups = this.#runs(examples).map((run) => groupOf(run, this.#encoder));
+    return (await this.#worker.call("critic.score", { groups }, signal)).logits;
+  }
+
+  /** Whether the verifier would find nothing wrong with each step. */
+  async passes(examples: readonly Example[], signal: AbortSignal): Promise<boolean[]> {
+    const logits = await this.logits(examples, signal);
+    return logits.map(
+      (each, at) => each >= logit(this.#manifest.threshold) && !examples[at]?.evidence.refuted,
+    );
+  }
+
+  learn(examples: readonly (Example & { offset: number })[], signal: AbortSignal): Promise<Round["prm"]> {
+    const groups = this.#runs(examples).map((run) => ({
+      ...groupOf(run, this.#encoder),
+      labels: run.map(({ correct }) => correct),
+      offsets: run.map(({ offset }) => offset),
+    }));
+    return this.#worker.call("critic.update", { groups }, signal);
+  }
+
+  async head(signal: AbortSignal): Promise<EvidenceHead> {
+    const { bias, network, evidence, suspicion_bias, traits } = await this.#worker.call(
+      "critic.head",
+      {},
+      signal,
+    );
+    const rounded = (value = 0): number => Number(value.toFixed(4));
+    return {
+      bias: rounded(bias),
+      network,
+      weights: Object.fromEntries(EVIDENCE_NAMES.map((name, at) => [name, rounded(evidence[at])])),
+      suspicion: packSuspicion(rounded(suspicion_bias), traits),
+    };
+  }
+
+  async writeGraph(folder: string, signal: AbortSignal): Promise<void> {
+    if (this.#encoder) await this.#worker.call("critic.export", { folder }, signal);
+    else
+      for (const file of ["model.onnx", "config.json"])
+        await copyFile(join(this.#base, file), join(folder, file));
+  }
+
+  #runs<T extends Example>(examples: readonly T[]): (readonly T[])[] {
+    return this.#encoder ? byProblem(examples) : [examples];
+  }
+}
+
+function weightsOf(head: EvidenceHead = { bias: 0, network: 1, weights: {} }): HeadWeights {
+  return {
+    bias: head.bias,
+    network: head.network,
+    evidence: EVIDENCE_NAMES.map((name) => head.weights[name] ?? 0),
+    suspicion_bias: head.suspicion?.bias ?? NO_SUSPICION,
+    traits: head.suspicion ? traitWeights(head.suspicion) : Array(TRAIT_BUCKETS).fill(0),
+  };
+}
+
+/**
+ * A frozen network would take nine tenths of a round's time, and learn nothing. So the head plays alone, beside
+ * what the network says of a typical step. The gate then judges the two together.
+ */
+async function restingLogit({ base, sample, threads }: CriticOptions, signal: AbortSignal): Promise<number> {
+  const scorer = await OnnxScorer.start({ folder: base, device: "cpu", threads, cacheBytes: 0 });
+  try {
+    const scored = await Promise.allSettled(sample.map((gold) => scorer.score(gold, signal)));
+    signal.throwIfAborted();
+    const scores = scored.flatMap((each) => (each.status === "fulfilled" ? each.value.scores : []));
+    return scores.length > 0 ? mean(scores.map((score) => logit(score))) : 0;
+  } finally {
+    await scorer.close();
+  }
+}

@@ -1,0 +1,65 @@
+import { bucketOf } from "../../core/bucket.js";
+import type { Menu } from "../../python/game-verbs.js";
+import type { Diagnostics, Learning } from "../../python/ppo.js";
+import type { TrainerWorker } from "../../python/worker.js";
+import { type Edit, editsOf } from "./edits.js";
+import type { Attempt, Generator, Gold } from "./generator.js";
+
+const BUCKETS = 2 ** 12;
+const LEARNING: Learning = {
+  learning_rate: 0.01,
+  optimism: 1,
+  kl_weight: 0.05,
+  entropy_weight: 0.05,
+  epochs: 4,
+};
+
+/** A learned choice among the structured edits of a solution. */
+export class EditGenerator implements Generator {
+  readonly batch = { solutions: 32, attempts: 4 };
+  readonly #worker: TrainerWorker;
+
+  static async load(
+    worker: TrainerWorker,
+    { seed, learning }: { seed: number; learning?: Partial<Learning> },
+    signal: AbortSignal,
+  ): Promise<EditGenerator> {
+    await worker.call(
+      "editor.load",
+      { buckets: BUCKETS, learning: { ...LEARNING, ...learning }, seed },
+      signal,
+    );
+    return new EditGenerator(worker);
+  }
+
+  private constructor(worker: TrainerWorker) {
+    this.#worker = worker;
+  }
+
+  async propose(golds: readonly Gold[], signal: AbortSignal): Promise<Attempt[][]> {
+    const edits = golds.map(editsOf);
+    const request = { menus: edits.map(menuOf), attempts: this.batch.attempts };
+    const { choices } = await this.#worker.call("editor.sample", request, signal);
+    return golds.map((gold, index) =>
+      (choices[index] ?? []).map((choice) => {
+        const { at, kind, apply } = (edits[index] as Edit[])[choice] as Edit;
+        // An edit that cannot be written has changed nothing, and is paid accordingly.
+        return { gold, at, kind, steps: apply() ?? gold.steps };
+      }),
+    );
+  }
+
+  learn(rewards: readonly (readonly (number | null)[])[], signal: AbortSignal): Promise<Diagnostics> {
+    return this.#worker.call("editor.update", { rewards }, signal);
+  }
+}
+
+/** The reference policy draws a kind and then one of its edits, as wrong quantities far outnumber the rest. */
+function menuOf(edits: readonly Edit[]): Menu {
+  const counts = new Map<string, number>();
+  for (const { kind } of edits) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  return {
+    traits: edits.map((edit) => edit.traits().map((trait) => bucketOf(trait, BUCKETS))),
+    reference: edits.map(({ kind }) => 1 / counts.size / (counts.get(kind) ?? 1)),
+  };
+}

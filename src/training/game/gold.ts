@@ -1,0 +1,33 @@
+import type { Random } from "../../core/random.js";
+import type { LabelledSolution } from "../../eval/data/labelled.js";
+import { withoutCalculatorNotes } from "../../eval/data/layout.js";
+import { splitSteps } from "../../math/steps/split.js";
+import { normalise } from "../../prm/normalise.js";
+import { dress } from "../synthesis/style.js";
+import { wordSource } from "../synthesis/word-source.js";
+import type { Gold } from "./generator.js";
+import { reword } from "./reword.js";
+
+/** A problem with a solution that is taken to be correct. */
+export interface Worked {
+  readonly problem: string;
+  readonly solution: string;
+}
+
+/** In a style drawn anew each time, so that no wording comes to mean right or wrong. */
+export function goldOf({ problem, solution }: Worked, random: Random): Gold {
+  const draft = solution.includes("<<") ? wordSource(problem, solution)?.sound(random) : undefined;
+  const steps = draft
+    ? dress(draft, 2, random.int(0, 2 ** 31)).steps
+    : splitSteps(withoutCalculatorNotes(solution)).map(({ text }) => text);
+  return {
+    problem: normalise(problem),
+    steps: steps.map(normalise).map((step) => (random.chance(0.5) ? reword(step, random) : step)),
+  };
+}
+
+/** The steps that are known to be correct, up to the first that is not. */
+export function soundPrefix({ problem, steps, labels }: LabelledSolution): Gold {
+  const end = labels.findIndex((label) => label !== true);
+  return { problem: normalise(problem), steps: steps.slice(0, end < 0 ? undefined : end).map(normalise) };
+}

@@ -1,0 +1,65 @@
+import { join, resolve } from "node:path";
+import type { Round } from "../../core/round-schema.js";
+import { type Manifest, prmId, readManifest } from "../../prm/manifest.js";
+import { ensurePython } from "../../python/environment.js";
+import { TrainerWorker } from "../../python/worker.js";
+import { writeModelFolder } from "../model-folder.js";
+import { rounds } from "./game.js";
+import { setTable, type TableOptions } from "./table.js";
+
+/** More passes over the same problems would teach the PRM their answers. */
+const PASSES = 4;
+const LEAST_ROUNDS = 40;
+const LAYERS_ON_A_CPU = 2;
+
+export interface GameOptions extends Omit<TableOptions, "trainLayers"> {
+  /** A new or empty folder, for the PRM that comes of the game. */
+  readonly out: string;
+  readonly trainLayers?: number;
+  readonly cacheDir: string;
+  readonly notify: (message: string) => void;
+  readonly onRound: (round: Round) => void;
+  readonly onExport: () => void;
+}
+
+/** How many of the network's top layers learn, unless the user says. At 0, only the evidence head does. */
+export function defaultTrainLayers({ evidence, architecture }: Manifest, device: string): number {
+  if (device.startsWith("cuda")) return architecture.layers;
+  return evidence ? 0 : Math.min(LAYERS_ON_A_CPU, architecture.layers);
+}
+
+/** Plays until the time or the data are spent, and at least one round. */
+export async function playGame(
+  options: GameOptions,
+  signal: AbortSignal,
+): Promise<{ manifest: Manifest; rounds: number }> {
+  const { base, cacheDir, notify, maxSeconds } = options;
+  const parent = await readManifest(base);
+  const worker = new TrainerWorker(await ensurePython({ cacheDir, notify, signal }));
+  try {
+    const { device } = await worker.call("device", { wanted: options.device }, signal);
+    const trainLayers = options.trainLayers ?? defaultTrainLayers(parent, device);
+    notify(`Playing on ${device}, to train the evidence head and ${trainLayers} of the network's layers.`);
+    const table = await setTable(worker, { ...options, device, trainLayers }, signal);
+
+    const problems = options.worked.length + options.labelled.length;
+    const most = Math.max(LEAST_ROUNDS, (PASSES * problems) / table.solutions);
+    let played = 0;
+    for await (const round of rounds(table, signal)) {
+      options.onRound(round);
+      if (++played >= most || round.seconds >= maxSeconds) break;
+    }
+
+    options.onExport();
+    const game = { parent: prmId(parent), rounds: played, layers: trainLayers, seed: options.seed };
+    const manifest = await writeModelFolder(
+      (folder) => table.critic.writeGraph(folder, signal),
+      resolve(options.out),
+      join(base, "tokenizer.json"),
+      { ...parent, evidence: await table.critic.head(signal), training: { ...parent.training, game } },
+    );
+    return { manifest, rounds: played };
+  } finally {
+    await worker.close();
+  }
+}

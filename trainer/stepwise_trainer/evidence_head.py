@@ -1,0 +1,68 @@
+"""The evidence head of `src/prm/evidence-head.ts`, with gradients. B counts steps, F evidence and K sums."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .bags import bags
+
+
+class Weights(TypedDict):
+    bias: float
+    network: float
+    evidence: list[float]
+    suspicion_bias: float
+    traits: list[float]
+
+
+class Step(TypedDict):
+    evidence: list[float]
+    sums: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Steps:
+    evidence_B_F: Tensor
+    traits: tuple[Tensor, Tensor]
+    step_K: Tensor
+
+    @staticmethod
+    def of(steps: list[Step], device: torch.device) -> "Steps":
+        owners = [index for index, step in enumerate(steps) for _ in step["sums"]]
+        return Steps(
+            evidence_B_F=torch.tensor(
+                [step["evidence"] for step in steps], dtype=torch.float32, device=device
+            ),
+            traits=bags([traits for step in steps for traits in step["sums"]], device),
+            step_K=torch.tensor(owners, dtype=torch.long, device=device),
+        )
+
+
+class EvidenceHead(nn.Module):
+    def __init__(self, weights: Weights) -> None:
+        super().__init__()
+        self.network = weights["network"]
+        self.bias = nn.Parameter(torch.tensor(float(weights["bias"])))
+        self.evidence_F = nn.Parameter(torch.tensor(weights["evidence"], dtype=torch.float32))
+        self.suspicion_bias = nn.Parameter(torch.tensor(float(weights["suspicion_bias"])))
+        self.traits = nn.Parameter(torch.tensor(weights["traits"], dtype=torch.float32))
+
+    def forward(self, steps: Steps, network_logit_B: Tensor) -> Tensor:
+        logit_B = self.bias + self.network * network_logit_B + steps.evidence_B_F @ self.evidence_F
+        indexes, starts = steps.traits
+        against_K = functional.embedding_bag(indexes, self.traits[:, None], starts, mode="sum")[:, 0]
+        return logit_B.index_add(
+            0, steps.step_K, functional.softplus(self.suspicion_bias + against_K), alpha=-1
+        )
+
+    def weights(self) -> Weights:
+        return {
+            "bias": self.bias.item(),
+            "network": self.network,
+            "evidence": self.evidence_F.tolist(),
+            "suspicion_bias": self.suspicion_bias.item(),
+            "traits": self.traits.tolist(),
+        }
