@@ -40,6 +40,12 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
           content:
@@ -60,6 +66,12 @@ paths:
                 $ref: "#/components/schemas/ErrorBody"
         "422":
           description: "`context_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`"
           content:
             application/json:
               schema:
@@ -98,6 +110,12 @@ paths:
                 $ref: "#/components/schemas/ErrorBody"
         "401":
           description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
           content:
             application/json:
               schema:
@@ -151,6 +169,12 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
           content:
@@ -175,6 +199,12 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
         "502":
           description: "`solver_unavailable`"
           content:
@@ -183,6 +213,494 @@ paths:
                 $ref: "#/components/schemas/ErrorBody"
         "503":
           description: "`prm_unavailable`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /feedback:
+    post:
+      operationId: sendFeedback
+      summary: Store a solution's right labels, for later runs to train on. It is on disk before the reply
+      security:
+        - feedbackKey: []
+        - adminKey: []
+        - {}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FeedbackRequest"
+      responses:
+        "201":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  created_at:
+                    type: string
+                    format: date-time
+                    pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+                required:
+                  - id
+                  - created_at
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "413":
+          description: "`payload_too_large`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /prms:
+    get:
+      operationId: listPrms
+      summary: The configured PRMs, with each version's lineage and gate report
+      security:
+        - adminKey: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PrmList"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /prms/{name}/activate:
+    post:
+      operationId: activateVersion
+      summary: Make a version live. An older one rolls back
+      security:
+        - adminKey: []
+        - {}
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                version:
+                  type: string
+                  minLength: 1
+                  maxLength: 256
+              required:
+                - version
+              additionalProperties: false
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PrmInfo"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "409":
+          description: "`conflict`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "413":
+          description: "`payload_too_large`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /prms/{name}/versions/{version}:
+    patch:
+      operationId: keepVersion
+      summary: Say whether a version is safe from pruning. The configured one always is
+      security:
+        - adminKey: []
+        - {}
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: version
+          in: path
+          required: true
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                keep:
+                  type: boolean
+              required:
+                - keep
+              additionalProperties: false
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PrmVersion"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "409":
+          description: "`conflict`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "413":
+          description: "`payload_too_large`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /training/runs:
+    post:
+      operationId: startRun
+      summary: Train a candidate in the background, and make it live if it passes the gate
+      security:
+        - adminKey: []
+        - {}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RunRequest"
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "409":
+          description: "`conflict`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "413":
+          description: "`payload_too_large`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+    get:
+      operationId: listRuns
+      summary: The training runs, without their curves and reports
+      security:
+        - adminKey: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RunList"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /training/runs/{id}:
+    get:
+      operationId: getRun
+      summary: A run, with its training curve and gate report
+      security:
+        - adminKey: []
+        - {}
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "500":
+          description: "`invalid_config`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+    delete:
+      operationId: cancelRun
+      summary: Cancel a run. Its record stays
+      security:
+        - adminKey: []
+        - {}
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "409":
+          description: "`conflict`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "500":
+          description: "`invalid_config`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "507":
+          description: "`storage_failed`"
           content:
             application/json:
               schema:
@@ -448,6 +966,84 @@ components:
           maximum: 100
       required:
         - problem
+      additionalProperties: false
+    FeedbackRequest:
+      type: object
+      properties:
+        problem:
+          type: string
+          maxLength: 400000
+          pattern: \S
+          description: The question.
+        steps:
+          minItems: 1
+          maxItems: 1024
+          type: array
+          items:
+            type: string
+            maxLength: 400000
+        labels:
+          minItems: 1
+          maxItems: 1024
+          type: array
+          items:
+            type: boolean
+          description: "One for each step: true if it is correct."
+      required:
+        - problem
+        - steps
+        - labels
+      additionalProperties: false
+    RunRequest:
+      type: object
+      properties:
+        prm:
+          description: A configured PRM's name. The run starts from its live version.
+          type: string
+          minLength: 1
+          maxLength: 256
+        data:
+          description: Names given by --dataset. By default --data, or else generated problems.
+          anyOf:
+            - type: string
+              minLength: 1
+              maxLength: 256
+            - maxItems: 64
+              type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 256
+        gate_data:
+          description: The same, for the held-out problems. By default --gate-data.
+          anyOf:
+            - type: string
+              minLength: 1
+              maxLength: 256
+            - maxItems: 64
+              type: array
+              items:
+                type: string
+                minLength: 1
+                maxLength: 256
+        generator:
+          description: "`edits`, or a name given by --named-generator."
+          type: string
+          minLength: 1
+          maxLength: 256
+        seed:
+          description: Random by default.
+          type: integer
+          minimum: 0
+          maximum: 4294967295
+        promote:
+          default: true
+          description: Whether a candidate that passes the gate goes live.
+          type: boolean
+        max_seconds:
+          description: Bounds the updates alone, and reaching it is no failure. 300 by default.
+          type: number
+          minimum: 0
       additionalProperties: false
     Verification:
       type: object
@@ -882,6 +1478,612 @@ components:
         - answer
         - tokens
       description: "One continuation by the solver: a step in a step search, otherwise a whole solution."
+    PrmList:
+      type: object
+      properties:
+        prms:
+          type: array
+          items:
+            $ref: "#/components/schemas/PrmInfo"
+      required:
+        - prms
+    PrmInfo:
+      type: object
+      properties:
+        name:
+          type: string
+        active:
+          type: string
+          description: The version that serves a request which names none.
+        warning:
+          description: Why that is not the version that was last activated.
+          type: string
+        versions:
+          type: array
+          items:
+            $ref: "#/components/schemas/PrmVersion"
+          description: Newest first.
+      required:
+        - name
+        - active
+        - versions
+    PrmVersion:
+      type: object
+      properties:
+        version:
+          type: string
+        active:
+          type: boolean
+        configured:
+          type: boolean
+          description: It is the configured folder, from which all the others descend.
+        keep:
+          type: boolean
+          description: It is never pruned.
+        created_at:
+          type: string
+          format: date-time
+          pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+        run:
+          type: string
+          description: The training run that made it.
+        lineage:
+          $ref: "#/components/schemas/Lineage"
+        gate:
+          $ref: "#/components/schemas/GateReport"
+      required:
+        - version
+        - active
+        - configured
+        - keep
+    RunList:
+      type: object
+      properties:
+        runs:
+          type: array
+          items:
+            $ref: "#/components/schemas/RunSummary"
+          description: Newest first.
+      required:
+        - runs
+    Run:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+            - queued
+            - running
+            - promoted
+            - passed
+            - rejected
+            - failed
+            - cancelled
+          description: A `passed` candidate is stored, and can be activated, but did not go live.
+        phase:
+          anyOf:
+            - type: string
+              enum:
+                - preparing
+                - playing
+                - exporting
+                - gating
+                - storing
+            - type: "null"
+          description: Where the run is, or where it ended.
+        reason:
+          description: Why it ended with nothing promoted.
+          type:
+            - string
+            - "null"
+        trigger:
+          type: string
+          enum:
+            - request
+            - schedule
+            - feedback
+            - command
+        prm:
+          type: string
+        parent:
+          description: The version that it started from.
+          type:
+            - string
+            - "null"
+        version:
+          description: The version that it stored.
+          type:
+            - string
+            - "null"
+        data:
+          type: array
+          items:
+            type: string
+        gate_data:
+          type: array
+          items:
+            type: string
+        generator:
+          type: string
+        seed:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        promote:
+          type: boolean
+        max_seconds:
+          type: number
+        created_at:
+          type: string
+          format: date-time
+          pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+        started_at:
+          anyOf:
+            - type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+            - type: "null"
+        finished_at:
+          anyOf:
+            - type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+            - type: "null"
+        error:
+          anyOf:
+            - type: object
+              properties:
+                code:
+                  type: string
+                message:
+                  type: string
+              required:
+                - code
+                - message
+            - type: "null"
+          description: Of a `failed` run.
+        curve:
+          type: array
+          items:
+            $ref: "#/components/schemas/Round"
+        lineage:
+          anyOf:
+            - $ref: "#/components/schemas/Lineage"
+            - type: "null"
+        gate:
+          anyOf:
+            - $ref: "#/components/schemas/GateReport"
+            - type: "null"
+      required:
+        - id
+        - status
+        - phase
+        - reason
+        - trigger
+        - prm
+        - parent
+        - version
+        - data
+        - gate_data
+        - generator
+        - seed
+        - promote
+        - max_seconds
+        - created_at
+        - started_at
+        - finished_at
+        - error
+        - curve
+        - lineage
+        - gate
+    RunSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+            - queued
+            - running
+            - promoted
+            - passed
+            - rejected
+            - failed
+            - cancelled
+          description: A `passed` candidate is stored, and can be activated, but did not go live.
+        phase:
+          anyOf:
+            - type: string
+              enum:
+                - preparing
+                - playing
+                - exporting
+                - gating
+                - storing
+            - type: "null"
+          description: Where the run is, or where it ended.
+        reason:
+          description: Why it ended with nothing promoted.
+          type:
+            - string
+            - "null"
+        trigger:
+          type: string
+          enum:
+            - request
+            - schedule
+            - feedback
+            - command
+        prm:
+          type: string
+        parent:
+          description: The version that it started from.
+          type:
+            - string
+            - "null"
+        version:
+          description: The version that it stored.
+          type:
+            - string
+            - "null"
+        data:
+          type: array
+          items:
+            type: string
+        gate_data:
+          type: array
+          items:
+            type: string
+        generator:
+          type: string
+        seed:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        promote:
+          type: boolean
+        max_seconds:
+          type: number
+        created_at:
+          type: string
+          format: date-time
+          pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+        started_at:
+          anyOf:
+            - type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+            - type: "null"
+        finished_at:
+          anyOf:
+            - type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+            - type: "null"
+        error:
+          anyOf:
+            - type: object
+              properties:
+                code:
+                  type: string
+                message:
+                  type: string
+              required:
+                - code
+                - message
+            - type: "null"
+          description: Of a `failed` run.
+      required:
+        - id
+        - status
+        - phase
+        - reason
+        - trigger
+        - prm
+        - parent
+        - version
+        - data
+        - gate_data
+        - generator
+        - seed
+        - promote
+        - max_seconds
+        - created_at
+        - started_at
+        - finished_at
+        - error
+    Round:
+      type: object
+      properties:
+        round:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        seconds:
+          type: number
+          description: Spent in updates so far.
+        fooled:
+          type: number
+          description: The share of the generator's attempts that were wrong, and that the PRM passed.
+        wrong:
+          type: number
+          description: The share that the oracle found wrong.
+        abstained:
+          type: number
+          description: The share that the oracle could not judge.
+        sound_passed:
+          type: number
+          description: The share of correct steps, gold and reworded, that the PRM passed.
+        generator:
+          type: object
+          properties:
+            kl:
+              type: number
+            entropy:
+              type: number
+            clip_fraction:
+              type: number
+          required:
+            - kl
+            - entropy
+            - clip_fraction
+          description: Its KL to its reference, its entropy, and how often PPO clipped.
+        prm:
+          type: object
+          properties:
+            kl:
+              type: number
+            entropy:
+              type: number
+            clip_fraction:
+              type: number
+            cross_entropy:
+              type: number
+          required:
+            - kl
+            - entropy
+            - clip_fraction
+            - cross_entropy
+      required:
+        - round
+        - seconds
+        - fooled
+        - wrong
+        - abstained
+        - sound_passed
+        - generator
+        - prm
+      description: One turn of each player.
+    Lineage:
+      type: object
+      properties:
+        parent:
+          type: string
+          description: The PRM that training began from, as `name@version`.
+        data:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              sha256:
+                type: string
+              rows:
+                type: integer
+                minimum: 0
+                maximum: 9007199254740991
+            required:
+              - name
+              - sha256
+              - rows
+        gate_data:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              sha256:
+                type: string
+              rows:
+                type: integer
+                minimum: 0
+                maximum: 9007199254740991
+            required:
+              - name
+              - sha256
+              - rows
+        feedback:
+          anyOf:
+            - type: object
+              properties:
+                name:
+                  type: string
+                sha256:
+                  type: string
+                rows:
+                  type: integer
+                  minimum: 0
+                  maximum: 9007199254740991
+              required:
+                - name
+                - sha256
+                - rows
+            - type: "null"
+        generated:
+          type: object
+          properties:
+            word_problems:
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+            formal:
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+          required:
+            - word_problems
+            - formal
+          description: "Generated solutions that were trained on: worked ones, and those that Z3 labelled."
+        dropped_problems:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: Training problems left out because the gate's set holds them.
+        settings:
+          type: object
+          properties:
+            generator:
+              type: string
+            train_layers:
+              anyOf:
+                - type: integer
+                  minimum: 0
+                  maximum: 9007199254740991
+                - type: "null"
+              description: Null where it was left to the default.
+            seed:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            max_seconds:
+              type: number
+            device:
+              type: string
+          required:
+            - generator
+            - train_layers
+            - seed
+            - max_seconds
+            - device
+        rounds:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+      required:
+        - parent
+        - data
+        - gate_data
+        - feedback
+        - generated
+        - dropped_problems
+        - settings
+        - rounds
+      description: How a version was made.
+    GateReport:
+      type: object
+      properties:
+        passed:
+          type: boolean
+        reasons:
+          type: array
+          items:
+            type: string
+          description: Why the candidate was rejected. Empty if it passed.
+        live:
+          type: string
+          description: The PRM to beat, as `name@version`.
+        candidate:
+          type: string
+        held_out:
+          type: object
+          properties:
+            source:
+              type: string
+              enum:
+                - gate_data
+                - data
+                - generated
+              description: The gate data, a share of the training data, or generated problems.
+            problems:
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+              description: "How many were judged: a seeded sample, if fewer than `available`."
+            available:
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+            solutions:
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+          required:
+            - source
+            - problems
+            - available
+            - solutions
+        suites:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+                description: What was measured, such as `step_auroc`.
+              split:
+                description: The part of the data that it was measured on, or null for all.
+                type:
+                  - string
+                  - "null"
+              live:
+                type:
+                  - number
+                  - "null"
+              candidate:
+                type:
+                  - number
+                  - "null"
+              difference:
+                anyOf:
+                  - type: object
+                    properties:
+                      value:
+                        type: number
+                      low:
+                        type: number
+                      high:
+                        type: number
+                    required:
+                      - value
+                      - low
+                      - high
+                  - type: "null"
+                description: The candidate's figure less the live PRM's, with its paired 95% interval over problems.
+              rule:
+                type: string
+                description: What the candidate must do.
+              verdict:
+                type: string
+                enum:
+                  - passed
+                  - failed
+                  - skipped
+                description: "`skipped` where the data cannot give the figure, as when it has no sound solution."
+            required:
+              - name
+              - split
+              - live
+              - candidate
+              - difference
+              - rule
+              - verdict
+            description: One comparison of the candidate with the live PRM.
+        seconds:
+          type: number
+      required:
+        - passed
+        - reasons
+        - live
+        - candidate
+        - held_out
+        - suites
+        - seconds
+      description: Whether a candidate may replace the live PRM, and why.
     ErrorBody:
       type: object
       properties:
@@ -916,4 +2118,12 @@ components:
     apiKey:
       type: http
       scheme: bearer
-      description: Needed where --api-key is set.
+      description: The server's --api-key. Needed once any key is set.
+    feedbackKey:
+      type: http
+      scheme: bearer
+      description: The server's --feedback-key. Needed once any key is set.
+    adminKey:
+      type: http
+      scheme: bearer
+      description: The server's --admin-key. Needed once any key is set.

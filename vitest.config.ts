@@ -1,8 +1,12 @@
+import { randomUUID } from "node:crypto";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    env: { ORT_DISABLE_TELEMETRY: "1" },
+    // Tests neither read nor write the user's own model versions.
+    env: { ORT_DISABLE_TELEMETRY: "1", STEPWISE_DATA_DIR: join(tmpdir(), `stepwise-data-${randomUUID()}`) },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [

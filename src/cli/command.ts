@@ -5,8 +5,13 @@ export interface CommandDefinition<Fs extends Flags = Flags> {
   readonly usage: string;
   readonly description: string;
   readonly flags: Fs;
-  /** `signal` aborts on Ctrl-C or SIGTERM. */
-  run(settings: Settings<Fs>, args: readonly string[], signal: AbortSignal): Promise<void>;
+  /** `signal` aborts on Ctrl-C or SIGTERM. `typed` names the settings that were given as flags. */
+  run(
+    settings: Settings<Fs>,
+    args: readonly string[],
+    signal: AbortSignal,
+    typed: readonly string[],
+  ): Promise<void>;
 }
 
 /** Commands under one word, as `eval steps` and `eval pool` are. */

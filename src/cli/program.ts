@@ -28,14 +28,20 @@ export function buildProgram(entries: readonly Entry[], signal: AbortSignal): Co
       for (const member of entry.commands) add(subcommand, member);
       return;
     }
-    for (const [name, flag] of Object.entries({ ...entry.flags, ...configFlag })) {
+    for (const [name, flag] of Object.entries<Flag<unknown>>({ ...entry.flags, ...configFlag })) {
       subcommand.addOption(toOption(name, flag));
+      if (flag.fallback === true) subcommand.option(`--no-${kebab(name)}`, "the opposite");
     }
     subcommand.action(async () => {
       const sources = { commandLine: subcommand.opts(), environment: process.env };
       const { config: path } = resolveSettings(configFlag, sources);
       const config = path === undefined ? undefined : { path, values: await readConfigFile(path, known) };
-      await entry.run(resolveSettings(entry.flags, { ...sources, config }), subcommand.args, signal);
+      await entry.run(
+        resolveSettings(entry.flags, { ...sources, config }),
+        subcommand.args,
+        signal,
+        Object.keys(sources.commandLine),
+      );
     });
   };
   for (const entry of entries) add(program, entry);

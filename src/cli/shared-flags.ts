@@ -1,6 +1,6 @@
 import { Aggregate } from "../core/verify-schema.js";
 import { dialectNames } from "../solver/openai/dialects.js";
-import { choice, type Flag, integer, matching, text, toggle, withDefault } from "./flag.js";
+import { choice, type Flag, integer, matching, repeated, text, toggle, withDefault } from "./flag.js";
 
 export function device(help: string): Flag<string> & { fallback: string } {
   return withDefault(
@@ -19,10 +19,28 @@ export const aggregate = choice(Aggregate.options, "how step scores become the s
 
 export const prmFlags = {
   prm: text("folder", "a model folder (default: the bundled PRM)"),
+  dataDir: text(
+    "folder",
+    "for model versions, feedback and training runs (default: ~/.local/share/stepwise)",
+  ),
   device: device("where the models run: auto, cpu, cuda or cuda:N"),
   threads,
   prefixCacheMb: withDefault(1024, integer("memory for the attention state of scored steps")),
 };
+
+export const runFlags = {
+  gateData: repeated(text("file", "held-out labelled steps, on which a candidate must beat the live PRM")),
+  generator: withDefault(
+    "edits",
+    text("model", "who writes the errors: edits, or a causal LM's hub name or folder"),
+  ),
+  trainLayers: integer("how many of the network's top layers a run trains"),
+  keepVersions: withDefault(
+    5,
+    integer("trained versions to keep, besides any that is live, in use or marked", 1),
+  ),
+};
+export const trainDevice = device("where to train: auto, cpu, cuda or cuda:N");
 
 export const solverFlags = {
   solverUrl: matching(

@@ -4,14 +4,18 @@ export type ErrorCode =
   | "invalid_data"
   | "invalid_model"
   | "unauthorized"
+  | "forbidden"
   | "not_found"
+  | "conflict"
   | "method_not_allowed"
   | "payload_too_large"
   | "unsupported_media_type"
   | "context_exceeded"
+  | "overloaded"
   | "solver_unavailable"
   | "prm_unavailable"
   | "trainer_failed"
+  | "storage_failed"
   | "internal";
 
 /** A failure that a user can act on. The message names the cause and the remedy. */

@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { StepwiseError } from "../core/errors.js";
 import { validate } from "../core/validate.js";
-import type { Verifier } from "../core/verifier.js";
 import { type Verification, VerifyRequest } from "../core/verify-schema.js";
+import type { VerifierFor } from "./registry.js";
 
 /** Enough to fill the PRM's packs, and few enough that other callers' work gets in between. */
 const ITEMS_AT_ONCE = 16;
@@ -10,7 +10,7 @@ const ITEMS_AT_ONCE = 16;
 /** One outcome for each item, in order. A bad item costs only itself. */
 export function verifyBatch(
   items: readonly unknown[],
-  verifierFor: (prm: string | undefined) => Verifier,
+  verifierFor: VerifierFor,
   signal: AbortSignal,
 ): Promise<Verification | StepwiseError>[] {
   const limit = pLimit(ITEMS_AT_ONCE);
@@ -19,7 +19,7 @@ export function verifyBatch(
       signal.throwIfAborted();
       try {
         const request = validate(VerifyRequest, item, { subject: "This item" });
-        return await verifierFor(request.prm).verify(request, signal);
+        return await (await verifierFor(request.prm)).verify(request, signal);
       } catch (error) {
         if (error instanceof StepwiseError) return error;
         throw error;

@@ -6,17 +6,21 @@ export const httpStatus: Record<ErrorCode, number> = {
   invalid_request: 400,
   invalid_data: 400,
   unauthorized: 401,
+  forbidden: 403,
   not_found: 404,
   method_not_allowed: 405,
+  conflict: 409,
   payload_too_large: 413,
   unsupported_media_type: 415,
   context_exceeded: 422,
+  overloaded: 429,
   internal: 500,
   invalid_config: 500,
   invalid_model: 500,
   trainer_failed: 500,
   solver_unavailable: 502,
   prm_unavailable: 503,
+  storage_failed: 507,
 };
 
 export const ErrorBody = z.object({
@@ -31,7 +35,8 @@ export type ErrorBody = z.infer<typeof ErrorBody>;
 
 /** In OpenAI's shape, which their clients already know how to show. */
 export function errorBody({ message, code, param }: StepwiseError): ErrorBody {
-  const clientType = code === "unauthorized" ? "authentication_error" : "invalid_request_error";
+  const clientType =
+    code === "unauthorized" || code === "forbidden" ? "authentication_error" : "invalid_request_error";
   return { error: { message, type: httpStatus[code] >= 500 ? "server_error" : clientType, code, param } };
 }
 

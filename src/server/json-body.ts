@@ -24,6 +24,14 @@ export async function readBody<Schema extends z.ZodType>(
   return validate(schema, parseJson(decodeText(request.body ?? new Uint8Array())), { subject: "The body" });
 }
 
+/** A page on another origin can also post nothing without asking, so a browser must still say that it sends JSON. */
+export function hasNoBody({ headers }: Request): boolean {
+  const empty = !headers["transfer-encoding"] && Number(headers["content-length"] ?? 0) === 0;
+  return (
+    empty && (headers.origin === undefined || /^application\/json\b/i.test(headers["content-type"] ?? ""))
+  );
+}
+
 function unreadable(cause: { type?: string }): StepwiseError {
   if (cause.type === "entity.too.large") {
     const message = `The body is over the limit of ${limits.bodyBytes} bytes. Send less in each request.`;

@@ -1,18 +1,26 @@
 import { stringify } from "yaml";
 import { z } from "zod";
 import type { ErrorCode } from "../core/errors.js";
+import { FeedbackRequest } from "../core/feedback-schema.js";
+import { GateReport, Lineage } from "../core/gate-schema.js";
+import { PrmInfo, PrmVersion } from "../core/prm-schema.js";
+import { Round } from "../core/round-schema.js";
+import { Run, RunRequest, RunSummary } from "../core/run-schema.js";
 import { SolveCandidate, SolveNode, SolveRequest, SolveResult } from "../core/solve-schema.js";
 import { BatchRequest, Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
 import { version } from "../core/version.js";
+import { opens } from "./access.js";
 import { ErrorBody, httpStatus } from "./errors.js";
-import type { Route } from "./route.js";
+import { parametersOf, type Route } from "./route.js";
 import { routes } from "./route-table.js";
+import { PrmList } from "./routes/prms.js";
+import { RunList } from "./routes/runs.js";
 import { BatchResult } from "./routes/verify.js";
 
 const BODY_ERRORS: ErrorCode[] = ["invalid_request", "payload_too_large", "unsupported_media_type"];
 
 const named = z.registry<{ id: string }>();
-const requests = { VerifyRequest, BatchRequest, SolveRequest };
+const requests = { VerifyRequest, BatchRequest, SolveRequest, FeedbackRequest, RunRequest };
 const replies = {
   Verification,
   ScoredStep,
@@ -21,6 +29,15 @@ const replies = {
   SolveResult,
   SolveCandidate,
   SolveNode,
+  PrmList,
+  PrmInfo,
+  PrmVersion,
+  RunList,
+  Run,
+  RunSummary,
+  Round,
+  Lineage,
+  GateReport,
   ErrorBody,
 };
 for (const [id, schema] of Object.entries({ ...requests, ...replies })) named.add(schema, { id });
@@ -45,9 +62,16 @@ export function openApiYaml(): string {
     paths,
     components: {
       schemas: Object.fromEntries(Object.entries(schemas).map(([id, schema]) => [id, embedded(schema)])),
-      securitySchemes: {
-        apiKey: { type: "http", scheme: "bearer", description: "Needed where --api-key is set." },
-      },
+      securitySchemes: Object.fromEntries(
+        Object.keys(opens).map((name) => [
+          `${name}Key`,
+          {
+            type: "http",
+            scheme: "bearer",
+            description: `The server's --${name}-key. Needed once any key is set.`,
+          },
+        ]),
+      ),
     },
   };
   const body = stringify(document, { aliasDuplicateObjects: false, lineWidth: 110 });
@@ -55,21 +79,32 @@ export function openApiYaml(): string {
 }
 
 function operation(route: Route): object {
-  const guarded = route.access === "api";
+  const keys = route.access === "anyone" ? [] : opens[route.access];
+  const parameters = parametersOf(route).map((name) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: { type: "string" },
+  }));
   const content = { [route.mediaType ?? "application/json"]: { schema: schemaOf(route.reply) } };
   const responses: Record<number, object> = {
-    200: { description: "Success.", content: { ...content, ...(route.events && eventStream(route.events)) } },
+    [route.status ?? 200]: {
+      description: "Success.",
+      content: { ...content, ...(route.events && eventStream(route.events)) },
+    },
   };
   const errors: ErrorCode[] = [...route.errors, ...(route.body ? BODY_ERRORS : [])];
-  if (guarded) errors.push("unauthorized");
+  if (keys.length > 0) errors.push("unauthorized", "forbidden");
+  if (parameters.length > 0) errors.push("invalid_request", "not_found");
   for (const code of errors)
     responses[httpStatus[code]] = { description: `\`${code}\``, content: json(ErrorBody) };
 
   return {
     operationId: route.operationId,
     summary: route.summary,
-    ...(guarded && { security: [{ apiKey: [] }, {}] }),
-    ...(route.body && { requestBody: { required: true, content: json(route.body) } }),
+    ...(keys.length > 0 && { security: [...keys.map((name) => ({ [`${name}Key`]: [] })), {}] }),
+    ...(parameters.length > 0 && { parameters }),
+    ...(route.body && { requestBody: { required: !route.bodyOptional, content: json(route.body) } }),
     responses,
   };
 }

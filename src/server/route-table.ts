@@ -1,4 +1,7 @@
 import type { Route } from "./route.js";
+import { feedbackRoute } from "./routes/feedback.js";
+import { activateRoute, keepRoute, listPrmsRoute } from "./routes/prms.js";
+import { cancelRunRoute, getRunRoute, listRunsRoute, startRunRoute } from "./routes/runs.js";
 import { solveRoute } from "./routes/solve.js";
 import { healthRoute, openApiRoute, readyRoute } from "./routes/status.js";
 import { verifyBatchRoute, verifyRoute } from "./routes/verify.js";
@@ -7,6 +10,14 @@ export const routes: readonly Route[] = [
   verifyRoute,
   verifyBatchRoute,
   solveRoute,
+  feedbackRoute,
+  listPrmsRoute,
+  activateRoute,
+  keepRoute,
+  startRunRoute,
+  listRunsRoute,
+  getRunRoute,
+  cancelRunRoute,
   healthRoute,
   readyRoute,
   openApiRoute,

@@ -4,33 +4,40 @@ import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { limits } from "../../src/core/limits.js";
 import { SolveNode, SolveResult, StrategyName } from "../../src/core/solve-schema.js";
 import { Verification } from "../../src/core/verify-schema.js";
-import { StepVerifier } from "../../src/prm/step-verifier.js";
+import { BUNDLED_PRM } from "../../src/prm/manifest.js";
+import { PrmRegistry } from "../../src/prm/registry.js";
 import { createApp } from "../../src/server/app.js";
 import { listen } from "../../src/server/listen.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
-import { bundledManifest, pens, startScorer } from "../support/prm.js";
+import { VersionStore } from "../../src/training/versions/store.js";
+import { VersionedPrm } from "../../src/training/versions/versioned-prm.js";
+import { bundledManifest, pens } from "../support/prm.js";
 import { startScriptedLlm } from "../support/scripted-llm.js";
 
 const RIGHT = "3 * 12 = 36 pens.\n\n36 - 5 = 31.\n\nThe answer is \\boxed{31}.";
 const WRONG = "3 * 12 = 38 pens.\n\n38 - 5 = 33.\n\nThe answer is \\boxed{33}.";
 const { problem } = pens;
 
-const scorer = await startScorer();
+const store = await VersionStore.open(process.env.STEPWISE_DATA_DIR, BUNDLED_PRM);
+const prm = await VersionedPrm.open(store, { device: "cpu", threads: 1, cacheBytes: 2 ** 28 }, console.error);
+const { scorer } = prm.live;
 const llm = await startScriptedLlm({
   solution: ({ seed, written }) => (written.includes("38") || (!written && seed % 2) ? WRONG : RIGHT),
 });
-afterAll(() => Promise.all([scorer.close(), llm.close()]));
+afterAll(() => Promise.all([prm.close(), llm.close()]));
 
 function appWith({
   url = llm.url,
   model = "scripted",
-  verifier = new StepVerifier(scorer),
+  verifier = undefined,
   apiKey = undefined,
   report = console.error,
 } = {}) {
   const solver = new OpenAiSolver({ url, model, dialect: "vllm", retries: 0 });
-  const ready = () => scorer.ready().then(() => ({ device: "cpu" }));
-  return createApp({ models: { verifier, solver, ready }, apiKey, report });
+  const prms = new PrmRegistry([
+    verifier ? { name: "a", lease: async () => ({ verifier, release() {} }) } : prm,
+  ]);
+  return createApp({ services: { prms, solver }, keys: { api: apiKey }, report });
 }
 const app = appWith();
 const post = (path, body, to = app) => request(to).post(path).type("json").send(body);

@@ -22,7 +22,8 @@ export async function startServer(args: string[] = [], command = [process.execPa
   const child = spawn(program, [...start, "--port", "0", ...args], { cwd: packagePath(""), detached: true });
   const exited = once(child, "close");
   const stop = async () => {
-    if (child.exitCode === null && child.pid) process.kill(-child.pid, "SIGTERM");
+    if (child.exitCode === null && child.signalCode === null && child.pid)
+      process.kill(-child.pid, "SIGTERM");
     return (await exited)[0];
   };
   onTestFinished(stop);
@@ -38,5 +39,5 @@ export async function startServer(args: string[] = [], command = [process.execPa
     }
     exited.then(() => reject(new Error(output)));
   });
-  return { url, stop, output: () => output };
+  return { url, stop, pid: child.pid as number, output: () => output };
 }

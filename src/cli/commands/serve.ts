@@ -1,11 +1,14 @@
 import { once } from "node:events";
+import { PrmRegistry } from "../../prm/registry.js";
+import { isClosed } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
 import { listen } from "../../server/listen.js";
+import { trainingFlags, withTraining } from "../background-training.js";
 import { command } from "../command.js";
 import { integer, text, withDefault } from "../flag.js";
 import { withModels } from "../open-models.js";
 import { prmFlags, solverFlags } from "../shared-flags.js";
-import { print } from "../terminal.js";
+import { notify, print } from "../terminal.js";
 
 /** How long running requests get to finish once the server is told to stop. */
 const GRACE_MS = 10_000;
@@ -16,19 +19,38 @@ export const serveCommand = command({
   flags: {
     port: withDefault(8710, integer("the port to listen on; 0 takes a free one", 0, 65_535)),
     host: withDefault("127.0.0.1", text("address", "the address to listen on")),
-    apiKey: text("key", "a bearer key that /verify and /solve then require"),
+    apiKey: text(
+      "key",
+      "a bearer key for /verify and /solve. Once any key is set, a route without one is closed",
+    ),
+    feedbackKey: text("key", "a bearer key for /feedback"),
+    adminKey: text("key", "a bearer key for /prms, /training/runs and /feedback"),
     ...prmFlags,
     ...solverFlags,
+    ...trainingFlags,
   },
   run: (settings, _args, signal) =>
-    withModels(settings, async (models) => {
-      const app = createApp({ models, apiKey: settings.apiKey, report: console.error });
-      const { server, url } = await listen(app, settings.host, settings.port);
-      print(`Stepwise is listening on ${url}, with the PRM ${models.verifier.id}.`);
+    withModels(settings, async ({ prm, solver }) => {
+      const keys = { api: settings.apiKey, feedback: settings.feedbackKey, admin: settings.adminKey };
+      if (isClosed("api", keys))
+        notify("/verify and /solve are closed, as other keys are set. Give --api-key too.");
+      for (const folder of await prm.store.otherHistories().catch(() => [])) {
+        notify(
+          `The versions in ${folder} come from another ${prm.name}. To serve one, give its folder as --prm.`,
+        );
+      }
+      prm.follow();
 
-      if (!signal.aborted) await once(signal, "abort");
-      const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-      await once(server.close(), "close");
-      clearTimeout(deadline);
+      const prms = new PrmRegistry([prm]);
+      await withTraining(settings, prms, async (training) => {
+        const app = createApp({ services: { prms, solver, ...training }, keys, report: console.error });
+        const { server, url } = await listen(app, settings.host, settings.port);
+        print(`Stepwise is listening on ${url}, with the PRM ${prm.live.scorer.id}.`);
+
+        if (!signal.aborted) await once(signal, "abort");
+        const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+        await once(server.close(), "close");
+        clearTimeout(deadline);
+      });
     }),
 });

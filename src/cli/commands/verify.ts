@@ -2,9 +2,9 @@ import { StepwiseError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import { VerifyRequest } from "../../core/verify-schema.js";
 import { readRows } from "../../eval/data/rows.js";
+import { PrmRegistry, type VerifierFor } from "../../prm/registry.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
 import { errorBody } from "../../server/errors.js";
-import { pickVerifier } from "../../server/models.js";
 import { command } from "../command.js";
 import { choice, type Settings, text, toggle } from "../flag.js";
 import { withPrm } from "../open-models.js";
@@ -64,8 +64,8 @@ async function verifyFile(path: string, settings: VerifySettings, signal: AbortS
     return { ...optionsOf(settings), ...Object.fromEntries(fields) };
   });
 
-  await withPrm(settings, async (models) => {
-    const outcomes = verifyBatch(items, (prm) => pickVerifier(models, prm), signal);
+  const report = async (verifierFor: VerifierFor): Promise<void> => {
+    const outcomes = verifyBatch(items, verifierFor, signal);
     // An interrupt rejects them all, and the loop reports only the first.
     void Promise.allSettled(outcomes);
     for (const [index, { place }] of rows.entries()) {
@@ -82,5 +82,6 @@ async function verifyFile(path: string, settings: VerifySettings, signal: AbortS
         );
       }
     }
-  });
+  };
+  await withPrm(settings, ({ prm }) => new PrmRegistry([prm]).withVerifiers(report));
 }

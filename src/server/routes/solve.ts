@@ -2,7 +2,7 @@ import { SolveNode, SolveRequest, SolveResult } from "../../core/solve-schema.js
 import { solve } from "../../search/solve.js";
 import { ErrorBody } from "../errors.js";
 import { openEventStream, sendEvent } from "../event-stream.js";
-import { pickSolver, pickVerifier } from "../models.js";
+import { pickSolver } from "../pick-solver.js";
 import { route } from "../route.js";
 
 export const solveRoute = route({
@@ -14,16 +14,18 @@ export const solveRoute = route({
   body: SolveRequest,
   reply: SolveResult,
   events: { node: SolveNode, result: SolveResult, error: ErrorBody },
-  errors: ["not_found", "context_exceeded", "solver_unavailable", "prm_unavailable"],
-  async handle(body, { models, response, signal }) {
+  errors: ["not_found", "context_exceeded", "overloaded", "solver_unavailable", "prm_unavailable"],
+  async handle(body, { verifierFor, solver, traffic, response, signal }) {
     const chosen = {
-      verifier: pickVerifier(models, body.prm),
-      solver: body.candidates ? models.solver : await pickSolver(models, body.solver, signal),
+      verifier: await verifierFor(body.prm),
+      solver: body.candidates ? solver : await pickSolver(solver, body.solver, signal),
     };
-    if (!body.stream) return solve(body, chosen, signal);
+    if (body.stream) openEventStream(response);
+    const onNode = body.stream ? (node: SolveNode) => sendEvent(response, "node", node) : undefined;
+    const result = await solve(body, chosen, signal, onNode);
+    traffic?.record(body.problem, result.steps);
+    if (!body.stream) return result;
 
-    openEventStream(response);
-    const result = await solve(body, chosen, signal, (node) => sendEvent(response, "node", node));
     sendEvent(response, "result", result);
     response.end();
     return undefined;

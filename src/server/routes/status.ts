@@ -22,11 +22,7 @@ export const readyRoute = route({
   access: "anyone",
   reply: z.object({ status: z.literal("ready"), prm: z.string(), device: z.string() }),
   errors: ["prm_unavailable"],
-  handle: async (_, { models }) => ({
-    status: "ready" as const,
-    prm: models.verifier.id,
-    ...(await models.ready()),
-  }),
+  handle: async (_, { prms }) => ({ status: "ready" as const, ...(await prms.all[0].ready()) }),
 });
 
 export const openApiRoute = route({

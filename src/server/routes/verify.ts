@@ -3,7 +3,6 @@ import { StepwiseError } from "../../core/errors.js";
 import { BatchRequest, Verification, VerifyRequest } from "../../core/verify-schema.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
 import { ErrorBody, errorBody } from "../errors.js";
-import { pickVerifier } from "../models.js";
 import { route } from "../route.js";
 
 export const BatchResult = z.object({ results: z.array(z.union([Verification, ErrorBody])) });
@@ -16,8 +15,12 @@ export const verifyRoute = route({
   access: "api",
   body: VerifyRequest,
   reply: Verification,
-  errors: ["not_found", "context_exceeded", "prm_unavailable"],
-  handle: (body, { models, signal }) => pickVerifier(models, body.prm).verify(body, signal),
+  errors: ["not_found", "context_exceeded", "overloaded", "prm_unavailable"],
+  async handle(body, { verifierFor, traffic, signal }) {
+    const verification = await (await verifierFor(body.prm)).verify(body, signal);
+    traffic?.record(body.problem, verification.steps);
+    return verification;
+  },
 });
 
 export const verifyBatchRoute = route({
@@ -29,10 +32,13 @@ export const verifyBatchRoute = route({
   body: BatchRequest,
   reply: BatchResult,
   errors: [],
-  async handle({ items }, { models, signal }) {
-    const outcomes = await Promise.all(verifyBatch(items, (prm) => pickVerifier(models, prm), signal));
-    return {
-      results: outcomes.map((outcome) => (outcome instanceof StepwiseError ? errorBody(outcome) : outcome)),
-    };
+  async handle({ items }, { verifierFor, traffic, signal }) {
+    const outcomes = await Promise.all(verifyBatch(items, verifierFor, signal));
+    const results = outcomes.map((outcome, index) => {
+      if (outcome instanceof StepwiseError) return errorBody(outcome);
+      traffic?.record((items[index] as VerifyRequest).problem, outcome.steps);
+      return outcome;
+    });
+    return { results };
   },
 });

@@ -5,7 +5,6 @@ import type { Aggregate } from "../../../core/verify-schema.js";
 import { drawChart, type LineChart } from "../../../eval/line-chart.js";
 import type { RunOptions } from "../../../eval/run-items.js";
 import type { ScoreSource } from "../../../eval/scoring.js";
-import { BUNDLED_PRM, readManifest } from "../../../prm/manifest.js";
 import { integer, number, type Settings, text, withDefault } from "../../flag.js";
 import { withPrm } from "../../open-models.js";
 import { json, prmFlags } from "../../shared-flags.js";
@@ -38,19 +37,14 @@ export interface Reading {
   readonly aggregate: Aggregate;
 }
 
-export function readingOf({ prm }: Settings<typeof prmFlags>): Promise<Reading> {
-  return readManifest(prm ?? BUNDLED_PRM);
-}
-
 export async function withSource<T>(
   settings: Settings<typeof scoringFlags>,
   use: (source: ScoreSource, reading: Reading) => Promise<T>,
 ): Promise<T> {
   const { recorded, threshold } = settings;
   if (recorded !== undefined) return use({ recorded }, { threshold: threshold ?? 0.5, aggregate: "min" });
-  const own = await readingOf(settings);
-  return withPrm(settings, ({ verifier }) =>
-    use(verifier, { threshold: threshold ?? own.threshold, aggregate: own.aggregate }),
+  return withPrm(settings, ({ verifier, manifest }) =>
+    use(verifier, { threshold: threshold ?? manifest.threshold, aggregate: manifest.aggregate }),
   );
 }
 

@@ -9,7 +9,7 @@ import { command } from "../../command.js";
 import { choice, integer, number, withDefault } from "../../flag.js";
 import { withModels } from "../../open-models.js";
 import { aggregate, prmFlags, solverFlags } from "../../shared-flags.js";
-import { evalFlags, prepareRun, publish, readingOf } from "./harness.js";
+import { evalFlags, prepareRun, publish } from "./harness.js";
 import { renderSolve, solveCharts } from "./solve-view.js";
 
 export const solveCommand = command({
@@ -32,11 +32,10 @@ export const solveCommand = command({
   async run(settings, [file = ""], signal) {
     const { limit, seed, strategy, k, select, temperature } = settings;
     const problems = sample(await readProblems(file), limit, seed);
-    const search = {
+    const asked = {
       strategy,
       k,
       select,
-      aggregate: settings.aggregate ?? (await readingOf(settings)).aggregate,
       temperature,
       seed,
       max_sample_tokens: settings.maxSampleTokens,
@@ -45,6 +44,7 @@ export const solveCommand = command({
     const solverSetup = [settings.solverUrl, settings.solverModel, settings.solverDialect];
     const report = await withModels(settings, async (models) => {
       if (settings.solverUrl && !settings.solverModel) await learnName(models.solver, signal);
+      const search = { ...asked, aggregate: settings.aggregate ?? models.manifest.aggregate };
       const options = { ...(await prepareRun(settings, "problems")), search, solverSetup };
       const rows = await solveProblems(problems, models, options, signal);
       return {

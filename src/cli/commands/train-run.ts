@@ -1,0 +1,91 @@
+import { StepwiseError } from "../../core/errors.js";
+import type { GateReport } from "../../core/gate-schema.js";
+import type { Round } from "../../core/round-schema.js";
+import { DEFAULT_RUN_SECONDS, type Run } from "../../core/run-schema.js";
+import { Feedback } from "../../training/feedback.js";
+import { RunSupervisor } from "../../training/runs/supervisor.js";
+import { defaultCacheDir } from "../cache-dir.js";
+import { dataDirOf } from "../data-dir.js";
+import { type Settings, toggle, withDefault } from "../flag.js";
+import { openStore, withPrm } from "../open-models.js";
+import { prmFlags, runFlags } from "../shared-flags.js";
+import { notify, print, printable, throttledNotify } from "../terminal.js";
+import { counted, decimal, gain, paragraphs, percent, table } from "./eval/table.js";
+import type { commonFlags } from "./train.js";
+
+export const runOnlyFlags = {
+  prm: prmFlags.prm,
+  dataDir: prmFlags.dataDir,
+  ...runFlags,
+  promote: withDefault(true, toggle("make a candidate that passes the gate live")),
+};
+
+/** A run as the server makes them. A server on the same data folder takes up what it promotes. */
+export async function trainRun(
+  settings: Settings<typeof commonFlags & typeof runOnlyFlags>,
+  signal: AbortSignal,
+): Promise<void> {
+  const { data, gateData, generator, seed, promote, trainLayers, threads, keepVersions } = settings;
+  const { name } = await openStore(settings);
+  const dataDir = dataDirOf(settings);
+  const tellRound = throttledNotify(10);
+  const runs = new RunSupervisor(dataDir, {
+    withPrm: (_, use) => withPrm({ ...settings, device: "cpu", prefixCacheMb: 16 }, ({ prm }) => use(prm)),
+    feedback: new Feedback(dataDir),
+    machine: {
+      trainLayers,
+      device: settings.trainDevice,
+      threads,
+      cacheDir: settings.cacheDir ?? defaultCacheDir(),
+    },
+    keepVersions,
+    onProgress: (_, progress) => {
+      if ("round" in progress) tellRound(renderRound(progress.round));
+      else notify("notice" in progress ? progress.notice : `Phase: ${progress.phase}.`);
+    },
+    onEnd: () => {},
+  });
+
+  const max_seconds = settings.maxSeconds ?? DEFAULT_RUN_SECONDS;
+  const plan = { prm: name, data, gate_data: gateData, generator, seed, promote, max_seconds };
+  const { run, done } = await runs.submit({ trigger: "command", ...plan });
+  // A run that ends first cannot be cancelled, and its own end is reported.
+  const cancel = (): void => void runs.cancel(run.id).catch(() => {});
+  if (signal.aborted) cancel();
+  signal.addEventListener("abort", cancel);
+  await done;
+
+  if (settings.json) print(JSON.stringify(run));
+  if (run.status === "failed" || run.status === "cancelled")
+    throw new StepwiseError("trainer_failed", run.reason ?? "");
+  if (!settings.json) print(paragraphs(run.gate !== null && renderGate(run.gate), printable(verdictOf(run))));
+}
+
+function renderRound({ round, seconds, fooled, sound_passed }: Round): string {
+  return `Round ${round}, ${Math.round(seconds)} s: the PRM was fooled by ${percent(fooled)}% of attempts, and passed ${percent(sound_passed)}% of correct steps.`;
+}
+
+function renderGate({ live, candidate, held_out, suites }: GateReport): string {
+  const source = { gate_data: "the gate data", data: "the training data", generated: "generated data" }[
+    held_out.source
+  ];
+  const rows = suites.map((suite) => [
+    suite.split ? `${suite.name} (${suite.split})` : suite.name,
+    decimal(suite.live ?? Number.NaN),
+    decimal(suite.candidate ?? Number.NaN),
+    suite.difference ? gain(suite.difference, decimal) : "-",
+    suite.verdict,
+  ]);
+  return paragraphs(
+    `${candidate} against ${live}, on ${counted(held_out.problems, "held-out problem")} from ${source}:`,
+    table([["Suite", "Live", "Candidate", "Difference [95%]", "Verdict"], ...rows]),
+  );
+}
+
+function verdictOf({ status, prm, parent, version, reason, gate }: Run): string {
+  if (status === "promoted") return `Promoted: ${prm}@${version} is live.`;
+  if (status === "passed") return `Passed: ${prm}@${version} is stored, and not live. ${reason}`;
+  return [`Rejected: ${prm}@${parent} stays live.`, ...(gate?.reasons ?? []).map((each) => `- ${each}`)].join(
+    "\n",
+  );
+}

@@ -1,0 +1,60 @@
+import { StepwiseError } from "../core/errors.js";
+import type { PrmInfo } from "../core/prm-schema.js";
+import { excerpt } from "../core/validate.js";
+import type { Verifier } from "../core/verifier.js";
+
+/** One version of a PRM, which stays loaded until it is released. */
+export interface Lease {
+  readonly verifier: Verifier;
+  release(): void;
+}
+
+/** A configured PRM, wherever it runs. */
+export interface NamedPrm {
+  readonly name: string;
+  /** The live version, unless one is given. Rejects with `not_found` for one that is gone. */
+  lease(version?: string): Promise<Lease>;
+  /** Resolves, with `name@version`, once the live version can score. */
+  ready(): Promise<{ prm: string; device: string }>;
+  describe(): Promise<PrmInfo>;
+}
+
+/** Takes a name, `name@version`, or nothing for the default. Asked the same twice, it answers the same. */
+export type VerifierFor = (wanted: string | undefined) => Promise<Verifier>;
+
+/** The configured PRMs, of which the first is the default. A request picks by name, and never brings its own. */
+export class PrmRegistry {
+  readonly all: readonly [NamedPrm, ...NamedPrm[]];
+
+  constructor(all: PrmRegistry["all"]) {
+    this.all = all;
+  }
+
+  find(name: string | undefined, param = "prm"): NamedPrm {
+    const found = name === undefined ? this.all[0] : this.all.find((prm) => prm.name === name);
+    if (found) return found;
+    const known = this.all.map((prm) => prm.name).join(" or ");
+    throw new StepwiseError("not_found", `There is no PRM \`${excerpt(name ?? "")}\` here. Use ${known}.`, {
+      param,
+    });
+  }
+
+  /** Runs one request, which sees one version of each PRM however many swaps happen meanwhile. */
+  async withVerifiers<T>(use: (verifierFor: VerifierFor) => Promise<T>): Promise<T> {
+    const leases = new Map<string, Promise<Lease>>();
+    let ended = false;
+    try {
+      return await use(async (wanted = this.all[0].name) => {
+        if (ended) throw new StepwiseError("prm_unavailable", "The request has ended. Send it again.");
+        const [name, ...version] = wanted.split("@");
+        const lease =
+          leases.get(wanted) ?? this.find(name).lease(version.length > 0 ? version.join("@") : undefined);
+        leases.set(wanted, lease);
+        return (await lease).verifier;
+      });
+    } finally {
+      ended = true;
+      for (const lease of leases.values()) lease.then(({ release }) => release()).catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import type { z } from "zod";
+import { diskShortage } from "../../core/disk.js";
+import { messageOf, StepwiseError } from "../../core/errors.js";
+import { decodeText } from "../../core/text-file.js";
+import { validate } from "../../core/validate.js";
+
+/** Of everything in the data folder but a model's own files. */
+export const DATA_FORMAT = 1;
+
+/** Refused, where damage would be worked around: a later release can still read it. */
+export class NewerFormatError extends StepwiseError {}
+
+export function checkFormat(stored: unknown, file: string): void {
+  const format = (stored as { format?: unknown } | null)?.format;
+  if (typeof format !== "number" || format <= DATA_FORMAT) return;
+  const message = `${file} has format ${format}, and this release reads up to ${DATA_FORMAT}. Upgrade Stepwise.`;
+  throw new NewerFormatError("invalid_config", message);
+}
+
+/** Undefined where there is no such file. */
+export async function readRecord<S extends z.ZodType>(
+  schema: S,
+  file: string,
+): Promise<z.output<S> | undefined> {
+  let stored: unknown;
+  try {
+    stored = JSON.parse(decodeText(await readFile(file)));
+  } catch (cause) {
+    if (isMissing(cause)) return undefined;
+    throw new StepwiseError("storage_failed", `Cannot read ${file} (${messageOf(cause)}).`, { cause });
+  }
+  checkFormat(stored, file);
+  return validate(schema, stored, { code: "storage_failed", subject: file });
+}
+
+/** Readers, and a restart after a power cut, find the old record or the new one, whole. */
+export async function writeRecord(file: string, record: object): Promise<void> {
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    await makeFolder(dirname(file));
+    await writeFile(draft, `${JSON.stringify({ format: DATA_FORMAT, ...record }, null, 2)}\n`);
+    await sync(draft);
+    await rename(draft, file);
+    await syncFolder(dirname(file));
+  } catch (cause) {
+    await rm(draft, { force: true }).catch(() => {});
+    throw cannotStore(cause);
+  }
+}
+
+export async function makeFolder(folder: string): Promise<void> {
+  // What is stored holds users' texts, so only its owner may read it.
+  const first = await mkdir(folder, { recursive: true, mode: 0o700 });
+  if (first === undefined) return;
+  for (let made = resolve(folder); made.length >= resolve(first).length; made = dirname(made)) {
+    await syncFolder(dirname(made));
+  }
+}
+
+export async function sync(path: string): Promise<void> {
+  const handle = await open(path, process.platform === "win32" ? "r+" : "r");
+  await handle.sync().finally(() => handle.close());
+}
+
+/** Makes the names in a folder durable. Windows has no such call. */
+export async function syncFolder(folder: string): Promise<void> {
+  if (process.platform !== "win32") await sync(folder);
+}
+
+/** Sorted, and none where the folder has not been made yet. */
+export async function entriesOf(folder: string): Promise<string[]> {
+  try {
+    return (await readdir(folder)).sort();
+  } catch (cause) {
+    if (isMissing(cause)) return [];
+    throw new StepwiseError("storage_failed", `Cannot read ${folder} (${messageOf(cause)}).`, { cause });
+  }
+}
+
+export function cannotStore(cause: unknown): StepwiseError {
+  if (cause instanceof StepwiseError) return cause;
+  const reason = (cause as NodeJS.ErrnoException).code ?? messageOf(cause);
+  const remedy =
+    diskShortage(cause)?.message ?? "Check that --data-dir is a folder that Stepwise may write to.";
+  const message = `Cannot write to the data folder (${reason}). ${remedy}`;
+  return new StepwiseError("storage_failed", message, { cause });
+}
+
+function isMissing(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
+}

@@ -1,0 +1,82 @@
+import { randomBytes } from "node:crypto";
+import { appendFile, readFile, rm, stat, truncate } from "node:fs/promises";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { cannotStore, checkFormat, DATA_FORMAT, entriesOf, makeFolder, sync, syncFolder } from "./files.js";
+
+/** Small files let a reader skip most of a long journal, and an operator delete its old parts. */
+const FILE_BYTES = 4 * 2 ** 20;
+
+export interface Entry {
+  readonly id: string;
+  readonly created_at: string;
+}
+
+/** Sorts by time, and differs between processes. */
+export function newId(): string {
+  return `${new Date().toISOString().replace(/\D/g, "")}-${randomBytes(4).toString("hex")}`;
+}
+
+/**
+ * A folder of JSON Lines files that only grow. Each process writes files of its own, so rows never interleave,
+ * and no row ever follows a line that a crash tore.
+ */
+export class Journal {
+  readonly #folder: string;
+  readonly #oneAtATime = pLimit(1);
+  #file: { path: string; bytes: number } | undefined;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** How many rows wait to be written. */
+  get backlog(): number {
+    return this.#oneAtATime.pendingCount;
+  }
+
+  /** Resolves once the row would survive a power cut. */
+  append(row: object): Promise<Entry> {
+    return this.#oneAtATime(async () => {
+      const entry = { id: newId(), created_at: new Date().toISOString() };
+      const line = Buffer.from(`${JSON.stringify({ format: DATA_FORMAT, ...entry, ...row })}\n`);
+      const file = this.#file ?? { path: join(this.#folder, `${entry.id}.jsonl`), bytes: 0 };
+      try {
+        await makeFolder(this.#folder);
+        await appendFile(file.path, line);
+        await sync(file.path);
+        await syncFolder(this.#folder);
+      } catch (cause) {
+        await truncate(file.path, file.bytes).catch(() => {
+          this.#file = undefined;
+        });
+        if (file.bytes === 0) await rm(file.path, { force: true }).catch(() => {});
+        throw cannotStore(cause);
+      }
+      const bytes = file.bytes + line.length;
+      this.#file = bytes < FILE_BYTES ? { path: file.path, bytes } : undefined;
+      return entry;
+    });
+  }
+
+  /** The rows written after `since`, an ISO time. A torn line was never acknowledged, and is passed over. */
+  async *rows(since = ""): AsyncGenerator<Entry> {
+    for (const name of await entriesOf(this.#folder)) {
+      const path = join(this.#folder, name);
+      if (!name.endsWith(".jsonl") || (await stat(path)).mtime.toISOString() < since) continue;
+      for (const line of (await readFile(path, "utf8")).split("\n")) {
+        const row = parseLine(line);
+        checkFormat(row, path);
+        if (row && (since === "" || row.created_at > since)) yield row;
+      }
+    }
+  }
+}
+
+function parseLine(line: string): Entry | undefined {
+  try {
+    return JSON.parse(line.trim());
+  } catch {
+    return undefined;
+  }
+}
