@@ -1,3 +1,4 @@
+import type { Solver } from "../core/solver.js";
 import type { Verifier } from "../core/verifier.js";
 import { BUNDLED_PRM, type Manifest } from "../prm/manifest.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
