@@ -41,7 +41,11 @@ export class ResultsFile {
   }
 
   append(item: string, result: unknown): void {
-    this.#write(`${JSON.stringify({ stepwise_results: FORMAT, run: this.#run, item, result })}\n`);
+    const line = JSON.stringify({ stepwise_results: FORMAT, run: this.#run, item, result });
+    // In ASCII, as one character torn by a kill would have the whole file read as Windows-1252.
+    this.#write(
+      `${line.replace(/[\x80-\uffff]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`,
+    );
   }
 
   #take(line: string, place: string): void {

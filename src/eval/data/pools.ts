@@ -13,7 +13,7 @@ export interface Pool {
   readonly place?: string;
 }
 
-const Candidate = z.preprocess(
+export const Candidate = z.preprocess(
   (candidate) => (typeof candidate === "string" ? { text: candidate } : candidate),
   z.object({ text: z.string().transform(withoutCalculatorNotes), recorded: Recorded.nullish() }),
 );

@@ -44,7 +44,7 @@ const Prm800kQuestion = z
     solution: row.ground_truth_solution,
   }));
 
-const LAYOUTS: Layouts<Problem> = {
+export const LAYOUTS: Layouts<Problem> = {
   problem: Fields.extend({ problem: Text }).transform(toProblem),
   labeler: z
     .object({ question: Prm800kQuestion })
