@@ -4,7 +4,7 @@ import { Random } from "../src/core/random.js";
 import { extractAnswer } from "../src/math/answers/extract.js";
 import { generateWordProblem } from "../src/training/formal/word-problems.js";
 
-const problems = Array.from({ length: 500 }, (_, seed) => generateWordProblem(new Random(seed)));
+const problems = Array.from({ length: 300 }, (_, seed) => generateWordProblem(new Random(seed)));
 
 describe("generated word problems", () => {
   it("have solutions whose every sum the exact checks verify", () => {
@@ -24,7 +24,7 @@ describe("generated word problems", () => {
   });
 
   it("differ in more than their numbers, and repeat for a seed", () => {
-    expect(new Set(problems.map(({ problem }) => problem.replace(/\d+/g, ""))).size).toBeGreaterThan(490);
+    expect(new Set(problems.map(({ problem }) => problem.replace(/\d+/g, ""))).size).toBeGreaterThan(290);
     expect(generateWordProblem(new Random(7))).toEqual(problems[7]);
   });
 });

@@ -1,6 +1,6 @@
 import type { Z3_context, Z3_solver, Z3LowLevel } from "z3-solver";
 
-/** Terms are in SMT-LIB. */
+/** Terms are in SMT-LIB. A name must have the same sort in every query. */
 export interface Query {
   readonly sort: "Bool" | "Real";
   readonly names: readonly string[];
@@ -19,6 +19,8 @@ type Z3 = Z3LowLevel["Z3"];
 interface Session {
   readonly context: Z3_context;
   readonly solver: Z3_solver;
+  /** A declaration outlives its query. */
+  readonly declared: Set<string>;
   queries: number;
 }
 
@@ -40,22 +42,24 @@ export function entails(query: Query, signal: AbortSignal): Promise<boolean | nu
 }
 
 async function check(z3: Z3, { sort, names, premises, conclusion }: Query): Promise<boolean | null> {
-  const { context, solver } = sessionOf(z3);
+  const current = sessionOf(z3);
+  const { context, solver, declared } = current;
   const script = [
-    ...names.map((name) => `(declare-const ${name} ${sort})`),
+    ...names.filter((name) => !declared.has(name)).map((name) => `(declare-const ${name} ${sort})`),
     ...[...premises, `(not ${conclusion})`].map((term) => `(assert ${term})`),
   ].join("");
   // Z3's threads do not hold the process open, so this timer is also what does while it works.
   const backstop = setTimeout(() => z3.interrupt(context), BACKSTOP_MS);
   z3.solver_push(context, solver);
   try {
-    const terms = z3.parse_smtlib2_string(context, script, [], [], [], []);
+    z3.solver_from_string(context, solver, script);
     const error = z3.get_error_code(context);
-    if (error !== 0) throw new Error(`Z3 refused ${script}: ${z3.get_error_msg(context, error)}`);
-    z3.ast_vector_inc_ref(context, terms);
-    for (let at = 0; at < z3.ast_vector_size(context, terms); at++)
-      z3.solver_assert(context, solver, z3.ast_vector_get(context, terms, at));
-    z3.ast_vector_dec_ref(context, terms);
+    if (error !== 0) {
+      // The parser may hold part of the script, so the next query starts afresh.
+      current.queries = QUERIES_PER_CONTEXT;
+      throw new Error(`Z3 refused ${script}: ${z3.get_error_msg(context, error)}`);
+    }
+    for (const name of names) declared.add(name);
     const satisfiable: number = await z3.solver_check(context, solver);
     return satisfiable === 0 ? null : satisfiable < 0;
   } finally {
@@ -77,6 +81,6 @@ function sessionOf(z3: Z3): Session {
   z3.del_config(config);
   const solver = z3.mk_simple_solver(context);
   z3.solver_inc_ref(context, solver);
-  session = { context, solver, queries: 0 };
+  session = { context, solver, declared: new Set(), queries: 0 };
   return session;
 }

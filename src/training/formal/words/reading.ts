@@ -40,7 +40,10 @@ export function readClaims(steps: readonly string[], quantities: readonly Quanti
   for (const [step, text] of steps.entries()) {
     if (text.length > LONGEST_STEP) return null;
     for (const sentence of text.replace(CALCULATOR_NOTE, "").split(SENTENCE_END)) {
-      const found = claimsIn(sentence, step, namedBy(sentence, quantities));
+      const named = namedBy(sentence, quantities);
+      // The story's own words do no arithmetic, so the numbers among them cast no doubt on the sum.
+      const start = named ? readChains(sentence)[0]?.[0]?.left?.start : 0;
+      const found = claimsIn(sentence.slice(start), step, named);
       if (!found) return null;
       claims.push(...found);
     }
@@ -66,8 +69,8 @@ function claimsIn(sentence: string, step: number, named: Quantity | null): Claim
     const sides = numericSides(chain, sentence);
     if (!sides) return null;
     const [first, last] = [sides[0], sides.at(-1)];
-    if (!first || !last || sides.every(({ kind }) => kind !== "binary")) continue;
-    const [working, stated] = first.kind === "binary" ? [first, last] : [last, first];
+    if (!first || !last || !sides.some(isWorking)) continue;
+    const [working, stated] = isWorking(first) ? [first, last] : [last, first];
     const [term, arithmetic, result] = [termOf(working), arithmeticOf(sides), numberOf(stated)];
     if (term === null || arithmetic === null || result === null) return null;
     const operands = nodesOf(working).flatMap((node) => (node.kind === "number" ? node.value.valueOf() : []));
@@ -105,10 +108,14 @@ function numericSides(chain: Chain, sentence: string): Expression[] | null {
       ? { ...side, expression: side.expression }
       : [],
   );
-  const isDoubtful = sides.some(({ uncertain, expression }) => uncertain && expression.kind === "binary");
+  const isDoubtful = sides.some(({ uncertain, expression }) => uncertain && isWorking(expression));
   return isDoubtful && checkSolution("", [sentence]).flat().length === 0
     ? null
     : sides.map(({ expression }) => expression);
+}
+
+function isWorking(expression: Expression): boolean {
+  return nodesOf(expression).some(({ kind }) => kind === "binary");
 }
 
 function numberOf(expression: Expression): number | null {

@@ -3,7 +3,9 @@ import type { Expression } from "../../../math/expression/tree.js";
 import type { Quantity } from "../stories/story.js";
 
 export function numeral(value: number | Fraction): string {
-  const { s, n, d } = new Fraction(value);
+  // From a float, `Fraction` searches for a near ratio. That suits a third, but not a decimal as written.
+  const isDecimal = typeof value === "number" && /^-?[\d.]{1,15}$/.test(String(value));
+  const { s, n, d } = new Fraction(isDecimal ? String(value) : value);
   const size = d === 1n ? `${n}.0` : `(/ ${n}.0 ${d}.0)`;
   return s < 0n ? `(- ${size})` : size;
 }
@@ -26,8 +28,9 @@ export function arithmeticOf(sides: readonly Expression[]): string | null {
   if (terms.includes(null)) return null;
   const links = sides.slice(1).map((side, at) => {
     const gap = `(- ${terms[at]} ${terms[at + 1]})`;
-    if (side.kind !== "number" || side.decimals <= 0) return `(= ${gap} 0.0)`;
-    const unit = numeral(new Fraction(1n, 10n ** BigInt(side.decimals)));
+    const size = side.kind === "unary" && side.operator === "negate" ? side.operand : side;
+    if (size.kind !== "number" || size.decimals <= 0) return `(= ${gap} 0.0)`;
+    const unit = numeral(new Fraction(1n, 10n ** BigInt(size.decimals)));
     return `(< (- ${unit}) ${gap} ${unit})`;
   });
   return `(and true ${links.join(" ")})`;
@@ -41,7 +44,7 @@ export function equationsOf(
   return quantities.map((quantity) => {
     const { name, value, definition } = quantity;
     if (!definition || trusted.has(quantity)) return `(= ${name} ${numeral(trusted.get(quantity) ?? value)})`;
-    // Z3 multiplies and divides by a numeral exactly, and by a name only with a search that may fail.
+    // Numerals in place of names keep products linear, which Z3 decides fastest.
     const operand = (part: Quantity): string =>
       !part.definition || trusted.has(part) ? numeral(trusted.get(part) ?? part.value) : part.name;
     const term = definition.rest.reduce(

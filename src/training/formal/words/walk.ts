@@ -95,13 +95,11 @@ export class Walk {
 
   async #quantityEqualTo(term: string, operands: readonly number[]): Promise<Quantity | null> {
     const { quantities } = this.#problem;
-    const valuesOf = (each: readonly Quantity[]): number[] =>
-      each.map((part) => this.#trusted.get(part) ?? part.value);
-    const inStory = operands.filter((operand) => valuesOf(quantities).includes(operand));
-    for (const quantity of quantities.filter(({ definition }) => definition)) {
-      // A sum of numbers that have no part in a quantity can equal it only by chance.
-      const parts = valuesOf(partsOf(quantity));
-      if (!inStory.every((operand) => parts.includes(operand))) continue;
+    const sources = operands.map((operand) =>
+      quantities.filter((each) => Math.abs(this.#trusted.get(each) ?? each.value) === operand),
+    );
+    for (const quantity of quantities) {
+      if (!quantity.definition || !canMake(sources, quantity)) continue;
       if (await this.#follows(`(= ${quantity.name} ${term})`, this.#trustedBesides(quantity)))
         return quantity;
     }
@@ -135,6 +133,20 @@ export class Walk {
     const [names, premises] = [quantities.map(({ name }) => name), equationsOf(quantities, trusted)];
     return entails({ sort: "Real", names, premises, conclusion }, this.#signal);
   }
+}
+
+/**
+ * A sum equals a quantity only by chance if it uses a number that has no part in it, or leaves out a given that has.
+ * `sources` holds, for each operand, the quantities with its value. One with none may stand for any givens.
+ */
+function canMake(sources: readonly Quantity[][], quantity: Quantity): boolean {
+  const parts = partsOf(quantity);
+  const known = sources.filter((each) => each.length > 0);
+  if (!known.every((each) => each.some((source) => parts.includes(source)))) return false;
+  if (known.length === 0 || known.length < sources.length) return true;
+  const used = known.flat().flatMap((source) => [source, ...partsOf(source)]);
+  // A percent sign does the work of the 100.
+  return parts.every((part) => part.definition || part.value === 100 || used.includes(part));
 }
 
 function partsOf(quantity: Quantity): Quantity[] {
