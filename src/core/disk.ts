@@ -4,7 +4,10 @@ import { messageOf, StepwiseError } from "./errors.js";
 /** As Node, Python and uv word them. */
 const SHORTAGES: readonly [RegExp, string][] = [
   [/\bENOSPC\b|No space left on device/i, "The disk is full. Free some space"],
-  [/\bEDQUOT\b|(?:disk )?quota exceeded/i, "The disk quota is used up. Free some space or raise the quota"],
+  [
+    /\bEDQUOT\b|disk quota exceeded|quota exceeded \(os error/i,
+    "The disk quota is used up. Free some space or raise the quota",
+  ],
   [/\bEFBIG\b|File too large/i, "The disk refused a file as too large. Raise the limit (`ulimit -f`)"],
 ];
 

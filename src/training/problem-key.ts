@@ -8,6 +8,7 @@ export interface AboutProblem {
 /** The same for two copies of a problem that differ in case, spacing, typography or the marks around maths. */
 export function problemKey(problem: string): string {
   return normalise(problem)
+    .replace(/[²³¹⁰⁴-⁹]+/g, "^$&")
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\p{Pd}−]/gu, "-")

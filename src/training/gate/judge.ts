@@ -9,7 +9,7 @@ import { reasonFor } from "./rules.js";
 import type { Contestant, Suite, Trial } from "./trial.js";
 
 const SUITES: readonly Suite[] = [heldOutSuite, anchorSuite];
-const GATE_CACHE_BYTES = 32 * 2 ** 20;
+const GATE_CACHE_BYTES = 64 * 2 ** 20;
 
 export interface GateOptions {
   /** Model folders. */
