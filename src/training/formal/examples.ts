@@ -30,7 +30,7 @@ export async function formalExamples(
   return examples;
 }
 
-function merged(
+export function merged(
   written: readonly string[],
   verdicts: readonly boolean[],
   random: Random,
