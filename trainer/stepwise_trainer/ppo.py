@@ -22,7 +22,7 @@ class Learning:
 def group_advantages(rewards: list[float | None]) -> Tensor:
     """Rewards standardised among the tries at one problem, in place of a critic. None earns no gradient."""
     known_G = torch.tensor([reward is not None for reward in rewards])
-    reward_G = torch.tensor([reward or 0.0 for reward in rewards])
+    reward_G = torch.tensor([float(reward or 0) for reward in rewards])
     if known_G.sum() < 2:
         return torch.zeros_like(reward_G)
     mean, deviation = reward_G[known_G].mean(), reward_G[known_G].std(correction=0)
