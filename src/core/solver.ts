@@ -19,6 +19,16 @@ export interface SolverUsage {
   readonly completionTokens: number;
 }
 
+export const noUsage: SolverUsage = { calls: 0, promptTokens: 0, completionTokens: 0 };
+
+export function addUsage(a: SolverUsage, b: SolverUsage): SolverUsage {
+  return {
+    calls: a.calls + b.calls,
+    promptTokens: a.promptTokens + b.promptTokens,
+    completionTokens: a.completionTokens + b.completionTokens,
+  };
+}
+
 export interface ExtendOptions {
   readonly n: number;
   readonly until: "step" | "end";

@@ -10,3 +10,10 @@ export function endOverflowed(path: Path, detail: string): Path {
     { param: "problem" },
   );
 }
+
+export function chatTooLong(detail: string): StepwiseError {
+  return new StepwiseError(
+    "context_exceeded",
+    `The text is too long for the LLM's context (${detail}). Shorten it, or use a model with a longer context.`,
+  );
+}

@@ -36,6 +36,19 @@ it("writes the same a step at a time as in one go", async () => {
   expect(solver.name).toBe(fallbackModel);
 });
 
+it("chats as it solves, and refuses a text past its context", async () => {
+  const settings = { maxTokens: 4, temperature: 0 };
+  const chat = (content: string) =>
+    solver.chat([{ role: "user", content }], settings, new AbortController().signal);
+  const { text } = await drive(solver, settings).one(rootPath(counting.problem));
+  expect(await chat(promptFor(counting.problem))).toMatchObject({
+    text,
+    cut: true,
+    usage: { completionTokens: 4 },
+  });
+  await expect(chat("7".repeat(5_000))).rejects.toMatchObject({ code: "context_exceeded" });
+});
+
 it("finishes a path when the model ends its turn", async () => {
   const text = "She has 4 + 3 = 7 pens.\n#### 7\n";
   const path = await drive(solver).one({

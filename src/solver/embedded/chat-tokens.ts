@@ -1,4 +1,5 @@
-import type { ChatWrapper, LlamaModel, Token } from "node-llama-cpp";
+import type { ChatHistoryItem, ChatWrapper, LlamaModel, Token } from "node-llama-cpp";
+import type { ChatMessage } from "../../core/chat.js";
 import type { Path } from "../../core/solver.js";
 import { promptFor } from "../prompt.js";
 
@@ -20,15 +21,24 @@ export class ChatTokens {
     });
   }
 
-  /** Only the template's own markers become special tokens. The path's text is kept from the template, which may trim it. */
+  /** The path's text is kept from the template, which may trim it. */
   encode({ problem, text }: Path): Token[] {
+    return [
+      ...this.encodeChat([{ role: "user", content: promptFor(problem) }]),
+      ...this.#encodeOpenText(text),
+    ];
+  }
+
+  /** Only the template's own markers become special tokens. */
+  encodeChat(messages: readonly ChatMessage[]): Token[] {
+    const turns = messages.map(
+      ({ role, content }): ChatHistoryItem =>
+        role === "assistant" ? { type: "model", response: [content] } : { type: role, text: content },
+    );
     const { contextText } = this.#template.generateContextState({
-      chatHistory: [
-        { type: "user", text: promptFor(problem) },
-        { type: "model", response: [] },
-      ],
+      chatHistory: [...turns, { type: "model", response: [] }],
     });
-    return [...contextText.tokenize(this.#model.tokenizer), ...this.#encodeOpenText(text)];
+    return contextText.tokenize(this.#model.tokenizer);
   }
 
   /**

@@ -1,3 +1,4 @@
+import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import { StepwiseError } from "../../core/errors.js";
 import type { ExtendOptions, Path, Solver } from "../../core/solver.js";
 import { rootCause } from "../root-cause.js";
@@ -7,7 +8,7 @@ import { type EmbeddedSolverOptions, loadEngine } from "./load.js";
 import { modelName } from "./model-file.js";
 
 /** Runs a GGUF model in this process. It is downloaded and loaded on first use. */
-export class EmbeddedSolver implements Solver {
+export class EmbeddedSolver implements Solver, Chat {
   readonly #engine: Lazy<Engine>;
   readonly #closing = new AbortController();
   /** A long-lived signal would keep a trace of every signal that was ever joined to it, so calls are listed instead. */
@@ -28,23 +29,14 @@ export class EmbeddedSolver implements Solver {
   }
 
   extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path>[] {
-    return startSamples(options, signal, async (seed, callerSignal) => {
-      this.#closing.signal.throwIfAborted();
-      const call = new AbortController();
-      const signal = AbortSignal.any([callerSignal, call.signal]);
-      this.#calls.add(call);
-      try {
-        const engine = await this.#engine.get(signal);
-        return await engine.extend(path, { ...options, seed }, signal);
-      } catch (cause) {
-        signal.throwIfAborted();
-        if (cause instanceof StepwiseError) throw cause;
-        const message = `The embedded solver failed (${rootCause(cause)}). Try a smaller --solver-model, or name a server with --solver-url.`;
-        throw new StepwiseError("solver_unavailable", message, { cause });
-      } finally {
-        this.#calls.delete(call);
-      }
-    });
+    return startSamples(options, signal, (seed, signal) =>
+      this.#call(signal, (engine, signal) => engine.extend(path, { ...options, seed }, signal)),
+    );
+  }
+
+  /** It gives no logprobs. */
+  chat(messages: readonly ChatMessage[], options: ChatOptions, signal: AbortSignal): Promise<ChatReply> {
+    return this.#call(signal, (engine, signal) => engine.chat(messages, options, signal));
   }
 
   /** Ends any download and every running call, and frees the model. */
@@ -56,5 +48,25 @@ export class EmbeddedSolver implements Solver {
     this.#closing.abort(reason);
     for (const call of this.#calls) call.abort(reason);
     await (await this.#engine.ifLoaded())?.dispose();
+  }
+
+  async #call<T>(
+    callerSignal: AbortSignal,
+    use: (engine: Engine, signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    this.#closing.signal.throwIfAborted();
+    const call = new AbortController();
+    const signal = AbortSignal.any([callerSignal, call.signal]);
+    this.#calls.add(call);
+    try {
+      return await use(await this.#engine.get(signal), signal);
+    } catch (cause) {
+      signal.throwIfAborted();
+      if (cause instanceof StepwiseError) throw cause;
+      const message = `The embedded solver failed (${rootCause(cause)}). Try a smaller --solver-model, or name a server with --solver-url.`;
+      throw new StepwiseError("solver_unavailable", message, { cause });
+    } finally {
+      this.#calls.delete(call);
+    }
   }
 }

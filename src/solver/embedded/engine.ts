@@ -1,9 +1,11 @@
 import { randomInt } from "node:crypto";
 import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { ExtendOptions, Path } from "../../core/solver.js";
-import { endOverflowed } from "../overflow.js";
+import type { ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
+import { type ExtendOptions, noUsage, type Path, rootPath } from "../../core/solver.js";
+import { chatTooLong, endOverflowed } from "../overflow.js";
 import { type Cut, cutContinuation, Draft } from "../step-cut.js";
+import { partThinking } from "../thinking.js";
 import { abortable } from "../waiting.js";
 import type { ChatTokens } from "./chat-tokens.js";
 
@@ -35,15 +37,46 @@ export class Engine {
     this.#limit = pLimit(this.#idle.length);
   }
 
-  /** Writes one continuation. At an abort it rejects at once, while the batch in hand runs to its end. */
   async extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path> {
-    const { contextSize } = this.#context;
-    const readable = path.problem.length + path.text.length <= contextSize * mostCharactersPerToken;
-    const prompt = readable ? this.#tokens.encode(path) : undefined;
-    // node-llama-cpp makes room in a full context by dropping its start, which holds the problem.
-    const room = prompt ? contextSize - prompt.length - 1 : 0;
-    if (!prompt || room < 1) return endOverflowed(path, `${this.name} holds ${contextSize} tokens`);
-    const maxTokens = Math.min(room, Math.floor(options.maxTokens));
+    const prompt = this.#fitting(path.problem.length + path.text.length, () => this.#tokens.encode(path));
+    return prompt ? this.#continue(prompt, path, options, signal) : endOverflowed(path, this.#capacity);
+  }
+
+  async chat(
+    messages: readonly ChatMessage[],
+    options: ChatOptions,
+    signal: AbortSignal,
+  ): Promise<ChatReply> {
+    const characters = messages.reduce((sum, { content }) => sum + content.length, 0);
+    const prompt = this.#fitting(characters, () => this.#tokens.encodeChat(messages));
+    if (!prompt) throw chatTooLong(this.#capacity);
+    let usage = noUsage;
+    const onUsage: ExtendOptions["onUsage"] = (spent) => {
+      usage = spent;
+    };
+    const whole = { ...options, n: 1, until: "end", onUsage } as const;
+    const { text, state } = await this.#continue(prompt, rootPath(""), whole, signal);
+    return { ...partThinking(text), cut: state === "cut", usage };
+  }
+
+  get #capacity(): string {
+    return `${this.name} holds ${this.#context.contextSize} tokens`;
+  }
+
+  /** node-llama-cpp makes room in a full context by dropping its start, which holds the problem. */
+  #roomAfter(prompt: Token[]): number {
+    return this.#context.contextSize - prompt.length - 1;
+  }
+
+  /** The prompt, if it leaves room to write. */
+  #fitting(characters: number, encode: () => Token[]): Token[] | undefined {
+    const prompt = characters <= this.#context.contextSize * mostCharactersPerToken ? encode() : undefined;
+    return prompt && this.#roomAfter(prompt) >= 1 ? prompt : undefined;
+  }
+
+  /** Writes one continuation. At an abort it rejects at once, while the batch in hand runs to its end. */
+  async #continue(prompt: Token[], path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path> {
+    const maxTokens = Math.min(this.#roomAfter(prompt), Math.floor(options.maxTokens));
     if (maxTokens < 1) return { ...path, state: "cut" };
 
     const spent: Spent = { calls: 0, promptTokens: 0, completionTokens: 0 };

@@ -1,21 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { LimitFunction } from "p-limit";
-import { messageOf } from "../../core/errors.js";
 import type { ExtendOptions, Path } from "../../core/solver.js";
 import { endOverflowed } from "../overflow.js";
 import { inTurn, offsetSeed } from "../waiting.js";
-import type { Endpoint } from "./endpoint.js";
-import { costNothing, isTooLong, retryDelayMs, statusOf } from "./failures.js";
+import { costNothing, isTooLong } from "./failures.js";
 import { type Outcome, readOutcome } from "./outcome.js";
+import { Recovery, type Server } from "./recovery.js";
 import { Reply } from "./reply.js";
-import type { ChatRequest, RequestWriter } from "./requests.js";
-
-export interface Server {
-  readonly endpoint: Endpoint;
-  readonly requests: RequestWriter;
-  readonly limit: LimitFunction;
-  readonly retries: number;
-}
+import type { ChatRequest } from "./requests.js";
 
 /** Moves a second try's seed clear of its siblings' seeds. */
 const seedStride = 1_000_003;
@@ -26,17 +16,17 @@ export class Continuation {
   readonly #path: Path;
   readonly #options: ExtendOptions;
   readonly #signal: AbortSignal;
+  readonly #recovery: Recovery;
   #tokensLeft: number;
-  #retries = 0;
   #restarts = 0;
   #empties = 0;
-  #sendsLimit = true;
 
   constructor(server: Server, path: Path, options: ExtendOptions, signal: AbortSignal) {
     this.#server = server;
     this.#path = path;
     this.#options = options;
     this.#signal = signal;
+    this.#recovery = new Recovery(server, signal);
     this.#tokensLeft = Math.floor(options.maxTokens);
   }
 
@@ -49,9 +39,9 @@ export class Continuation {
         outcome = await inTurn(this.#server.limit, this.#signal, () => this.#call(request));
       } catch (error) {
         this.#signal.throwIfAborted();
-        if (isTooLong(error) && !this.#sendsLimit)
+        if (isTooLong(error) && !this.#recovery.sendsLimit)
           return endOverflowed(path, this.#server.endpoint.describe(error));
-        await this.#recover(error, request);
+        await this.#recovery.from(error, request);
         continue;
       }
       if (typeof outcome === "object") return outcome;
@@ -64,7 +54,7 @@ export class Continuation {
   #nextRequest(): ChatRequest {
     const { temperature, seed } = this.#options;
     const sampling = {
-      maxTokens: this.#sendsLimit ? this.#tokensLeft : undefined,
+      maxTokens: this.#recovery.sendsLimit ? this.#tokensLeft : undefined,
       temperature,
       seed: offsetSeed(seed, (this.#restarts + this.#empties) * seedStride),
     };
@@ -87,20 +77,6 @@ export class Continuation {
       this.#tokensLeft -= usage.completionTokens;
       onUsage(usage);
     }
-  }
-
-  /** Returns once another call is worth making. */
-  async #recover(error: unknown, request: ChatRequest): Promise<void> {
-    if (isTooLong(error)) {
-      // The limit may be all that does not fit. With none, a server uses the room that it has.
-      this.#sendsLimit = false;
-      return;
-    }
-    const refused = [400, 422, 500].includes(statusOf(error) ?? 0);
-    if (refused && this.#server.requests.learnFromRefusal(request, messageOf(error))) return;
-    const delay = this.#retries < this.#server.retries ? retryDelayMs(error, this.#retries++) : undefined;
-    if (delay === undefined) throw this.#server.endpoint.unavailable(error);
-    await sleep(delay, undefined, { signal: this.#signal }).catch(() => this.#signal.throwIfAborted());
   }
 
   #noteRestart(request: ChatRequest): void {

@@ -25,18 +25,21 @@ class Client extends OpenAI {
 
 /** The configured server. Nothing else is called, and nothing but the configured credentials is sent. */
 export class Endpoint {
+  /** What the server is to us. Its flags start with this word. */
+  readonly role: string;
   readonly #url: string;
   readonly #root: string;
   readonly #secrets: string[];
   readonly #timeoutMs: number;
   readonly #client: OpenAI;
 
-  constructor(address: string, key: string | undefined, timeoutMs: number) {
+  constructor(address: string, key: string | undefined, timeoutMs: number, role = "solver") {
+    this.role = role;
     const url = URL.canParse(address) ? new URL(address) : undefined;
     if (!url || !/^https?:$/.test(url.protocol)) {
       throw new StepwiseError(
         "invalid_config",
-        "--solver-url must be an HTTP URL, such as http://localhost:8000/v1.",
+        `--${role}-url must be an HTTP URL, such as http://localhost:8000/v1.`,
       );
     }
     const login = `${unescapeUrl(url.username)}:${unescapeUrl(url.password)}`;
@@ -119,10 +122,10 @@ export class Endpoint {
       .replace(/\.$/, "");
   }
 
-  unavailable(cause: unknown, remedy = remedyFor(cause)): StepwiseError {
+  unavailable(cause: unknown, remedy = remedyFor(cause, this.role)): StepwiseError {
     return new StepwiseError(
       "solver_unavailable",
-      `The solver at ${this.#url} failed: ${this.describe(cause)}. ${remedy}`,
+      `The ${this.role} at ${this.#url} failed: ${this.describe(cause)}. ${remedy}`,
     );
   }
 }

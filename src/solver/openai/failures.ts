@@ -44,16 +44,17 @@ function askedDelayMs(headers: Headers | undefined): number {
   return /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
 }
 
-export function remedyFor(error: unknown): string {
+export function remedyFor(error: unknown, role: string): string {
   const status = statusOf(error) ?? 0;
   if (error instanceof APIConnectionTimeoutError)
-    return "Check that it is up, or lower --solver-concurrency.";
-  if (error instanceof APIConnectionError) return "Start it, or correct --solver-url.";
-  if (status === 401 || status === 403) return "Check --solver-key.";
-  if (status === 404 || status === 405) return "Check --solver-model, and that --solver-url ends in /v1.";
-  if (status === 429) return "Try again later, or lower --solver-concurrency.";
+    return `Check that it is up, or lower --${role}-concurrency.`;
+  if (error instanceof APIConnectionError) return `Start it, or correct --${role}-url.`;
+  if (status === 401 || status === 403) return `Check --${role}-key.`;
+  if (status === 404 || status === 405) return `Check --${role}-model, and that --${role}-url ends in /v1.`;
+  if (status === 429) return `Try again later, or lower --${role}-concurrency.`;
   if (status >= 300 && status < 400)
-    return "Redirects are not followed: give --solver-url the final address.";
-  if (status >= 400 && status < 500) return "Check --solver-model and --solver-dialect.";
-  return "Check its logs, and that --solver-url names an OpenAI-compatible API.";
+    return `Redirects are not followed: give --${role}-url the final address.`;
+  if (status >= 400 && status < 500)
+    return `Check --${role}-model${role === "solver" ? " and --solver-dialect" : ""}.`;
+  return `Check its logs, and that --${role}-url names an OpenAI-compatible API.`;
 }

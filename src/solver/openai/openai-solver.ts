@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
+import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import type { ExtendOptions, Path, Solver } from "../../core/solver.js";
 import { Lazy, startSamples } from "../waiting.js";
-import { Continuation, type Server } from "./continuation.js";
+import { chatWith } from "./chat.js";
+import { Continuation } from "./continuation.js";
 import { type DialectName, detectDialect, dialects } from "./dialects.js";
 import { Endpoint } from "./endpoint.js";
 import { retryDelayMs, statusOf } from "./failures.js";
+import type { Server } from "./recovery.js";
 import { RequestWriter } from "./requests.js";
 
 export interface OpenAiSolverOptions {
@@ -21,10 +24,12 @@ export interface OpenAiSolverOptions {
   readonly retries?: number;
   /** The longest that a call may stay silent. */
   readonly timeoutMs?: number;
+  /** Names the server and its flags in messages: `solver` by default. */
+  readonly role?: string;
 }
 
 /** Samples from any server that speaks OpenAI's chat completions. */
-export class OpenAiSolver implements Solver {
+export class OpenAiSolver implements Solver, Chat {
   readonly #endpoint: Endpoint;
   readonly #dialect: DialectName;
   readonly #limit: LimitFunction;
@@ -40,8 +45,9 @@ export class OpenAiSolver implements Solver {
     concurrency = 16,
     retries = 2,
     timeoutMs = 300_000,
+    role,
   }: OpenAiSolverOptions) {
-    this.#endpoint = new Endpoint(url, key, timeoutMs);
+    this.#endpoint = new Endpoint(url, key, timeoutMs, role);
     this.#model = model;
     this.#dialect = dialect;
     this.#limit = pLimit(concurrency);
@@ -63,14 +69,23 @@ export class OpenAiSolver implements Solver {
     );
   }
 
+  async chat(
+    messages: readonly ChatMessage[],
+    options: ChatOptions,
+    signal: AbortSignal,
+  ): Promise<ChatReply> {
+    return chatWith(await this.#server.get(signal), messages, options, AbortSignal.any([signal]));
+  }
+
   async #discover(): Promise<Server> {
     const models = this.#model && this.#dialect !== "auto" ? [] : await this.#listModels();
     const listed = models.find(({ id }) => id === this.#model) ?? models[0];
     this.#model ||= listed?.id;
     if (!this.#model) {
+      const { role } = this.#endpoint;
       throw this.#endpoint.unavailable(
         "it lists no models",
-        "Set --solver-model, and check that --solver-url ends in /v1.",
+        `Set --${role}-model, and check that --${role}-url ends in /v1.`,
       );
     }
     const dialect = this.#dialect === "auto" ? detectDialect(listed?.owned_by) : dialects[this.#dialect];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { TokenChoice } from "../../core/chat.js";
 import type { SolverUsage } from "../../core/solver.js";
 import { Draft, type Ending } from "../step-cut.js";
 import type { ChatRequest } from "./requests.js";
@@ -15,10 +16,15 @@ const Message = z.object({
   reasoning_content: text,
   reasoning: text,
 });
+const Likely = z.object({ token: z.string(), logprob: z.number() });
+const logprobs = z
+  .object({ content: z.array(z.object({ token: z.string(), top_logprobs: z.array(Likely) })) })
+  .nullish()
+  .catch(undefined);
 /** A streamed chunk, or a whole completion. */
 const Chunk = z.object({
   choices: z
-    .array(z.object({ delta: Message.nullish(), message: Message.nullish(), finish_reason: text }))
+    .array(z.object({ delta: Message.nullish(), message: Message.nullish(), finish_reason: text, logprobs }))
     .nullish(),
   usage: z.object({ prompt_tokens: count, completion_tokens: count }).nullish(),
   // llama.cpp's running counts.
@@ -29,6 +35,7 @@ const Chunk = z.object({
 export class Reply {
   readonly content = new Draft();
   readonly reasoning = new Draft();
+  readonly logprobs: TokenChoice[] = [];
   /** Undefined until the server says that the reply is whole. */
   ending: Ending | undefined;
   readonly #request: ChatRequest;
@@ -53,7 +60,8 @@ export class Reply {
     const parsed = Chunk.safeParse(data);
     if (!parsed.success) throw new Error("its reply is not a chat completion");
     const { choices, usage, timings } = parsed.data;
-    const { delta, message, finish_reason } = choices?.[0] ?? {};
+    const { delta, message, finish_reason, logprobs } = choices?.[0] ?? {};
+    for (const { token, top_logprobs: top } of logprobs?.content ?? []) this.logprobs.push({ token, top });
     const part = delta ?? message;
     const content = part?.content ?? "";
     const reasoning = part?.reasoning_content || part?.reasoning || "";

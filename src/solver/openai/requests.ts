@@ -1,3 +1,4 @@
+import type { ChatMessage } from "../../core/chat.js";
 import type { Path } from "../../core/solver.js";
 import { promptFor, requestToContinue } from "../prompt.js";
 import type { Dialect } from "./dialects.js";
@@ -15,7 +16,8 @@ export interface ChatRequest {
 interface Sampling {
   readonly maxTokens: number | undefined;
   readonly temperature: number;
-  readonly seed: number | undefined;
+  readonly seed?: number;
+  readonly topLogprobs?: number;
 }
 
 const prefillRefused =
@@ -42,27 +44,25 @@ export class RequestWriter {
     this.#prefill = dialect.prefill;
   }
 
-  write(path: Path, { maxTokens, temperature, seed }: Sampling, mayPrefill: boolean): ChatRequest {
+  write(path: Path, sampling: Sampling, mayPrefill: boolean): ChatRequest {
     const prefill = path.text && mayPrefill ? this.#prefill : undefined;
     const messages = [{ role: "user", content: promptFor(path.problem) }];
     const content = prefill && this.#holdsBackNewline ? path.text.replace(/\n$/, "") : path.text;
     if (path.text) messages.push({ role: "assistant", content, ...prefill?.messageFields });
     if (path.text && !prefill) messages.push({ role: "user", content: requestToContinue });
-    const optional = {
-      // The older name goes first, because servers that know only it ignore the newer one in silence.
-      [this.#refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
-      temperature,
-      seed,
-      stream_options: { include_usage: true },
-      stream: true,
-      ...this.#dialect.fields,
-    };
-    const accepted = Object.entries(optional).filter(([field]) => !this.#refused.has(field));
+    const fields = { ...this.#optionalFields(sampling, this.#dialect.fields), ...prefill?.fields };
     return {
-      body: { model: this.#model, messages, ...Object.fromEntries(accepted), ...prefill?.fields },
+      body: { model: this.#model, messages, ...fields },
       basePath: prefill?.basePath,
       prefilled: prefill !== undefined,
     };
+  }
+
+  /** Without the dialect's fields, so that a model which thinks before it replies still does. */
+  writeChat(messages: readonly ChatMessage[], sampling: Sampling): ChatRequest {
+    const logprobs = sampling.topLogprobs ? { logprobs: true, top_logprobs: sampling.topLogprobs } : {};
+    const body = { model: this.#model, messages, ...this.#optionalFields(sampling, logprobs) };
+    return { body, basePath: undefined, prefilled: false };
   }
 
   /** Returns true if the refusal names something that requests can do without, as they will from now on. */
@@ -76,16 +76,31 @@ export class RequestWriter {
       "temperature",
       "seed",
       "stream_options",
+      "logprobs",
       ...Object.keys(this.#dialect.fields ?? {}),
     ];
     const field = [...optional, "stream"].find((name) => body[name] !== undefined && message.includes(name));
     if (!field || !unsupported.test(message)) return false;
     this.#refused.add(field);
     if (field === "stream") this.#refused.add("stream_options");
+    if (field === "logprobs") this.#refused.add("top_logprobs");
     return true;
   }
 
   learnFromRestart(): void {
     if (this.#prefill?.byModel) this.#prefill = undefined;
+  }
+
+  #optionalFields({ maxTokens, temperature, seed }: Sampling, more: object = {}): Record<string, unknown> {
+    const optional = {
+      // The older name goes first, because servers that know only it ignore the newer one in silence.
+      [this.#refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+      temperature,
+      seed,
+      stream_options: { include_usage: true },
+      stream: true,
+      ...more,
+    };
+    return Object.fromEntries(Object.entries(optional).filter(([field]) => !this.#refused.has(field)));
   }
 }
