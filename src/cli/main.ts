@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { StepwiseError } from "../core/errors.js";
 import { evalCommands } from "./commands/eval/group.js";
+import { labelCommands } from "./commands/label/group.js";
 import { serveCommand } from "./commands/serve.js";
 import { solveCommand } from "./commands/solve.js";
 import { trainCommand } from "./commands/train.js";
@@ -21,7 +22,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 try {
   await buildProgram(
-    [serveCommand, verifyCommand, solveCommand, evalCommands, trainCommand],
+    [serveCommand, verifyCommand, solveCommand, evalCommands, labelCommands, trainCommand],
     stop.signal,
   ).parseAsync();
 } catch (error) {

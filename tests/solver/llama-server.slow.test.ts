@@ -1,6 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { rootPath } from "../../src/core/solver.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
+import { labelByJudge } from "../../src/training/labelling/by-judge.js";
+import { labelByRollout } from "../../src/training/labelling/by-rollout.js";
+import { newMeter } from "../labelling/helpers.js";
 import { hasLlamaServer, startLlamaServer } from "../support/llama-server.js";
 import { drive } from "./helpers.js";
 import { counting, expectGreedyStepsToMatchOneGo, smallModelPath } from "./small-model.js";
@@ -45,5 +48,39 @@ describe.skipIf(!hasLlamaServer)("a real llama-server", () => {
     const long = "7".repeat(2_000);
     expect((await one({ ...counting, text: `${long}\n\n` })).state).toBe("cut");
     await expect(one(rootPath(long))).rejects.toMatchObject({ code: "context_exceeded" });
+  });
+
+  it("chats, with logprobs", async () => {
+    const options = { maxTokens: 3, temperature: 0, topLogprobs: 2 };
+    const reply = await solver.chat(
+      [{ role: "user", content: "Name a fruit." }],
+      options,
+      new AbortController().signal,
+    );
+    expect(reply.logprobs?.map(({ top }) => top[0]?.token).join("")).toBe(reply.text);
+    expect(reply.logprobs?.[0]?.top).toHaveLength(2);
+  });
+
+  it("labels by rollouts", async () => {
+    const problem = "What is 2 + 3?";
+    const steps = ["2 + 3 = 5.", "\\boxed{6}"];
+    const options = { solver, rollouts: 2, temperature: 0, maxTokens: 48, seed: 0 };
+    const row = await labelByRollout(
+      { problem, steps, gold: { problem, answer: "5", form: "value" } },
+      options,
+      newMeter(),
+    );
+    expect(row).toMatchObject({ labels: [true, false], soft_labels: [1, 0], rollouts: [2, 0] });
+  });
+
+  it("labels nothing where a judge is cut off before its verdict", async () => {
+    const meter = newMeter();
+    const row = labelByJudge(
+      { problem: "2 + 3?", steps: ["6"] },
+      { judge: solver, maxTokens: 2, seed: 0 },
+      meter,
+    );
+    await expect(row).rejects.toMatchObject({ reason: "no_verdict" });
+    expect(meter.spent.judge).toMatchObject({ calls: 3, completionTokens: 6 });
   });
 });
