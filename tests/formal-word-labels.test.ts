@@ -94,6 +94,7 @@ describe("word-problem labels", { timeout: 60_000 }, () => {
         "The boxes bring 80 * 3 = 240.",
         "All bring 240 + 5 * 20 = 340.",
         "340 / 4 = 85",
+        "The answer is 85.",
       ],
     ],
     [

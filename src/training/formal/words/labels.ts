@@ -16,43 +16,46 @@ export async function labelSolution(
 ): Promise<boolean[] | null> {
   const claims = readClaims(steps, problem.quantities);
   if (!claims || claims.length > MOST_CLAIMS || claims.every(({ kind }) => kind === "mention")) return null;
-  const labelsOf = (wrong: readonly number[]): boolean[] => steps.map((_, step) => !wrong.includes(step));
+  const labelsOf = (wrong: readonly Claim[]): boolean[] =>
+    steps.map((_, at) => wrong.every(({ step }) => step !== at));
 
   const plain = await judgeAll(problem, claims, signal);
   const stray = plain.strays[0];
   if (!stray) return plain.wrong && labelsOf(plain.wrong);
 
-  // A stray sum may begin another route. It is a mistake only if the rest goes on as though it were the quantity due.
-  if (!isUsed(stray.sum, claims)) return null;
-  for (const named of stray.expected) {
+  // A stray sum may begin another route. It is a mistake only if the rest goes on as though it were a quantity due.
+  const users = usersOf(stray.sum, claims);
+  let kindest: Claim[] | null = null;
+  for (const named of users.length > 0 ? stray.expected : []) {
     const renamed = claims.map((claim) => (claim === stray.sum ? { ...claim, named } : claim));
     const { wrong, strays } = await judgeAll(problem, renamed, signal);
-    if (wrong && strays.length === 0) return labelsOf(wrong);
+    if (!wrong || strays.length > 0 || users.every((user) => wrong.includes(user))) continue;
+    if (!kindest || wrong.length < kindest.length) kindest = wrong;
   }
-  return null;
+  return kindest && labelsOf(kindest);
 }
 
-/** `wrong` lists steps, and is null if a claim could not be judged. */
+/** `wrong` is null if a claim could not be judged. */
 async function judgeAll(
   problem: WordProblem,
   claims: readonly Claim[],
   signal: AbortSignal,
-): Promise<{ wrong: number[] | null; strays: readonly Stray[] }> {
+): Promise<{ wrong: Claim[] | null; strays: readonly Stray[] }> {
   const walk = new Walk(problem, signal);
-  const wrong: number[] = [];
+  const wrong: Claim[] = [];
   let isSure = true;
   for (const claim of claims) {
     const verdict = await walk.judge(claim);
-    if (verdict === false) wrong.push(claim.step);
+    if (verdict === false) wrong.push(claim);
     isSure &&= verdict !== null;
   }
   return { wrong: isSure ? wrong : null, strays: walk.strays };
 }
 
-function isUsed(sum: Sum, claims: readonly Claim[]): boolean {
+function usersOf(sum: Sum, claims: readonly Claim[]): Claim[] {
   return claims
     .slice(claims.indexOf(sum) + 1)
-    .some((claim) =>
+    .filter((claim) =>
       claim.kind === "sum"
         ? claim.operands.includes(Math.abs(sum.result))
         : claim.kind === "answer" && claim.value === sum.result,

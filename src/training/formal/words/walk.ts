@@ -20,6 +20,8 @@ export class Walk {
   readonly #signal: AbortSignal;
   readonly #trusted = new Map<Quantity, number>();
   readonly #seen: Set<number>;
+  /** For the result of each stray sum, the numbers that it was made from. */
+  readonly #origins = new Map<number, readonly number[]>();
 
   constructor(problem: WordProblem, signal: AbortSignal) {
     this.#problem = problem;
@@ -58,11 +60,8 @@ export class Walk {
       this.#trusted.set(quantity, sum.result);
       this.#justify(sum);
     } else if (!this.#restatesGiven(sum)) {
-      const isKnown = (part: Quantity): boolean => !part.definition || this.#trusted.has(part);
-      const expected = this.#problem.quantities.filter(
-        (each) => !isKnown(each) && operandsOf(each).every(isKnown),
-      );
-      this.strays.push({ sum, expected });
+      this.strays.push({ sum, expected: this.#due() });
+      this.#origins.set(Math.abs(sum.result), this.#tracedBack(sum.operands));
     }
     return holds;
   }
@@ -95,15 +94,32 @@ export class Walk {
 
   async #quantityEqualTo(term: string, operands: readonly number[]): Promise<Quantity | null> {
     const { quantities } = this.#problem;
-    const sources = operands.map((operand) =>
-      quantities.filter((each) => Math.abs(this.#trusted.get(each) ?? each.value) === operand),
-    );
+    const sourcesOf = (value: number): Quantity[] =>
+      quantities.filter((each) => Math.abs(this.#trusted.get(each) ?? each.value) === value);
+    // A stray result may have the value of a given, and an operand is then either.
+    const readings = [
+      this.#tracedBack(operands),
+      operands.flatMap((each) => (sourcesOf(each).length > 0 ? each : this.#tracedBack([each]))),
+    ];
     for (const quantity of quantities) {
-      if (!quantity.definition || !canMake(sources, quantity)) continue;
+      if (!quantity.definition || !readings.some((values) => canMake(values.map(sourcesOf), quantity)))
+        continue;
       if (await this.#follows(`(= ${quantity.name} ${term})`, this.#trustedBesides(quantity)))
         return quantity;
     }
     return null;
+  }
+
+  #tracedBack(operands: readonly number[]): number[] {
+    return [...new Set(operands.flatMap((operand) => this.#origins.get(operand) ?? operand))];
+  }
+
+  /** The quantities whose operands are known, and that the solution has neither reached nor gone past. */
+  #due(): Quantity[] {
+    const passed = [...this.#trusted.keys()].flatMap(partsOf);
+    const isKnown = (each: Quantity): boolean =>
+      !each.definition || this.#trusted.has(each) || passed.includes(each);
+    return this.#problem.quantities.filter((each) => !isKnown(each) && operandsOf(each).every(isKnown));
   }
 
   /** As `25 / 100 = 0.25` does. */
