@@ -1,1 +1,35 @@
-export type WriterVerbs = Record<never, never>;
+import type { Diagnostics, Learning, Placement } from "./ppo.js";
+
+type Ids = readonly number[];
+
+export interface WriterDescription {
+  /** The text of a `tokenizer.json`. */
+  readonly tokenizer: string;
+  /** What goes around a user's text: the chat template, or a plain frame for a model that has none. */
+  readonly frame: { readonly before: Ids; readonly after: Ids };
+  /** The tokens that end a reply. */
+  readonly stop: Ids;
+  readonly context_length: number | null;
+  readonly device: string;
+}
+
+export interface WriterVerbs {
+  /** `source` is a causal language model's hub name or folder. Code that comes with it is never run. */
+  "writer.load"(request: { source: string; learning: Learning } & Placement): WriterDescription;
+  /** `n` completions of each prompt. One that was not cut off ends with its stop token. */
+  "writer.sample"(request: {
+    prompts: readonly Ids[];
+    n: number;
+    max_tokens: number;
+    temperature: number;
+    stop: Ids;
+  }): { completions: number[][][] };
+  /** One reward for each completion last sampled. */
+  "writer.update"(request: { rewards: readonly (readonly (number | null)[])[] }): Diagnostics;
+  /** One supervised step, and one loss, for each example that there is time for. */
+  "writer.imitate"(request: {
+    examples: readonly { prompt: Ids; completions: readonly Ids[] }[];
+    learning_rate: number;
+    seconds: number;
+  }): { losses: number[] };
+}
