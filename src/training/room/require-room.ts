@@ -3,6 +3,7 @@ import { formatBytes, requireDisk } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import { sum } from "../../core/numbers.js";
 import type { Manifest } from "../../prm/manifest.js";
+import { defaultTrainLayers } from "../game/play.js";
 import { availableMemory } from "./available-memory.js";
 import { bytesOf, languageModelParameters, networkSize } from "./model-size.js";
 
@@ -12,13 +13,15 @@ const FLOAT = 4;
 const SERVER_MEMORY = 500 * MB;
 /** For feedback and the run's own record. */
 const SERVER_DISK = 50 * MB;
-const NODE = 500 * MB;
-const SCORER = 200 * MB;
-const PYTHON = 600 * MB;
+/** Peaks measured on Linux with the bundled PRM, rounded up. */
+const NODE = 300 * MB;
+const SCORER = 280 * MB;
+const PYTHON = 900 * MB;
+/** Not measured. */
 const CUDA = 1_500 * MB;
 const TOKENS_AT_ONCE = 2_048;
 /** Parsed rows, and the copies made of them, for each byte of a file. */
-const DATA_GROWTH = 12;
+const DATA_GROWTH = 8;
 
 export interface Job {
   readonly base: string;
@@ -76,8 +79,12 @@ async function memoryNeeds(job: Job, manifest: Manifest, modelBytes: number): Pr
   ];
 }
 
-async function networkNeed({ base, trainLayers }: Job, manifest: Manifest, onGpu: boolean): Promise<number> {
-  const trained = trainLayers ?? (onGpu || !manifest.evidence ? 2 : 0);
+async function networkNeed(
+  { base, trainLayers, device }: Job,
+  manifest: Manifest,
+  onGpu: boolean,
+): Promise<number> {
+  const trained = trainLayers ?? defaultTrainLayers(manifest, device);
   if (trained === 0) return 0;
   const { layers, parameters, parametersPerLayer, activations } = await networkSize(base);
   // Loading and export each hold a second copy. A weight that learns has a gradient, two moments, its last
