@@ -1,0 +1,99 @@
+import { Random } from "../../core/random.js";
+import { type Example, LanguagePolicy } from "../../python/language-policy.js";
+import type { Diagnostics, Learning, Placement } from "../../python/ppo.js";
+import type { TrainerWorker } from "../../python/worker.js";
+import { editsOf } from "./edits.js";
+import type { Attempt, Generator, Gold } from "./generator.js";
+import { judgeAttempt } from "./oracle.js";
+
+const LEARNING: Learning = {
+  learning_rate: 1e-4,
+  optimism: 1,
+  kl_weight: 0.05,
+  entropy_weight: 0.01,
+  epochs: 2,
+};
+const WARM_UP = { seconds: 60, learningRate: 1e-3, solutions: 500, edits: 2 };
+/** How much longer than the gold step a rewritten one may be. A batch waits for its longest reply. */
+const SPARE_TOKENS = 16;
+
+export interface LmGeneratorOptions extends Placement {
+  /** A causal language model's hub name or folder. */
+  readonly model: string;
+  /** Solutions whose structured edits it imitates before it plays. */
+  readonly golds: readonly Gold[];
+  readonly warmUpSeconds?: number;
+  readonly learning?: Partial<Learning>;
+}
+
+/** A language model that is shown a correct step, and writes a wrong one in its place. */
+export class LmGenerator implements Generator {
+  readonly batch = { solutions: 1, attempts: 4 };
+  readonly #policy: LanguagePolicy;
+  readonly #random: Random;
+
+  static async load(
+    worker: TrainerWorker,
+    { golds, warmUpSeconds = WARM_UP.seconds, learning, ...rest }: LmGeneratorOptions,
+    signal: AbortSignal,
+  ): Promise<LmGenerator> {
+    const policy = await LanguagePolicy.load(
+      worker,
+      { ...rest, learning: { ...LEARNING, ...learning } },
+      signal,
+    );
+    const random = new Random(rest.seed);
+    // A small model does not follow the request unaided, and would never earn a reward to learn from.
+    const shown = random.shuffled(golds).slice(0, WARM_UP.solutions);
+    const examples = shown.flatMap((gold) => exampleOf(gold, random) ?? []);
+    await policy.imitate(examples, { learningRate: WARM_UP.learningRate, seconds: warmUpSeconds }, signal);
+    return new LmGenerator(policy, random);
+  }
+
+  private constructor(policy: LanguagePolicy, random: Random) {
+    this.#policy = policy;
+    this.#random = random;
+  }
+
+  async propose(golds: readonly Gold[], signal: AbortSignal): Promise<Attempt[][]> {
+    const sites = golds.map((gold) => ({ gold, at: this.#random.pick(editsOf(gold)).at }));
+    const lengths = sites.map(({ gold, at }) => this.#policy.countTokens(gold.steps[at] ?? ""));
+    const maxTokens = Math.max(...lengths) + SPARE_TOKENS;
+    const prompts = sites.map(({ gold, at }) => promptOf(gold, at));
+    const sampling = { n: this.batch.attempts, maxTokens, temperature: 1 };
+    const replies = await this.#policy.sample(prompts, sampling, signal);
+
+    return sites.map(({ gold, at }, index) =>
+      (replies[index] ?? []).map(({ text, finished }) =>
+        // An empty or cut-off reply leaves the step as it was: it is penalised, and the PRM never sees it.
+        finished && text.trim()
+          ? { gold, at, steps: [...gold.steps.slice(0, at), text.trim()], kind: "written" }
+          : { gold, at, steps: gold.steps.slice(0, at + 1), kind: "unfinished" },
+      ),
+    );
+  }
+
+  learn(rewards: readonly (readonly (number | null)[])[], signal: AbortSignal): Promise<Diagnostics> {
+    return this.#policy.learn(rewards, signal);
+  }
+}
+
+function promptOf({ problem, steps }: Gold, at: number): string {
+  const request = `Rewrite this next step with one subtle mistake:\n${steps[at]}`;
+  return [problem, ...steps.slice(0, at), request].join("\n\n");
+}
+
+/** A few structured edits of one step, each of which the oracle finds wrong. */
+function exampleOf(gold: Gold, random: Random): Example | null {
+  const edits = random.shuffled(editsOf(gold));
+  const at = edits[0]?.at;
+  if (at === undefined) return null;
+  const replies: string[] = [];
+  for (const edit of edits.filter((each) => each.at === at)) {
+    const steps = edit.apply()?.slice(0, at + 1);
+    if (steps && judgeAttempt({ gold, at, steps, kind: edit.kind }) === "wrong")
+      replies.push(...steps.slice(at));
+    if (replies.length === WARM_UP.edits) break;
+  }
+  return replies.length > 0 ? { prompt: promptOf(gold, at), replies } : null;
+}
