@@ -43,7 +43,6 @@ export async function trainRun(
       if ("round" in progress) tellRound(renderRound(progress.round));
       else notify("notice" in progress ? progress.notice : `Phase: ${progress.phase}.`);
     },
-    onEnd: () => {},
   });
 
   const max_seconds = settings.maxSeconds ?? DEFAULT_RUN_SECONDS;

@@ -1,7 +1,7 @@
 import { StepwiseError } from "../../core/errors.js";
 import type { Run, RunRequest } from "../../core/run-schema.js";
 import { excerpt } from "../../core/validate.js";
-import type { RunPlan } from "./supervisor.js";
+import type { RunPlan } from "./states.js";
 
 export const EDITS = "edits";
 

@@ -13,6 +13,7 @@ export interface RunSetup {
   readonly machine: Pick<Job, "trainLayers" | "device" | "threads" | "cacheDir">;
   readonly keepVersions: number;
   readonly onProgress: (run: Run, progress: Progress) => void;
+  readonly onEnd?: (run: Run) => void;
 }
 
 export interface Attempt {
@@ -68,7 +69,7 @@ export async function perform(
   await update({ version });
   signal.throwIfAborted();
   const promoted = run.promote && (await withPrm(run.prm, (prm) => prm.activate(version, parent)));
-  await store.prune(keepVersions).catch((error) => {
+  await store.prune(keepVersions, version).catch((error) => {
     report({ notice: `Old versions were not pruned. ${cannotStore(error).message}` });
   });
   if (promoted) return { status: "promoted", reason: null };

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { isUnfinished, Run } from "../../core/run-schema.js";
 import { entriesOf, readRecord, writeRecord } from "../storage/files.js";
+import { interruption } from "./states.js";
 
 /** An unfinished run is saved this often, which also shows that its owner lives. */
 export const SAVE_MS = 2_000;
@@ -14,14 +15,6 @@ const StoredRun = Run.extend({
   owner: z.object({ host: z.string(), pid: z.int().positive(), seen_at: z.string() }),
 });
 type Owner = z.infer<typeof StoredRun>["owner"];
-
-export function interruption(run: Run): Partial<Run> {
-  const stored = run.version
-    ? ` It had stored version ${run.version}: GET /prms shows whether that is live.`
-    : "";
-  const message = `The run was interrupted, as the process that started it stopped. Start another.${stored}`;
-  return { status: "failed", reason: message, error: { code: "interrupted", message } };
-}
 
 /** A file for each run, of every process that shares the data folder. */
 export class RunRecords {

@@ -1,26 +1,17 @@
-import { randomInt } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import pLimit from "p-limit";
-import { diskShortage } from "../../core/disk.js";
-import { messageOf, StepwiseError } from "../../core/errors.js";
+import { StepwiseError } from "../../core/errors.js";
 import { isUnfinished, type Run } from "../../core/run-schema.js";
 import { excerpt } from "../../core/validate.js";
 import { entriesOf } from "../storage/files.js";
-import { newId } from "../storage/journal.js";
 import { withLock } from "../storage/lock.js";
 import { perform, type RunSetup } from "./perform.js";
-import { interruption, RunRecords, SAVE_MS } from "./records.js";
+import { RunRecords, SAVE_MS } from "./records.js";
+import { failure, interruption, queuedRun, type RunPlan } from "./states.js";
 
 /** One that runs, and the rest that wait. */
 const MOST_UNFINISHED = 8;
-
-export type RunPlan = Pick<
-  Run,
-  "trigger" | "prm" | "data" | "gate_data" | "generator" | "promote" | "max_seconds"
-> & {
-  readonly seed?: number;
-};
 
 interface Task {
   readonly run: Run;
@@ -31,7 +22,7 @@ interface Task {
 
 /** Takes runs in order, and lets one go at a time among all the processes that share the data folder. */
 export class RunSupervisor {
-  readonly #setup: RunSetup & { readonly onEnd: (run: Run) => void };
+  readonly #setup: RunSetup;
   readonly #records: RunRecords;
   readonly #staging: string;
   readonly #lock: string;
@@ -40,7 +31,7 @@ export class RunSupervisor {
   readonly #inOrder = pLimit(1);
   readonly #closed = new AbortController();
 
-  constructor(dataDir: string, setup: RunSetup & { readonly onEnd: (run: Run) => void }) {
+  constructor(dataDir: string, setup: RunSetup) {
     this.#setup = setup;
     this.#records = new RunRecords(dataDir);
     this.#staging = resolve(dataDir, "staging");
@@ -118,9 +109,9 @@ export class RunSupervisor {
 
   async #supervise(run: Run, cancelled: AbortSignal): Promise<void> {
     const saves = pLimit(1);
-    const save = (): Promise<boolean> =>
+    const save = (state = run): Promise<boolean> =>
       saves(() =>
-        this.#records.save(run).then(
+        this.#records.save(state).then(
           () => true,
           () => false,
         ),
@@ -140,15 +131,10 @@ export class RunSupervisor {
     clearInterval(heartbeat);
     const ended = { ...run, ...ending, finished_at: new Date().toISOString() };
     // Saved before it shows, so that no restart can take back an end that someone has seen.
-    const onDisk = await saves(() =>
-      this.#records.save(ended).then(
-        () => true,
-        () => false,
-      ),
-    );
+    const onDisk = await save(ended);
     Object.assign(run, ended);
     if (onDisk) this.#tasks.delete(run.id);
-    this.#setup.onEnd(run);
+    this.#setup.onEnd?.(run);
   }
 
   #takeTurn(
@@ -177,30 +163,4 @@ export class RunSupervisor {
       }).then(resolve, reject);
     });
   }
-}
-
-function queuedRun({ seed = randomInt(2 ** 31), ...plan }: RunPlan): Run {
-  return {
-    id: newId(),
-    status: "queued",
-    phase: null,
-    reason: null,
-    ...plan,
-    seed,
-    parent: null,
-    version: null,
-    created_at: new Date().toISOString(),
-    started_at: null,
-    finished_at: null,
-    error: null,
-    curve: [],
-    lineage: null,
-    gate: null,
-  };
-}
-
-function failure(cause: unknown): Partial<Run> {
-  const known = cause instanceof StepwiseError ? cause : diskShortage(cause);
-  const error = { code: known?.code ?? "internal", message: messageOf(known ?? cause) };
-  return { status: "failed", reason: error.message, error };
 }

@@ -2,7 +2,8 @@ import { Cron } from "croner";
 import { messageOf } from "../../core/errors.js";
 import { isUnfinished } from "../../core/run-schema.js";
 import type { Feedback } from "../feedback.js";
-import type { RunPlan, RunSupervisor } from "./supervisor.js";
+import type { RunPlan } from "./states.js";
+import type { RunSupervisor } from "./supervisor.js";
 
 const COUNT_EVERY = "*/5 * * * * *";
 

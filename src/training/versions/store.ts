@@ -114,11 +114,16 @@ export class VersionStore {
     }
   }
 
-  /** Removes all but the newest `limit`, sparing any that is live, kept or in use. Returns those removed. */
-  prune(limit: number): Promise<string[]> {
+  /** Removes all but the newest `limit`, sparing `fresh` and any that is live, kept or in use. Returns those removed. */
+  prune(limit: number, fresh?: string): Promise<string[]> {
     return this.pointer.locked(async () => {
       const active = await this.pointer.read();
-      const spared = new Set([active?.version, ...(await this.marks.kept()), ...(await this.marks.held())]);
+      const spared = new Set([
+        fresh,
+        active?.version,
+        ...(await this.marks.kept()),
+        ...(await this.marks.held()),
+      ]);
       const old = (await this.list()).slice(limit).map(({ version }) => version);
       const removed = old.filter((version) => !spared.has(version));
       for (const version of removed) await this.#remove(version);
