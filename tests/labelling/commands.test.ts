@@ -66,7 +66,7 @@ it("resumes rollouts after a kill, and pays again only for the solution in hand"
 
   const changed = await stepwise([...args, "--temperature", "1"]);
   expect(changed).toMatchObject({ code: 1, stderr: expect.stringContaining("begun with --temperature 0.8") });
-}, 30_000);
+});
 
 it("keeps what judge and rollouts agree on, and sends each server its own key", async () => {
   const { input, out, results, read } = scratch(rows);
@@ -77,7 +77,7 @@ it("keeps what judge and rollouts agree on, and sends each server its own key", 
   expect(read().map((row) => row.labels)).toEqual(labels.slice(0, 5));
   expect(judging.requests.map(({ headers }) => headers.authorization)).not.toContain("Bearer sk-solver");
   expect(readFileSync(results, "utf8")).not.toContain("sk-solver");
-}, 30_000);
+});
 
 it("has the solver judge its own samples, and fails while any solution is left for a failed call", async () => {
   const { input, out, read } = scratch([{ problem: "Count 2 pens." }, { problem: "Count 3 pens." }]);
@@ -101,14 +101,24 @@ it("has the solver judge its own samples, and fails while any solution is left f
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("try the 2 failed solutions again") });
   expect(JSON.parse(run.stdout)).toMatchObject({ kept: 2, failed: 2, usage: { judge_calls: 2 } });
   expect(read()[1]).toMatchObject({ prompt: "Count 2 pens.", labels: [true, true], source: "judge" });
-}, 30_000);
+});
 
 it("spends a budget on the solution that the bundled PRM is least sure of", async () => {
   const refuted = { problem: "Count 2 pens.", steps: ["2 + 2 = 5 pens.", "\\boxed{5}"] };
   const open = { problem: "Count 2 pens.", steps: ["There is one pen, and one more.", "\\boxed{2}"] };
-  const { input, out, read } = scratch([refuted, open]);
+  const { folder, input, out, read } = scratch([refuted, open]);
   const llm = await serve({ solution: judge });
-  const flags = ["--least-sure", "--budget", "1", "--concurrency", "1", "--threads", "1", "--device", "cpu"];
+  const flags = [
+    "--least-sure",
+    "--budget",
+    "1",
+    "--concurrency",
+    "1",
+    "--threads",
+    "1",
+    "--data-dir",
+    folder,
+  ];
   const { stdout } = await stepwise([
     "label",
     "judge",
@@ -121,7 +131,7 @@ it("spends a budget on the solution that the bundled PRM is least sure of", asyn
   ]);
   expect(stdout).toContain("Raise --budget");
   expect(read().map((row) => row.completions[0])).toEqual([open.steps[0]]);
-}, 30_000);
+});
 
 it("labels generated problems of both kinds, and adds to them under a larger count", async () => {
   const { out, read } = scratch();
@@ -134,7 +144,7 @@ it("labels generated problems of both kinds, and adds to them under a larger cou
   expect(new Set((await readLabelledSolutions(out)).flatMap((row) => row.labels))).toEqual(
     new Set([true, false]),
   );
-}, 30_000);
+});
 
 it("labels a solver's steps with Z3, and counts those that it cannot read", async () => {
   const { out, read } = scratch();
@@ -151,4 +161,4 @@ it("labels a solver's steps with Z3, and counts those that it cannot read", asyn
     usage: { solver_calls: 2 },
   });
   expect(read()[0].completions.join("\n")).toBe(task.generatedSteps().join("\n"));
-}, 30_000);
+});

@@ -57,11 +57,12 @@ describe("rollout", () => {
   });
 
   it("counts a completion that was cut off as neither right nor wrong", async () => {
-    const label = (script: Script) => labelByRollout(solution("a"), rolling(script), newMeter());
+    const label = (script: Script) =>
+      labelByRollout(solution("First \\boxed{3}.", "b"), rolling(script), newMeter());
     const rambling = "and 7 ".repeat(50);
-    expect(await label(({ sample }) => (sample < 6 ? rambling : box(sample === 6)))).toMatchObject({
-      soft_labels: [0.5],
-      rollouts: [2],
+    expect(await label(({ sample }) => (sample % 8 < 6 ? rambling : box(sample % 8 === 6)))).toMatchObject({
+      soft_labels: [0.5, 0.5],
+      rollouts: [2, 2],
     });
     await expect(label(({ sample }) => (sample < 5 ? rambling : box(false)))).rejects.toMatchObject({
       reason: "rollouts_cut",

@@ -62,8 +62,9 @@ describe.skipIf(!hasLlamaServer)("a real llama-server", () => {
   });
 
   it("labels by rollouts", async () => {
-    const problem = "What is 2 + 3?";
-    const steps = ["2 + 3 = 5.", "\\boxed{6}"];
+    const problem = "Tom has 2 pens and buys 3 more. How many has he?";
+    // The small model closes a solution of this form at once.
+    const steps = ["Tom has 2 + 3 = 5 pens.\n#### 5", "\\boxed{6}"];
     const options = { solver, rollouts: 2, temperature: 0, maxTokens: 48, seed: 0 };
     const row = await labelByRollout(
       { problem, steps, gold: { problem, answer: "5", form: "value" } },

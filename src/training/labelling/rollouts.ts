@@ -30,8 +30,9 @@ export class Rollouts {
   /** A last step that marks an answer leaves nothing to complete, and is graded as it stands. */
   grade(step: number): boolean | undefined {
     const { steps } = this.#solution;
-    const answer = step === steps.length - 1 ? extractAnswer(steps) : null;
-    return answer?.marked ? this.#isGold(answer.text) : undefined;
+    const concludes = step === steps.length - 1 && extractAnswer(steps.slice(-1))?.marked;
+    const answer = concludes && extractAnswer(steps);
+    return answer ? this.#isGold(answer.text) : undefined;
   }
 
   /** The soft label: the share of the completions from `step` that reach the gold answer. */
@@ -60,7 +61,8 @@ export class Rollouts {
     const prefix: Path = { problem, text, state: "open", tokens: 0 };
     const path = await complete(prefix, draw, this.#options, this.#meter);
     // One that a token limit cut before its answer is neither right nor wrong.
-    const whole = path.state === "cut" ? textToBoxedAnswer(path) : path.text;
+    const added = { ...path, text: path.text.slice(text.length) };
+    const whole = path.state === "cut" ? textToBoxedAnswer(added) : path.text;
     if (whole === null) return;
     const { answer } = readAnswer(whole);
     this.ended[step] = (this.ended[step] ?? 0) + 1;
