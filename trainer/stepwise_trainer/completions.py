@@ -57,7 +57,7 @@ def read_once(model: Any, ids_P_T: Tensor, real_P_T: Tensor, copies: int) -> dic
 
     A recurrent layer overwrites its state, so a model with one gets no cache and reads every copy.
     """
-    cache = DynamicCache(config=model.config)
+    cache: Any = DynamicCache(config=model.config)
     attention_only = all(type(layer) in (DynamicLayer, DynamicSlidingWindowLayer) for layer in cache.layers)
     if not attention_only or not real_P_T.any(dim=1).all():
         return {}

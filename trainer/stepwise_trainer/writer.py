@@ -84,7 +84,7 @@ class Writer:
         batches = [
             batch
             for group, earned in zip(self.played, rewards, strict=True)
-            for batch in self._split(group, group_advantages([r if r is None else float(r) for r in earned]))
+            for batch in self._split(group, group_advantages(earned))
         ]
         self.played = []
         token_count = sum(len(batch.token_N) for batch in batches)

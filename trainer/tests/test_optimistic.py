@@ -76,8 +76,10 @@ def test_without_optimism_it_is_adam():
 @pytest.mark.parametrize(
     ("rewards", "advantages"),
     [
-        ([1.0, 0.0, -1.0], [math.sqrt(1.5), 0, -math.sqrt(1.5)]),
+        ([1, 0, -1], [math.sqrt(1.5), 0, -math.sqrt(1.5)]),
         ([5.0, None, 3.0], [1, 0, -1]),
+        # JSON brings whole numbers as integers.
+        ([1, -1], [1, -1]),
         ([1.0, 1.0], [0, 0]),
         ([1.0, None], [0, 0]),
         ([None, None], [0, 0]),
