@@ -55,7 +55,7 @@ export const Lineage = z
     dropped_problems: Count.describe("Training problems left out because the gate's set holds them."),
     settings: z.object({
       generator: z.string(),
-      train_layers: Count.nullable().describe("Null where it was left to the default."),
+      train_layers: Count.describe("How many of the network's top layers learned."),
       seed: z.int(),
       max_seconds: z.number(),
       device: z.string(),

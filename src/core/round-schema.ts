@@ -8,7 +8,9 @@ export const Round = z
     seconds: z.number().describe("Spent in updates so far."),
     fooled: z
       .number()
-      .describe("The share of the generator's attempts that were wrong, and that the PRM passed."),
+      .describe(
+        "The share of the generator's attempts that were wrong, and that the PRM passed to their end.",
+      ),
     wrong: z.number().describe("The share that the oracle found wrong."),
     abstained: z.number().describe("The share that the oracle could not judge."),
     sound_passed: z.number().describe("The share of correct steps, gold and reworded, that the PRM passed."),

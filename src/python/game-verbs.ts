@@ -19,6 +19,8 @@ export interface StepGroup {
   readonly tree?: Tree;
   readonly places?: readonly number[];
   readonly labels?: readonly boolean[];
+  /** Whether each one was generated, by the game or with formal labels. */
+  readonly generated?: readonly boolean[];
   /** Taken off each step's logit in an update. */
   readonly offsets?: readonly number[];
 }
@@ -48,5 +50,5 @@ export interface GameVerbs {
 
   "editor.load"(request: { buckets: number; learning: Learning; seed: number }): object;
   "editor.sample"(request: { menus: readonly Menu[]; attempts: number }): { choices: number[][] };
-  "editor.update"(request: { rewards: readonly (readonly (number | null)[])[] }): Diagnostics;
+  "editor.update"(request: { rewards: readonly (readonly number[])[] }): Diagnostics;
 }

@@ -59,7 +59,7 @@ async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refres
 
   onPhase("playing");
   const settings = { generator, trainLayers, seed, maxSeconds, device, threads, cacheDir };
-  const { manifest, rounds } = await playGame(
+  const { manifest, rounds, ...played } = await playGame(
     { base, out, ...training, ...settings, notify, onRound, onExport: () => onPhase("exporting") },
     signal,
   );
@@ -76,7 +76,7 @@ async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refres
       ...lineage,
       settings: {
         generator: existsSync(generator) ? basename(generator) : generator,
-        train_layers: trainLayers ?? null,
+        train_layers: played.trainLayers,
         seed,
         max_seconds: maxSeconds,
         device,

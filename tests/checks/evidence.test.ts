@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
+import { TRAIT_BUCKETS } from "../../src/checks/evidence/names.js";
 import { inspect } from "../../src/checks/inspect.js";
 import { Inspector } from "../../src/checks/inspector.js";
+import { bucketOf } from "../../src/core/bucket.js";
 import { never } from "../support/prm.js";
 
 const ONE = Math.log1p(1);
@@ -74,7 +76,7 @@ it("is finite, and depends only on the text up to its step", () => {
   );
   const property = fc.property(fc.array(step, { minLength: 2, maxLength: 4 }), (steps) => {
     const { evidence } = inspect({ problem, steps });
-    expect(evidence.flatMap(Object.values).every(Number.isFinite)).toBe(true);
+    expect(evidence.flatMap(Object.values).flat(2).every(Number.isFinite)).toBe(true);
     expect(inspect({ problem, steps: steps.slice(0, -1) }).evidence).toEqual(evidence.slice(0, -1));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
@@ -101,4 +103,27 @@ describe("the inspector's thread", () => {
 it("reads no further than its bound on work", () => {
   const { evidence } = inspect({ problem, steps: ["So. ".repeat(20_000), "Clearly 47."], skipChecks: true });
   expect(evidence[1]).toMatchObject({ guesses: 0, unexplained: 0, length: Math.log1p(11) });
+});
+
+describe("the traits of a word problem's sums", () => {
+  const story = "A box holds 12 pens. Ann has 3 boxes. How many pens has she?";
+  const sumsOf = (step) =>
+    inspect({ problem: story, steps: [step] }).evidence[0].sums.map((traits) => new Set(traits));
+
+  it("are the same in any notation, and differ with the operation", () => {
+    const product = sumsOf("She has 3 * 12 = 36 pens.");
+    expect(product).toHaveLength(1);
+    expect(sumsOf("She has \\( 3 \\times 12 = 36 \\) pens.")).toEqual(product);
+    expect(sumsOf("She has 3 + 12 = 15 pens.")).not.toEqual(product);
+  });
+
+  it("leave out an equation with an unknown", () => {
+    expect(sumsOf("So x / 3 = 12.")).toEqual([]);
+  });
+
+  // Stored weights are indexed by these buckets.
+  it("keep their buckets", () => {
+    expect(bucketOf("* of given given", TRAIT_BUCKETS)).toBe(6195);
+    expect(sumsOf("She has 3 * 12 = 36 pens.")[0]).toContain(6195);
+  });
 });

@@ -14,7 +14,7 @@ export const correction = { ...pens, labels: [false, true] };
 export const patiently = { timeout: 50_000, interval: 100 };
 
 export function provenanceOf(passed = true) {
-  const settings = { generator: "edits", train_layers: null, seed: 0, max_seconds: 1, device: "cpu" };
+  const settings = { generator: "edits", train_layers: 0, seed: 0, max_seconds: 1, device: "cpu" };
   const counts = { generated: { word_problems: 1, formal: 0 }, dropped_problems: 0, rounds: 1 };
   return {
     lineage: { parent: `${name}@${root}`, data: [], gate_data: [], feedback: null, settings, ...counts },

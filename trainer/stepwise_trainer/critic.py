@@ -25,6 +25,7 @@ class Group(TypedDict):
     tree: NotRequired[list[Segment]]
     places: NotRequired[list[int]]
     labels: NotRequired[list[bool]]
+    generated: NotRequired[list[bool]]
     offsets: NotRequired[list[float]]
     """Taken off each logit, so that the share of errors in training does not become the PRM's prior."""
 
@@ -42,7 +43,8 @@ class Scorer(nn.Module):
             network_logit_B = torch.full((count,), self.resting_logit, device=device)
         else:
             network_logit_B = self.network(pack(group["tree"], device))[group["places"]]
-        logit_B: Tensor = self.head(steps, network_logit_B)
+        generated_B = torch.tensor(group["generated"], device=device) if "generated" in group else None
+        logit_B: Tensor = self.head(steps, network_logit_B, generated_B)
         return logit_B
 
 

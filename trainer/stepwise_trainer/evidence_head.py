@@ -9,6 +9,11 @@ from torch.nn import functional
 
 from .bags import bags
 
+# Suspicion only lowers a score. In play it starts from higher up, so that a sum can also earn trust.
+HEADROOM = 2.0
+# In logits, how much less of real errors these edits account for than of the game's.
+RARITY = 1.5
+
 
 class Weights(TypedDict):
     bias: float
@@ -50,13 +55,20 @@ class EvidenceHead(nn.Module):
         self.suspicion_bias = nn.Parameter(torch.tensor(float(weights["suspicion_bias"])))
         self.traits = nn.Parameter(torch.tensor(weights["traits"], dtype=torch.float32))
 
-    def forward(self, steps: Steps, network_logit_B: Tensor) -> Tensor:
-        logit_B = self.bias + self.network * network_logit_B + steps.evidence_B_F @ self.evidence_F
+    def forward(self, steps: Steps, network_logit_B: Tensor, generated_B: Tensor | None = None) -> Tensor:
+        """`generated_B` marks, for an update, the steps whose errors were made and not found."""
+        from_evidence_B = self.bias + steps.evidence_B_F @ self.evidence_F
         indexes, starts = steps.traits
-        against_K = functional.embedding_bag(indexes, self.traits[:, None], starts, mode="sum")[:, 0]
-        return logit_B.index_add(
-            0, steps.step_K, functional.softplus(self.suspicion_bias + against_K), alpha=-1
+        against_K = (
+            self.suspicion_bias
+            + functional.embedding_bag(indexes, self.traits[:, None], starts, mode="sum")[:, 0]
         )
+        if generated_B is not None:
+            # The evidence weighs every kind of step. Fitted to generated ones, it misjudges real ones.
+            from_evidence_B = torch.where(generated_B, from_evidence_B.detach() + HEADROOM, from_evidence_B)
+            against_K = against_K + (HEADROOM + RARITY) * generated_B[steps.step_K]
+        logit_B = from_evidence_B + self.network * network_logit_B
+        return logit_B.index_add(0, steps.step_K, functional.softplus(against_K), alpha=-1)
 
     def weights(self) -> Weights:
         return {

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-BETAS = (0.5, 0.99)
+SQUARE_DECAY = 0.99
 EPSILON = 1e-8
 
 
@@ -35,12 +35,10 @@ class OptimisticAdam(torch.optim.Optimizer):
 
 
 def adam_direction(gradient: torch.Tensor, state: dict[str, Any]) -> torch.Tensor:
-    # Momentum looks back, which undoes optimism, so there is less of it than is usual.
-    first, second = BETAS
+    """With no momentum: even 0.5 of it lags by the one step that optimism leads by, and cancels it."""
     if not state:
-        state.update(steps=0, mean=torch.zeros_like(gradient), square=torch.zeros_like(gradient))
+        state.update(steps=0, square=torch.zeros_like(gradient))
     state["steps"] += 1
-    mean = state["mean"].lerp_(gradient, 1 - first) / (1 - first ** state["steps"])
-    square = state["square"].lerp_(gradient.square(), 1 - second) / (1 - second ** state["steps"])
-    direction: torch.Tensor = mean / (square.sqrt() + EPSILON)
+    square = state["square"].lerp_(gradient.square(), 1 - SQUARE_DECAY) / (1 - SQUARE_DECAY ** state["steps"])
+    direction: torch.Tensor = gradient / (square.sqrt() + EPSILON)
     return direction

@@ -45,10 +45,8 @@ def test_plain_gradient_steps_circle_and_optimistic_ones_converge(game, lr, taki
 
 
 @pytest.mark.parametrize("taking_turns", [False, True])
-def test_without_momentum_adam_circles_and_optimistic_adam_comes_close(taking_turns, monkeypatch):
-    # Momentum of 0.5 lags by one step, as far as optimism leads. Adam's steps do not shrink with the
-    # gradient, so the players stay about a step from the equilibrium.
-    monkeypatch.setattr(optimistic, "BETAS", (0, optimistic.BETAS[1]))
+def test_adam_circles_and_optimistic_adam_comes_close(taking_turns):
+    # Adam's steps do not shrink with the gradient, so the players stay about a step from the equilibrium.
     settings = dict(taking_turns=taking_turns, lr=0.1)
     assert distance_left("rock-paper-scissors", optimism=0, **settings) > 1
     assert distance_left("rock-paper-scissors", optimism=1, **settings) < 0.35
@@ -65,7 +63,7 @@ def test_an_optimistic_step_is_twice_this_gradient_less_the_last():
 
 def test_without_optimism_it_is_adam():
     ours, theirs = (torch.tensor([1.0, -2], requires_grad=True) for _ in range(2))
-    optimizers = [OptimisticAdam([ours], 0.1, 0), torch.optim.Adam([theirs], 0.1, optimistic.BETAS)]
+    optimizers = [OptimisticAdam([ours], 0.1, 0), torch.optim.Adam([theirs], 0.1, (0.0, optimistic.SQUARE_DECAY))]
     for _ in range(10):
         for weight, optimizer in zip((ours, theirs), optimizers, strict=True):
             weight.pow(4).sum().backward()

@@ -30,7 +30,9 @@ export class Traits {
   }
 
   record(sums: readonly StatedSum[]): number[][] {
-    return sums.slice(0, SUMS_READ).map((sum) => {
+    // An equation with an unknown in it works nothing out.
+    const worked = sums.filter(({ expression }) => Number.isFinite(sizeOf(expression)));
+    return worked.slice(0, SUMS_READ).map((sum) => {
       const traits = new Set<string>();
       const operands: Quantity[] = [];
       const operator = sum.expression.kind === "binary" ? sum.expression.operator : "";

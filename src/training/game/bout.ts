@@ -1,14 +1,14 @@
 import type { Random } from "../../core/random.js";
 import type { Critic } from "./critic.js";
-import { type Example, exampleAt, examplesOf } from "./example.js";
-import type { Attempt } from "./generator.js";
+import { type Example, examplesOf } from "./example.js";
+import type { Attempt, Gold } from "./generator.js";
 import { judgeAttempt, type Ruling } from "./oracle.js";
 import { reword } from "./reword.js";
 
 /** How one attempt went. */
 export interface Outcome {
   readonly ruling: Ruling;
-  /** It is wrong, and the PRM passed it. */
+  /** It is wrong, and the PRM passed it and all that follows from it. */
   readonly fooled: boolean;
 }
 
@@ -21,9 +21,15 @@ export interface Bout {
   readonly soundPassed: readonly boolean[];
 }
 
-/** The generator is paid only for a wrong step that gets through, and fined for one that is not wrong. */
-export function rewardOf({ ruling, fooled }: Outcome): number | null {
-  if (ruling === "unsure") return null;
+interface Ruled {
+  readonly ruling: Ruling;
+  /** The rewritten step and those after it. None, if the oracle abstained. */
+  readonly shown: readonly Example[];
+  readonly twin?: Example;
+}
+
+/** The generator is paid only for a wrong step that gets through, and fined for one that is still correct. */
+export function rewardOf({ ruling, fooled }: Outcome): number {
   return ruling === "correct" ? -1 : Number(fooled);
 }
 
@@ -33,41 +39,39 @@ export async function holdBouts(
   random: Random,
   signal: AbortSignal,
 ): Promise<Bout[]> {
-  const ruled = attempts.map((group) => ruleOn(group, random));
-  const all = ruled.flatMap(({ examples }) => examples);
+  const groups = attempts.map((group) => ruleOn(group, random));
+  const all = groups.flat().flatMap(({ shown, twin }) => [...shown, twin ?? []].flat());
   const passes = await critic.passes(all, signal);
   const passed = new Set(all.filter((_, at) => passes[at]));
-  return ruled.map(({ rulings, examples }) => ({
-    outcomes: rulings.map(({ ruling, example }) => ({
-      ruling,
-      fooled: example?.correct === false && passed.has(example),
-    })),
-    examples,
-    soundPassed: examples.filter(({ correct }) => correct).map((example) => passed.has(example)),
-  }));
+  return groups.map((group) => {
+    // The later steps only build on the error, and have no label of their own.
+    const examples = group.flatMap(({ shown, twin }) => [shown[0] ?? [], twin ?? []].flat());
+    return {
+      outcomes: group.map(({ ruling, shown }) => ({
+        ruling,
+        fooled: ruling === "wrong" && shown.every((step) => passed.has(step)),
+      })),
+      examples,
+      soundPassed: examples.filter(({ correct }) => correct).map((example) => passed.has(example)),
+    };
+  });
 }
 
-function ruleOn(
-  attempts: readonly Attempt[],
-  random: Random,
-): { rulings: { ruling: Ruling; example?: Example }[]; examples: Example[] } {
+function ruleOn(attempts: readonly Attempt[], random: Random): Ruled[] {
   const gold = attempts[0]?.gold;
-  if (!gold) return { rulings: [], examples: [] };
-  const end = Math.max(...attempts.map(({ at }) => at)) + 1;
-  const sound = examplesOf({ ...gold, labels: Array(end).fill(true) });
-
-  const examples: Example[] = [];
-  const rulings = attempts.map((attempt, index) => {
+  const sound = gold ? stepsFrom(gold, 0, true) : [];
+  return attempts.map((attempt, index) => {
+    const { gold, at, steps } = attempt;
     const ruling = judgeAttempt(attempt);
-    if (ruling === "unsure") return { ruling };
-    const { at, steps } = attempt;
-    const example = exampleAt(gold.problem, steps, at, ruling === "correct");
-    examples.push(example);
+    const shown = ruling === "unsure" ? [] : stepsFrom({ ...gold, steps }, at, ruling === "correct");
+    if (ruling !== "wrong") return { ruling, shown };
+    if (index > 0) return { ruling, shown, twin: sound[at] };
     // Without reworded twins, the PRM would learn that "edited" means "wrong".
-    const reworded = (): Example =>
-      exampleAt(gold.problem, gold.steps.with(at, reword(gold.steps[at] ?? "", random)), at, true);
-    if (ruling === "wrong") examples.push(index === 0 ? reworded() : (sound[at] as Example));
-    return { ruling, example };
+    const reworded = [...gold.steps.slice(0, at), reword(gold.steps[at] ?? "", random)];
+    return { ruling, shown, twin: stepsFrom({ ...gold, steps: reworded }, at, true)[0] };
   });
-  return { rulings, examples };
+}
+
+function stepsFrom({ problem, steps }: Gold, at: number, correct: boolean): Example[] {
+  return examplesOf({ problem, steps, labels: steps.map((_, index) => (index < at ? null : correct)) });
 }

@@ -90,10 +90,14 @@ export class Critic {
     );
   }
 
-  learn(examples: readonly (Example & { offset: number })[], signal: AbortSignal): Promise<Round["prm"]> {
+  learn(
+    examples: readonly (Example & { offset: number; generated: boolean })[],
+    signal: AbortSignal,
+  ): Promise<Round["prm"]> {
     const groups = this.#runs(examples).map((run) => ({
       ...groupOf(run, this.#encoder),
       labels: run.map(({ correct }) => correct),
+      generated: run.map(({ generated }) => generated),
       offsets: run.map(({ offset }) => offset),
     }));
     return this.#worker.call("critic.update", { groups }, signal);

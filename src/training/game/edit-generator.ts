@@ -7,10 +7,10 @@ import type { Attempt, Generator, Gold } from "./generator.js";
 
 const BUCKETS = 2 ** 12;
 const LEARNING: Learning = {
-  learning_rate: 0.01,
+  learning_rate: 0.003,
   optimism: 1,
-  kl_weight: 0.05,
-  entropy_weight: 0.05,
+  kl_weight: 0.02,
+  entropy_weight: 0.02,
   epochs: 4,
 };
 
@@ -49,7 +49,7 @@ export class EditGenerator implements Generator {
     );
   }
 
-  learn(rewards: readonly (readonly (number | null)[])[], signal: AbortSignal): Promise<Diagnostics> {
+  learn(rewards: readonly (readonly number[])[], signal: AbortSignal): Promise<Diagnostics> {
     return this.#worker.call("editor.update", { rewards }, signal);
   }
 }

@@ -23,8 +23,3 @@ export function examplesOf(solution: LabelledSolution): Example[] {
       : [];
   });
 }
-
-export function exampleAt(problem: string, steps: readonly string[], at: number, correct: boolean): Example {
-  const labels = steps.map((_, index) => (index === at ? correct : null));
-  return examplesOf({ problem, steps, labels })[0] as Example;
-}

@@ -20,8 +20,9 @@ export interface Table {
   readonly critic: Critic;
   /** Endless, and each has an edit. */
   readonly golds: Iterator<Gold, never>;
-  /** Sets of labelled solutions, which the PRM goes on learning from beside the game. */
-  readonly labelled: readonly (readonly LabelledSolution[])[];
+  /** The PRM learns from these beside the game: real solutions, and generated ones that Z3 labelled. */
+  readonly labelled: readonly LabelledSolution[];
+  readonly formal: readonly LabelledSolution[];
   /** How many solutions a round takes. */
   readonly solutions: number;
   readonly seed: number;
@@ -38,15 +39,19 @@ export async function* rounds(table: Table, signal: AbortSignal): AsyncGenerator
       examples.map(({ correct }) => correct),
     );
 
-  const lessons: { draw: () => Example[]; offset: number }[] = [];
-  for (const [index, set] of table.labelled.entries()) {
+  const lessons: { draw: () => Example[]; offset: number; generated: boolean }[] = [];
+  for (const [index, set] of [table.labelled, table.formal].entries()) {
     const draw = drawing(
       set,
       Math.ceil(solutions * LABELLED_SHARE),
       critic,
       new Random(table.seed + 1 + index),
     );
-    lessons.push({ draw, offset: await offsetOf(Array.from({ length: PRIOR_ROUNDS }, draw).flat()) });
+    lessons.push({
+      draw,
+      generated: set === table.formal,
+      offset: await offsetOf(Array.from({ length: PRIOR_ROUNDS }, draw).flat()),
+    });
   }
   const past: (readonly Example[])[] = [];
   let gameOffset: number | undefined;
@@ -65,8 +70,10 @@ export async function* rounds(table: Table, signal: AbortSignal): AsyncGenerator
     const replayed = past.length > 0 ? bouts.flatMap(() => random.pick(past)) : [];
     if (fresh.length > 0) gameOffset ??= await offsetOf(fresh);
     const examples = [
-      ...[...fresh, ...replayed].map((example) => ({ ...example, offset: gameOffset ?? 0 })),
-      ...lessons.flatMap(({ draw, offset }) => draw().map((example) => ({ ...example, offset }))),
+      ...[...fresh, ...replayed].map((example) => ({ ...example, offset: gameOffset ?? 0, generated: true })),
+      ...lessons.flatMap(({ draw, offset, generated }) =>
+        draw().map((example) => ({ ...example, offset, generated })),
+      ),
     ];
     const idle = { kl: 0, entropy: 0, clip_fraction: 0, cross_entropy: 0 };
     const prmReport = examples.length > 0 ? await critic.learn(examples, signal) : idle;

@@ -23,6 +23,6 @@ export interface Generator {
   readonly batch: { readonly solutions: number; readonly attempts: number };
   /** A list of attempts for each solution. Every solution holds a sum that can be edited. */
   propose(golds: readonly Gold[], signal: AbortSignal): Promise<Attempt[][]>;
-  /** One update, from the rewards of the attempts last proposed. Null is an attempt that could not be judged. */
-  learn(rewards: readonly (readonly (number | null)[])[], signal: AbortSignal): Promise<Diagnostics>;
+  /** One update, from the rewards of the attempts last proposed. */
+  learn(rewards: readonly (readonly number[])[], signal: AbortSignal): Promise<Diagnostics>;
 }

@@ -73,7 +73,7 @@ export class LmGenerator implements Generator {
     );
   }
 
-  learn(rewards: readonly (readonly (number | null)[])[], signal: AbortSignal): Promise<Diagnostics> {
+  learn(rewards: readonly (readonly number[])[], signal: AbortSignal): Promise<Diagnostics> {
     return this.#policy.learn(rewards, signal);
   }
 }

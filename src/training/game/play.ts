@@ -32,7 +32,7 @@ export function defaultTrainLayers({ evidence, architecture }: Manifest, device:
 export async function playGame(
   options: GameOptions,
   signal: AbortSignal,
-): Promise<{ manifest: Manifest; rounds: number }> {
+): Promise<{ manifest: Manifest; rounds: number; trainLayers: number }> {
   const { base, cacheDir, notify, maxSeconds } = options;
   const parent = await readManifest(base);
   const worker = new TrainerWorker(await ensurePython({ cacheDir, notify, signal }));
@@ -58,7 +58,7 @@ export async function playGame(
       join(base, "tokenizer.json"),
       { ...parent, evidence: await table.critic.head(signal), training: { ...parent.training, game } },
     );
-    return { manifest, rounds: played };
+    return { manifest, rounds: played, trainLayers };
   } finally {
     await worker.close();
   }

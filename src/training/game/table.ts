@@ -78,7 +78,8 @@ export async function setTable(
     generator,
     critic,
     golds: endlessGolds(options, (gold) => critic.fits(gold)),
-    labelled: [options.labelled, options.formal].filter((set) => set.length > 0),
+    labelled: options.labelled,
+    formal: options.formal,
     solutions: Math.min(generator.batch.solutions, slow ? SOLUTIONS_ON_A_CPU : Number.POSITIVE_INFINITY),
     seed,
   };

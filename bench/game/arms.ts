@@ -1,0 +1,51 @@
+import type { Round } from "../../src/core/round-schema.js";
+import type { EvidenceHead } from "../../src/prm/evidence-head.js";
+import type { TrainerWorker } from "../../src/python/worker.js";
+import { rounds } from "../../src/training/game/game.js";
+import { setTable, type TableOptions } from "../../src/training/game/table.js";
+
+export const BASELINE = "random edits";
+export const HEAD_ONLY = {
+  generator: "edits",
+  trainLayers: 0,
+  maxSeconds: 0,
+  device: "cpu",
+  threads: 1,
+} as const;
+const CHECKPOINTS = 4;
+
+/** How each departs from the full game. */
+export const ARMS: Record<string, Partial<TableOptions>> = {
+  [BASELINE]: { recipe: { generator: { learning_rate: 0 } } },
+  "full game": {},
+  "no OGDA": { recipe: { generator: { optimism: 0 }, prm: { optimism: 0 } } },
+  "no entropy": { recipe: { generator: { entropy_weight: 0 }, prm: { entropy_weight: 0 } } },
+  "no formal data": { formal: [] },
+  "generator held near random": { recipe: { generator: { kl_weight: 0.5 } } },
+};
+
+export interface Run {
+  readonly rounds: readonly Round[];
+  readonly checkpoints: readonly { readonly rounds: number; readonly head: EvidenceHead }[];
+}
+
+export async function playArm(
+  worker: TrainerWorker,
+  arm: string,
+  setting: Omit<TableOptions, keyof typeof HEAD_ONLY>,
+  length: number,
+  signal: AbortSignal,
+): Promise<Run> {
+  if (!ARMS[arm]) throw new Error(`There is no arm "${arm}". Use one of: ${Object.keys(ARMS).join(", ")}.`);
+  const table = await setTable(worker, { ...HEAD_ONLY, ...setting, ...ARMS[arm] }, signal);
+  const played: Round[] = [];
+  const checkpoints: Run["checkpoints"][number][] = [];
+  for await (const round of rounds(table, signal)) {
+    const count = played.push(round);
+    if (count % Math.ceil(length / CHECKPOINTS) === 0 || count === length) {
+      checkpoints.push({ rounds: count, head: await table.critic.head(signal) });
+    }
+    if (count === length) break;
+  }
+  return { rounds: played, checkpoints };
+}

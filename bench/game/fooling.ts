@@ -1,0 +1,61 @@
+import { mean } from "../../src/core/numbers.js";
+import { Random } from "../../src/core/random.js";
+import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import { StepVerifier } from "../../src/prm/step-verifier.js";
+import type { TrainerWorker } from "../../src/python/worker.js";
+import { editsOf } from "../../src/training/game/edits.js";
+import { rounds } from "../../src/training/game/game.js";
+import { goldOf, type Worked } from "../../src/training/game/gold.js";
+import { judgeAttempt } from "../../src/training/game/oracle.js";
+import { setTable } from "../../src/training/game/table.js";
+import { HEAD_ONLY } from "./arms.js";
+
+const ROUNDS = 60;
+const PROBLEMS = 100;
+
+/**
+ * How often the generator fools a frozen PRM, in percent, before and after it trains against it. It is tried on
+ * problems that it has not seen, and judged by the real verifier.
+ */
+export async function foolingRates(
+  worker: TrainerWorker,
+  base: string,
+  worked: readonly Worked[],
+  heldOut: readonly Worked[],
+  seeds: readonly number[],
+  signal: AbortSignal,
+): Promise<{ seed: number; before: number; after: number }[]> {
+  const scorer = await OnnxScorer.start({ folder: base, device: "cpu", threads: 1, cacheBytes: 2 ** 28 });
+  const verifier = new StepVerifier(scorer);
+  const rates = [];
+  for (const seed of seeds) {
+    const random = new Random(seed);
+    const golds = random
+      .shuffled(heldOut)
+      .slice(0, PROBLEMS)
+      .map((each) => goldOf(each, random))
+      .filter((gold) => editsOf(gold).length > 0);
+    const recipe = { prm: { learning_rate: 0, epochs: 1 } };
+    const table = await setTable(
+      worker,
+      { ...HEAD_ONLY, base, worked, labelled: [], formal: [], seed, recipe },
+      signal,
+    );
+    const rate = async (): Promise<number> => {
+      const attempts = (await table.generator.propose(golds, signal)).flat();
+      const fooled = attempts.map(async (attempt) => {
+        if (judgeAttempt(attempt) !== "wrong") return 0;
+        const request = { problem: attempt.gold.problem, steps: [...attempt.steps], partial: true };
+        const { steps, threshold } = await verifier.verify(request, signal);
+        return Number(steps.slice(attempt.at).every(({ score }) => score >= threshold));
+      });
+      return Math.round(1000 * mean(await Promise.all(fooled))) / 10;
+    };
+
+    const before = await rate();
+    for await (const { round } of rounds(table, signal)) if (round + 1 === ROUNDS) break;
+    rates.push({ seed, before, after: await rate() });
+  }
+  await scorer.close();
+  return rates;
+}

@@ -1,0 +1,80 @@
+// What each part of the game is worth: `tsx bench/game/main.ts --data FOLDER --prm MODEL --out FOLDER`.
+// It resumes from `--out`, which also gets the curves. docs/training.md gives the method.
+import { existsSync } from "node:fs";
+import { cp, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { defaultCacheDir } from "../../src/cli/cache-dir.js";
+import { readProblems } from "../../src/eval/data/problems.js";
+import { BUNDLED_PRM, readManifest, writeManifest } from "../../src/prm/manifest.js";
+import { ensurePython } from "../../src/python/environment.js";
+import { TrainerWorker } from "../../src/python/worker.js";
+import { formalExamples } from "../../src/training/formal/examples.js";
+import { isHeldOut } from "../../src/training/hold-out.js";
+import { ARMS, playArm, type Run } from "./arms.js";
+import { foolingRates } from "./fooling.js";
+import { loadMeasures } from "./measures.js";
+import { readAll } from "./readings.js";
+import { curves, summary } from "./report.js";
+import { unseenErrors } from "./unseen-errors.js";
+
+const SEEDS = [0, 1, 2];
+/** The share that the base's own training held out too. */
+const HELD_OUT = 0.15;
+const UNSEEN_PROBLEMS = 500;
+
+const { values: flags } = parseArgs({
+  options: {
+    data: { type: "string", default: "../shared/data" },
+    prm: { type: "string", default: BUNDLED_PRM },
+    out: { type: "string", default: "game-ablation" },
+    rounds: { type: "string", default: "60" },
+    arm: { type: "string", multiple: true, default: Object.keys(ARMS) },
+  },
+});
+const { data, prm, out } = flags;
+const signal = new AbortController().signal;
+
+// What the game taught the bundled PRM is all in its suspicion, so each arm starts without that.
+const base = join(out, "base");
+const manifest = await readManifest(prm);
+const evidence = manifest.evidence && { ...manifest.evidence, suspicion: undefined };
+await cp(prm, base, { recursive: true });
+await writeManifest(base, { ...manifest, evidence });
+
+const problems = (await readProblems(join(data, "train/gsm8k.jsonl"))).map(({ problem, solution = "" }) => ({
+  problem,
+  solution,
+}));
+const worked = problems.filter(({ problem }) => !isHeldOut(problem, HELD_OUT));
+const heldOut = problems.filter(({ problem }) => isHeldOut(problem, HELD_OUT));
+
+async function stored<T>(name: string, make: () => Promise<T>): Promise<T> {
+  const file = join(out, `${name}.json`);
+  if (!existsSync(file)) await writeFile(file, JSON.stringify(await make()));
+  return JSON.parse(await readFile(file, "utf8"));
+}
+
+const worker = new TrainerWorker(await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error }));
+const runs = new Map<string, Run[]>(flags.arm.map((arm) => [arm, []]));
+for (const seed of SEEDS) {
+  const formal = await stored(`formal-${seed}`, () => formalExamples(200, seed, signal));
+  for (const [arm, played] of runs) {
+    console.error(`${arm}, seed ${seed}`);
+    const setting = { base, worked, labelled: [], formal, seed };
+    played.push(
+      await stored(`${arm}-${seed}`, () => playArm(worker, arm, setting, Number(flags.rounds), signal)),
+    );
+  }
+}
+const fooling = await stored("fooling", () => foolingRates(worker, prm, worked, heldOut, SEEDS, signal));
+await worker.close();
+
+const unseen = unseenErrors(heldOut.slice(0, UNSEEN_PROBLEMS), 0);
+const measures = await loadMeasures(data, unseen, manifest.threshold, (solutions) =>
+  readAll(solutions, base, join(out, "network.jsonl")),
+);
+console.log(summary(measures, evidence, runs));
+console.table(fooling);
+for (const [name, svg] of Object.entries(curves(measures, evidence, runs)))
+  await writeFile(join(out, `${name}.svg`), svg);

@@ -1,0 +1,147 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { checkSolution } from "../../src/checks/check-solution.js";
+import { sigmoid } from "../../src/core/numbers.js";
+import { Random } from "../../src/core/random.js";
+import { generateWordProblem } from "../../src/training/formal/word-problems.js";
+import { rewardOf } from "../../src/training/game/bout.js";
+import { editsOf } from "../../src/training/game/edits.js";
+import { goldOf, soundPrefix } from "../../src/training/game/gold.js";
+import { priorOffset } from "../../src/training/game/offset.js";
+import { judgeAttempt } from "../../src/training/game/oracle.js";
+import { probeSolutions } from "../../src/training/game/probes.js";
+import { reword } from "../../src/training/game/reword.js";
+import { sumsIn } from "../../src/training/game/sums.js";
+
+const gold = {
+  problem:
+    "3 boxes hold 4 pens each. 5 are sold and 2 are lost. Each of the rest lasts an hour. How many minutes is that?",
+  steps: [
+    "The boxes hold 3 * 4 = 12 pens.",
+    "Step 2: of the 12, there are 12 - 5 + 2 - 3 = 6 left.",
+    "They last \\( 6 \\times 60 = 360 \\) minutes.",
+    "The answer is \\boxed{360}.",
+  ],
+};
+const written = (kind) =>
+  editsOf(gold)
+    .filter((edit) => edit.kind === kind)
+    .map((edit) => edit.apply());
+const rule = (step, at = 0) =>
+  judgeAttempt({ gold, at, kind: "", steps: [...gold.steps.slice(0, at), step] });
+const generated = fc.nat().map((seed) => {
+  const random = new Random(seed);
+  return { random, sound: goldOf(generateWordProblem(random), random) };
+});
+
+describe("sums are found as people write them", () => {
+  test.each([
+    ["She pays 3 pens x $1.50/pen = $4.50.", [3, "*", 1.5]],
+    ["\\[ \\frac{1,200}{4} = 300 \\]", ["(", 1200, ")/(", 4, ")"]],
+    ["Tax: 20% × 50 = 10", [20, "%", "*", 50]],
+    ["On day 2 he has (4 + 6) ÷ 5 = 2 left", ["(", 4, "+", 6, ")", "/", 5]],
+  ])("%s", (step, terms) => {
+    expect(sumsIn(step).map(({ tokens }) => tokens.map(({ term }) => term))).toEqual([terms]);
+  });
+
+  test.each(["3 * 4 = 13", "x = 12", "2 * 3 + 4 = 6 + 4 = 10", "Step 3 - 1 = 2"])("not in %s", (step) => {
+    expect(sumsIn(step)).toEqual([]);
+  });
+});
+
+describe("edits", () => {
+  test("a wrong operation is carried to the answer, and step numbers are left alone", () => {
+    expect(written("operation")).toContainEqual([
+      "The boxes hold 3 + 4 = 7 pens.",
+      "Step 2: of the 7, there are 7 - 5 + 2 - 3 = 1 left.",
+      "They last \\( 1 \\times 60 = 60 \\) minutes.",
+      "The answer is \\boxed{60}.",
+    ]);
+  });
+
+  test.each([
+    ["quantity", 0, "The boxes hold 3 * 5 = 15 pens."],
+    ["sign", 1, "Step 2: of the 12, there are 12 + 5 + 2 - 3 = 16 left."],
+    ["dropped", 1, "Step 2: of the 12, there are 12 + 2 - 3 = 11 left."],
+    ["dropped", 2, "They last \\( 12 \\times 60 = 720 \\) minutes."],
+    ["unit", 2, "They last \\( 6 \\times 100 = 600 \\) minutes."],
+    ["operation", 2, "They last \\( 6 \\div 60 = 0.1 \\) minutes."],
+  ])("%s, at step %i", (kind, at, step) => {
+    expect(written(kind).map((steps) => steps?.[at])).toContain(step);
+  });
+
+  test("the exact checks pass every edit, and the steps before it are untouched", () => {
+    const property = fc.property(generated, ({ random, sound }) => {
+      const { at, apply } = random.pick(editsOf(sound));
+      const steps = apply() ?? sound.steps;
+      expect(steps.slice(0, at)).toEqual(sound.steps.slice(0, at));
+      expect(
+        checkSolution(sound.problem, steps)
+          .flat()
+          .filter(({ status }) => status === "refuted"),
+      ).toEqual([]);
+    });
+    fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+});
+
+describe("the oracle", () => {
+  test.each([
+    ["The boxes hold 4 * 3 = 12 pens.", "correct"],
+    ["The boxes hold 3 + 4 = 7 pens.", "wrong"],
+    ["The boxes hold 3 * 4 = 14 pens.", "wrong"],
+    // Another true quantity, the right value by luck, a value that comes later anyway, and no claim at all.
+    ["First, those sold or lost come to 5 + 2 = 7.", "unsure"],
+    ["The boxes hold 7 + 5 = 12 pens.", "unsure"],
+    ["The boxes hold 3 * 2 = 6 pens.", "unsure"],
+    ["", "unsure"],
+  ])("%s is %s", (step, ruling) => {
+    expect(rule(step)).toBe(ruling);
+  });
+
+  test("never finds a reworded step wrong", () => {
+    const property = fc.property(generated, ({ random, sound }) => {
+      const { at } = random.pick(editsOf(sound));
+      const steps = sound.steps.with(at, reword(sound.steps[at], random));
+      expect(judgeAttempt({ gold: sound, at, steps, kind: "" })).not.toBe("wrong");
+    });
+    fc.assert(property, { seed: 2, numRuns: 200 });
+  });
+
+  test("the generator is paid only for a wrong step that gets through", () => {
+    const rewards = [
+      ["wrong", true],
+      ["wrong", false],
+      ["correct", false],
+      ["unsure", false],
+    ];
+    expect(rewards.map(([ruling, fooled]) => rewardOf({ ruling, fooled }))).toEqual([1, 0, -1, 0]);
+  });
+});
+
+test("rewording changes the text and keeps units with their numbers", () => {
+  const versions = (step) => new Set(Array.from({ length: 60 }, (_, seed) => reword(step, new Random(seed))));
+  expect(versions("The total is 3 * 4 = 12.")).toContain("The total is 4 × 3 = 12.");
+  for (const version of versions("It is 3 boxes * $4 = $12."))
+    expect(version).toMatch(/3 boxes . \$4 = \$12/);
+});
+
+test("only the steps before the first doubt are taken for gold", () => {
+  expect(soundPrefix({ ...gold, labels: [true, null, true, false] }).steps).toEqual(gold.steps.slice(0, 1));
+});
+
+test("probes are the solution itself, and copies that end at their one wrong step", () => {
+  const [sound, ...flawed] = probeSolutions(
+    [{ problem: gold.problem, solution: gold.steps.join("\n\n").replace("Step 2: of", "Of") }],
+    0,
+  );
+  expect(sound.labels).toEqual([true, true, true, true]);
+  expect(flawed).toHaveLength(2);
+  for (const { steps, labels } of flawed) expect(labels.indexOf(false)).toBe(steps.length - 1);
+});
+
+test("the offset takes a set's share of errors out of what the PRM learns", () => {
+  const halfWrong = Array.from({ length: 100 }, (_, at) => at % 2 === 0);
+  expect(priorOffset(Array(100).fill(3), halfWrong)).toBeCloseTo(3);
+  expect(sigmoid(3 - priorOffset([3, 3], [false, false]))).toBeCloseTo(0.25);
+});

@@ -1,0 +1,109 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { logit, mean } from "../../src/core/numbers.js";
+import { Random } from "../../src/core/random.js";
+import { withEvidence } from "../../src/prm/evidence-head.js";
+import { BUNDLED_PRM, readManifest } from "../../src/prm/manifest.js";
+import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import { ensurePython } from "../../src/python/environment.js";
+import { TrainerWorker } from "../../src/python/worker.js";
+import { generateWordProblem } from "../../src/training/formal/word-problems.js";
+import { examplesOf } from "../../src/training/game/example.js";
+import { rounds } from "../../src/training/game/game.js";
+import { probeSolutions } from "../../src/training/game/probes.js";
+import { setTable } from "../../src/training/game/table.js";
+import { writeModelFolder } from "../../src/training/model-folder.js";
+import { cacheDir } from "../support/cache-dir.js";
+import { never, scratchFolder } from "../support/prm.js";
+
+const random = new Random(0);
+const problems = (count) => Array.from({ length: count }, () => generateWordProblem(random));
+const unseen = probeSolutions(problems(30), 0).flatMap(examplesOf);
+const options = {
+  base: BUNDLED_PRM,
+  worked: problems(400),
+  labelled: [],
+  formal: [],
+  generator: "edits",
+  trainLayers: 0,
+  maxSeconds: 60,
+  device: "cpu",
+  seed: 0,
+};
+
+let worker: TrainerWorker;
+beforeAll(async () => {
+  worker = new TrainerWorker(await ensurePython({ cacheDir }));
+});
+afterAll(() => worker.close());
+
+async function play(table, count) {
+  const played = [];
+  for await (const round of rounds(table, never)) if (played.push(round) === count) break;
+  return played;
+}
+
+async function margin({ critic }) {
+  const logits = await critic.logits(unseen, never);
+  const meanOf = (correct) => mean(logits.filter((_, at) => unseen[at].correct === correct));
+  return meanOf(true) - meanOf(false);
+}
+
+test("the generator learns to fool a PRM that stands still", async () => {
+  const table = await setTable(
+    worker,
+    { ...options, recipe: { prm: { learning_rate: 0, epochs: 1 } } },
+    never,
+  );
+  const before = await margin(table);
+  const fooled = (await play(table, 16)).map((round) => round.fooled);
+  expect(mean(fooled.slice(-4))).toBeGreaterThan(mean(fooled.slice(0, 2)) + 0.1);
+  expect(await margin(table)).toBe(before);
+});
+
+test("the PRM learns to catch errors in problems that it has not seen, and generated ones leave its evidence alone", async () => {
+  const table = await setTable(worker, options, never);
+  const before = await margin(table);
+  await play(table, 8);
+  expect(await margin(table)).toBeGreaterThan(before + 0.1);
+  expect((await table.critic.head(never)).weights).toEqual(
+    (await readManifest(BUNDLED_PRM)).evidence.weights,
+  );
+});
+
+test("labelled solutions teach it where no step can be edited", async () => {
+  const labelled = ["However, the claim holds.", "The claim holds."].map((step, at) => ({
+    problem: "Prove the claim.",
+    steps: [step],
+    labels: [at === 0],
+  }));
+  const table = await setTable(worker, { ...options, worked: [], labelled }, never);
+  await play(table, 2);
+  const { evidence } = await readManifest(BUNDLED_PRM);
+  expect((await table.critic.head(never)).weights.doubts).toBeGreaterThan(evidence.weights.doubts);
+});
+
+test("with a layer in play, the exported model scores as the player did", async () => {
+  const table = await setTable(worker, { ...options, trainLayers: 1, recipe: { prm: { epochs: 1 } } }, never);
+  await play(table, 1);
+  const folder = scratchFolder();
+  const draft = { ...(await readManifest(BUNDLED_PRM)), evidence: await table.critic.head(never) };
+  await writeModelFolder(
+    (to) => table.critic.writeGraph(to, never),
+    folder,
+    join(BUNDLED_PRM, "tokenizer.json"),
+    draft,
+  );
+  const [before, after] = [BUNDLED_PRM, folder].map((each) => readFileSync(join(each, "model.onnx")));
+  expect(after.equals(before)).toBe(false);
+
+  const examples = unseen.slice(0, 8);
+  const played = await table.critic.logits(examples, never);
+  const scorer = await OnnxScorer.start({ folder, device: "cpu", cacheBytes: 0 });
+  for (const [at, { problem, steps, evidence }] of examples.entries()) {
+    const { scores } = await scorer.score({ problem, steps }, never);
+    expect(logit(withEvidence(scorer.evidenceHead, scores.at(-1), evidence))).toBeCloseTo(played[at], 1);
+  }
+  await scorer.close();
+});
