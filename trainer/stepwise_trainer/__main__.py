@@ -14,6 +14,7 @@ ROLES = {
     "critic": ("critic", "Critic"),
     "editor": ("editor", "Editor"),
     "writer": ("writer", "Writer"),
+    "tokens": ("tokens", "TokenSearch"),
 }
 
 
