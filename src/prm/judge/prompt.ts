@@ -33,6 +33,6 @@ function verdictTag(text: string): string {
   return `verdict_${createHash("sha256").update(text).digest("hex").slice(0, 12)}`;
 }
 
-function tagged(name: string, text: string): string {
+export function tagged(name: string, text: string): string {
   return `<${name}>\n${text.replace(MARKUP, (mark) => (mark === "<" ? "&lt;" : "&#91;"))}\n</${name}>`;
 }
