@@ -99,6 +99,19 @@ describe("the oracle", () => {
     expect(rule(step)).toBe(ruling);
   });
 
+  test.each([
+    ["So, adding up what we know, the garden has 25 ÷ 100 × 18 = 4.5 green flowers.", "wrong"],
+    ["Adding up what we know, the garden has 25 × 28 purple ones = 700 green flowers.", "wrong"],
+    ["Adding up what we know, the garden has 10 + 18 = 28 purple flowers.", "unsure"],
+    ["Adding up what we know, the garden has 10 + 18 = 28 flowers.", "unsure"],
+  ])("tells a long step's quantity by all of its words: %s is %s", (step, ruling) => {
+    const flowers = {
+      problem: "A garden has 10 light and 18 dark purple flowers, and 25% as many green ones. How many?",
+      steps: ["Adding up what we know, the garden has 25 ÷ 100 × 28 = 7 green flowers."],
+    };
+    expect(judgeAttempt({ gold: flowers, at: 0, kind: "", steps: [step] })).toBe(ruling);
+  });
+
   test("never finds a reworded step wrong", () => {
     const property = fc.property(generated, ({ random, sound }) => {
       const { at } = random.pick(editsOf(sound));

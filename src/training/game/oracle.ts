@@ -1,11 +1,12 @@
 import { checkSolution } from "../../checks/check-solution.js";
 import type { Attempt } from "./generator.js";
+import { patched } from "./rewrite.js";
 import { numbersOf, sumsIn } from "./sums.js";
 
 export type Ruling = "wrong" | "correct" | "unsure";
 
-/** Below this share of common words, a step may be working out some other quantity, and rightly. */
-const SAME_CLAIM = 0.7;
+/** Words that a step can gain or lose and still be about the same quantity. */
+const FILLER = new Set("so now then thus hence therefore this that means from the an".split(" "));
 /** A bare sum claims nothing that could be false. */
 const WORDS_IN_A_CLAIM = 2;
 
@@ -17,13 +18,14 @@ export function judgeAttempt({ gold, at, steps }: Attempt): Ruling {
     const checks = checkSolution(gold.problem, steps.slice(0, at + 1))[at] ?? [];
     return checks.some(({ status }) => status === "refuted") ? "wrong" : "unsure";
   }
-  if (wanted.length === 0 || overlap(wordsIn(original), wordsIn(step)) < SAME_CLAIM) return "unsure";
+  // One other word, such as "purple" for "green", can make it a true claim about another quantity.
+  if (wanted.length === 0 || claimOf(original) !== claimOf(step)) return "unsure";
 
   const departure = reached.find((result, index) => result !== wanted[index]);
   if (departure === undefined) return sameNumbers(original, step) ? "correct" : "unsure";
   // A value that the gold work reaches too may be a step of it, taken in another order.
   if (gold.steps.slice(at).flatMap(resultsIn).includes(departure)) return "unsure";
-  if (steps.length === at + 1) return wordsIn(step).size >= WORDS_IN_A_CLAIM ? "wrong" : "unsure";
+  if (steps.length === at + 1) return new Set(wordsIn(step)).size >= WORDS_IN_A_CLAIM ? "wrong" : "unsure";
   // Carried through, a change that leaves the last result standing may be no mistake at all.
   return steps.flatMap(resultsIn).at(-1) === gold.steps.flatMap(resultsIn).at(-1) ? "unsure" : "wrong";
 }
@@ -38,11 +40,18 @@ function sameNumbers(original: string, step: string): boolean {
   return numbersOf(step).every(({ term }) => known.has(term));
 }
 
-function wordsIn(step: string): Set<string> {
-  return new Set(step.toLowerCase().match(/(?<![\\\p{L}])\p{L}{2,}/gu));
+/** The words around a step's sums. Those inside are units, which come and go with their numbers. */
+function claimOf(step: string): string {
+  const sums = sumsIn(step).map(({ tokens, result }) => ({
+    start: tokens[0]?.start ?? 0,
+    end: result.start,
+    text: " ",
+  }));
+  return wordsIn(patched(step, sums))
+    .filter((word) => !FILLER.has(word))
+    .join(" ");
 }
 
-function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  const shared = [...a].filter((word) => b.has(word)).length;
-  return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);
+function wordsIn(step: string): string[] {
+  return step.toLowerCase().match(/(?<![\\\p{L}])\p{L}{2,}/gu) ?? [];
 }
