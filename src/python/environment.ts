@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { diskShortage, formatBytes, requireDisk } from "../core/disk.js";
@@ -14,6 +14,9 @@ const INTERPRETERS = ["python3", "python3.13", "python3.12", "python3.11", "pyth
 const REQUIREMENTS = packagePath("trainer/requirements.lock");
 /** Only on Linux does PyTorch bring CUDA with it. */
 const INSTALLED_BYTES = process.platform === "linux" ? 6e9 : 2e9;
+/** uv leaves packages uncompiled, so each start would compile these again. Compiling every module takes minutes. */
+const COMPILE = `import sys; sys.dont_write_bytecode = False
+import onnx, peft, torch._dynamo, transformers.models.llama.modeling_llama`;
 /** The holder renews the lock as it works, so one this old belongs to a process that was killed. */
 const LOCK_STALE_MS = 30_000;
 const LOCK_POLL_MS = 250;
@@ -36,7 +39,7 @@ export async function ensurePython(options: PythonOptions): Promise<string> {
   const digest = createHash("sha256")
     .update(await readFile(REQUIREMENTS))
     .digest("hex");
-  const folder = join(cacheDir, `python-${digest.slice(0, 12)}`);
+  const folder = resolve(cacheDir, `python-${digest.slice(0, 12)}`);
   if (isInstalled(folder, dev)) return pythonIn(folder);
 
   const system = await findInterpreter();
@@ -94,6 +97,7 @@ async function install(
   await run(python, ["-m", "uv", "pip", "install", "--quiet", ...packages, "--constraints", REQUIREMENTS], {
     signal,
   });
+  await run(python, ["-c", COMPILE], { signal });
   await Promise.all(stampsIn(folder, dev).map((stamp) => writeFile(stamp, "")));
 }
 

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ensurePython } from "../../src/python/environment.js";
 import { scratchFolder } from "../support/prm.js";
@@ -24,10 +24,12 @@ function standIn(install = "/bin/sleep 0.3") {
 
 test("callers that arrive together install once", async () => {
   const installs = standIn();
-  const cacheDir = join(scratchFolder(), "new");
+  const cacheDir = relative(".", join(scratchFolder(), "new"));
   const pythons = await Promise.all([1, 2, 3].map(() => ensurePython({ cacheDir })));
 
   expect(new Set(pythons).size).toBe(1);
+  // The trainer starts in another folder.
+  expect(isAbsolute(pythons[0])).toBe(true);
   expect(installs()).toBe(1);
 });
 
