@@ -17,14 +17,24 @@ function tree(files) {
   return root;
 }
 
-function room(changes, available) {
+function room(changes, available, hasGpu = false) {
   const job = { base: BUNDLED_PRM, out: scratchFolder(), data: [], gateData: [], generator: "edits" };
-  return requireRoom({ ...job, device: "cpu", notify: () => {}, ...changes }, bundledManifest, available);
+  return requireRoom(
+    { ...job, device: "cpu", notify: () => {}, ...changes },
+    bundledManifest,
+    available,
+    hasGpu,
+  );
 }
 
 test("the default run fits in 3 GB, and is refused in 1 GB", async () => {
   await expect(room({}, 3e9)).resolves.toBeUndefined();
   await expect(room({}, 1e9)).rejects.toThrow(/needs about .* only 1\.0 GB is free\. To train, free/);
+});
+
+test("`auto` is counted as CUDA where there is a GPU", async () => {
+  await expect(room({ device: "auto" }, 3e9)).resolves.toBeUndefined();
+  await expect(room({ device: "auto" }, 3e9, true)).rejects.toThrow(/needs about 3\.\d GB/);
 });
 
 test("a refusal names what is too large", async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { formatBytes, requireDisk } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
@@ -46,11 +47,14 @@ export async function requireRoom(
   job: Job,
   manifest: Manifest,
   available = availableMemory(),
+  hasGpu = existsSync("/dev/nvidiactl"),
 ): Promise<void> {
   const modelBytes = await bytesOf(["model.onnx", "tokenizer.json"].map((file) => join(job.base, file)));
   await requireDisk(job.out, modelBytes + SERVER_DISK, "The run");
 
-  const needs = await memoryNeeds(job, manifest, modelBytes);
+  // Only PyTorch can settle `auto`, and the estimate comes before it starts.
+  const device = job.device === "auto" && hasGpu ? "cuda" : job.device;
+  const needs = await memoryNeeds({ ...job, device }, manifest, modelBytes);
   const total = sum(needs.map(({ bytes }) => bytes));
   job.notify(`The run needs about ${formatBytes(total)} of memory, and ${formatBytes(available)} is free.`);
   const lacking = total + SERVER_MEMORY - available;
