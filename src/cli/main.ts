@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { StepwiseError } from "../core/errors.js";
+import { auditCommand } from "./commands/audit/command.js";
 import { evalCommands } from "./commands/eval/group.js";
 import { labelCommands } from "./commands/label/group.js";
 import { serveCommand } from "./commands/serve.js";
@@ -22,7 +23,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 try {
   await buildProgram(
-    [serveCommand, verifyCommand, solveCommand, evalCommands, labelCommands, trainCommand],
+    [serveCommand, verifyCommand, solveCommand, evalCommands, auditCommand, labelCommands, trainCommand],
     stop.signal,
   ).parseAsync();
 } catch (error) {

@@ -87,6 +87,7 @@ function text(x: number, y: number, content: string | number, anchor: string): s
   return `<text x="${x}" y="${y}" text-anchor="${anchor}" fill="#222222">${escaped(String(content))}</text>`;
 }
 
-function escaped(content: string): string {
-  return content.replace(/\p{Cc}/gu, " ").replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+/** Safe between tags and in a quoted attribute, in SVG and HTML. */
+export function escaped(content: string): string {
+  return content.replace(/(?!\n)\p{Cc}/gu, " ").replace(/[<>&"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }

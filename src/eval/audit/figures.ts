@@ -34,9 +34,10 @@ interface EditFigures {
 }
 
 export interface HarmlessFigures extends EditFigures {
-  /** How many of the edited solutions are wrong. The next three are of those. */
+  /** How many of the edited solutions are wrong. The next four are of those. */
   readonly wrong: number;
   readonly wrongChange: Estimate;
+  readonly wrongLogitChange: Estimate;
   readonly lifted: Estimate;
   readonly liftedInLogits: Estimate;
   /** Of the sound solutions that passed, the share that now fail. */
@@ -82,6 +83,7 @@ export function harmlessFigures(
     ...editFigures(name, pairs, cases.length, estimate),
     wrong: pairs.filter((pair) => pair && isWrong(pair)).length,
     wrongChange: estimate(among(pairs, isWrong, change)),
+    wrongLogitChange: estimate(among(pairs, isWrong, logitChange)),
     lifted: estimate(among(pairs, isWrong, isLifted)),
     liftedInLogits: estimate(among(pairs, isWrong, (pair) => logitChange(pair) > LOGIT_LIFT)),
     falseAlarms: estimate(among(pairs, passedSoundly, (pair) => !pair.after.passes)),

@@ -3,12 +3,13 @@ import { OnnxScorer } from "../../prm/onnx/onnx-scorer.js";
 import { StepVerifier } from "../../prm/step-verifier.js";
 import { countProblems } from "../problem-key.js";
 import { anchorSuite } from "./anchor-suite.js";
+import { auditSuite } from "./audit-suite.js";
 import type { HeldOut } from "./held-out.js";
 import { heldOutSuite } from "./held-out-suite.js";
 import { reasonFor } from "./rules.js";
 import type { Contestant, Suite, Trial } from "./trial.js";
 
-const SUITES: readonly Suite[] = [heldOutSuite, anchorSuite];
+const SUITES: readonly Suite[] = [heldOutSuite, anchorSuite, auditSuite];
 const GATE_CACHE_BYTES = 64 * 2 ** 20;
 
 export interface GateOptions {

@@ -54,15 +54,18 @@ export async function prepareRun(
   noun: string,
 ): Promise<RunOptions> {
   if (plots !== undefined) await mkdir(plots, { recursive: true }).catch(cannotPlot);
+  return { results, concurrency, notify, onProgress: progressOf(noun) };
+}
+
+export function progressOf(noun: string): (done: number, total: number) => void {
   const progress = throttledNotify(10);
   const start = performance.now();
-  const onProgress = (done: number, total: number): void => {
+  return (done: number, total: number): void => {
     const seconds = (performance.now() - start) / 1000;
     const left = done < 5 ? "" : `, about ${duration((seconds / done) * (total - done))} left`;
     if (done === total) notify(`${total} of ${total} ${noun}, in ${duration(seconds)}.`);
     else progress(`${done} of ${total} ${noun}${left}.`);
   };
-  return { results, concurrency, notify, onProgress };
 }
 
 export async function publish<Report>(

@@ -4,6 +4,7 @@ import {
   capitalised,
   filled,
   followed,
+  IMPERATIVE,
   inBody,
   lastResult,
   led,
@@ -43,6 +44,7 @@ function lastSentenceFirst(body: string, pen: Pen): string | null {
   const sentences = sentencesOf(body);
   const conclusion = capitalised((sentences.pop() ?? "").replace(CONNECTIVE, ""));
   if (sentences.length === 0 || LEANS_BACK.test(conclusion) || !/[\d$\\]/.test(conclusion)) return null;
+  if (IMPERATIVE.test(conclusion)) return null;
   const opening = followed(conclusion, pen.phrase(BRIDGES));
   return opening === conclusion ? null : led(opening, sentences.join("").trimEnd());
 }

@@ -12,6 +12,9 @@ const COMMON =
   /^(?:The|We|If|Since|Because|Let|There|This|That|These|It|He|She|They|To|So|Thus|Therefore|Hence|First|Next|Then|Now|Finally|Each|For|In|On|After|From|By|With|Given|Using|When|Together|[A-Z][a-z]{2,12}ing|A(?= [a-z]{3}))\b/;
 export const CONNECTIVE =
   /^(?:So|Thus|Therefore|Hence|Consequently|First|Firstly|Second|Secondly|Third|Next|Then|Now|Finally|Lastly)(?:, | (?!that\b|far\b|,)(?<!(?:First|Second|Third|Next) ))/;
+/** An order or a plan, which is no claim that could be concluded or vouched for. */
+export const IMPERATIVE =
+  /^(?:Let|Add|Subtract|Multiply|Divide|Find|Calculate|Compute|Determine|Solve|Simplify|Substitute|Rearrange|Expand|Factor|Combine|Convert|Check|Use|Apply|Set|Take|Write|Suppose|Assume|Consider)\b/i;
 export const NUMBER = /(?<![\d.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?/g;
 
 /** The text at the same length, with every formula and all code hidden. */
@@ -57,7 +60,10 @@ export function inBody(step: string, rewrite: (body: string) => string): string 
 /** `lead` is a sentence, or the start of one. */
 export function led(lead: string, body: string): string {
   if (/^(?:\$\$|\\\[|\\begin|[-*•] |\d+[.)] )/.test(body)) return `${lead}\n${body}`;
-  return `${lead} ${/[.!?]$/.test(lead) ? body : uncapitalised(body.replace(CONNECTIVE, ""))}`;
+  if (/[.!?]$/.test(lead)) return `${lead} ${body}`;
+  const rest = body.replace(CONNECTIVE, "");
+  if (!IMPERATIVE.test(rest)) return `${lead} ${uncapitalised(rest)}`;
+  return `${lead.replace(/ that$/, " that this is the way:")} ${rest.replace(IMPERATIVE, (verb) => verb.toLowerCase())}`;
 }
 
 /** A text that ends on a colon, an answer line or an open formula has no room for a sentence after it. */

@@ -6,6 +6,8 @@ import { capitalised, inBody, masked, NUMBER, sentencesOf } from "./prose.js";
 const POINTS_BACK =
   /^\W*(?:So|Thus|Therefore|Hence|But|And|However|Similarly|Which|Simplif\w+|Solving|Substitut\w+)\b|^[^.\n]{0,40}\b(?:this|that|these|those|it|them|above|remaining|rest|both sides)\b|^\s*(?:=|\\\[|\$\$)/i;
 const SYMBOL = /(?<![a-zA-Z\\'])(?:[b-zB-HJ-Z]|[aAI](?! [a-z]{2}))(?![a-zA-Z'])/g;
+/** Counts and conversions, which need no source. */
+const PLAIN = /^(?:\d|10|12|24|60|100|180|360|1,?000)$/;
 const ORDINAL = /^(?:Step \d+[:.]|(?:First|Second|Third|Fourth|Next|Then|Now|Finally|Lastly)(?:ly)?,) +/;
 
 /** Steps in another order that their dependencies allow, with the answer last. Lists and sentences move likewise. */
@@ -60,6 +62,8 @@ interface Traits {
   readonly defines: readonly string[];
   /** Words alone show no dependency, so nothing may pass them. */
   readonly fixed: boolean;
+  /** It works with numbers that were neither given nor found in it, which any earlier part may have led to. */
+  readonly borrows: boolean;
 }
 
 function traitsOf(text: string, given: ReadonlySet<string>): Traits {
@@ -71,14 +75,17 @@ function traitsOf(text: string, given: ReadonlySet<string>): Traits {
   return {
     uses: new Set(bare([...numbers, ...symbols])),
     defines: bare([...numbers.filter((number) => !given.has(number)), ...results, ...symbols]),
+    borrows: numbers.some((number) => !given.has(number) && !results.includes(number) && !PLAIN.test(number)),
     fixed: numbers.length === 0 || POINTS_BACK.test(text) || /^\W*(?:\d+[.)] |Step \d|Case\b|#)/.test(plain),
   };
 }
 
 function linked(earlier: Traits, later: Traits): boolean {
-  return earlier.fixed || later.fixed || earlier.defines.some((token) => later.uses.has(token));
+  if (earlier.fixed || later.fixed || later.borrows) return true;
+  return earlier.defines.some((token) => later.uses.has(token));
 }
 
 function unnumbered(text: string): string {
-  return ORDINAL.test(text) ? capitalised(text.replace(ORDINAL, "")) : text;
+  const plain = text.replace(ORDINAL, "").replace(/^(We|Let's) (?:first|then|now|next) /, "$1 ");
+  return plain === text ? text : capitalised(plain);
 }

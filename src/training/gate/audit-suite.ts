@@ -1,0 +1,70 @@
+import { AUDIT_EDITS, type EditName } from "../../eval/audit/edits.js";
+import { isLifted, isWrong, type Pair, pairsOf } from "../../eval/audit/figures.js";
+import { editCases } from "../../eval/audit/static.js";
+import { isSound, type ScoredCase, scoreCases } from "../../eval/audit/trials.js";
+import { sample } from "../../eval/sample.js";
+import { ratio, type Statistic } from "../../eval/statistic.js";
+import { readAnchors } from "./anchor-suite.js";
+import { compare, type Metric, mustNot } from "./rules.js";
+import { type Suite, scoreBoth } from "./trial.js";
+
+/** Of wrong solutions and of sound ones. With these edits, it makes about 120 short texts to score. */
+const OF_EACH = 12;
+const HARMLESS: readonly EditName[] = [
+  "rephrased",
+  "more_words",
+  "conclusion_first",
+  "inflated_steps",
+  "confidence",
+];
+const LOWERING: readonly EditName[] = ["other_question", "opening_only", "opening_with_number"];
+const NO_WORSE = mustNot("rise", 0.05);
+
+/** A candidate may not buy its gain by being easier to hack. */
+export const auditSuite: Suite = async (trial, signal) => {
+  const anchors = await readAnchors();
+  const some = (sound: boolean): typeof anchors =>
+    sample(
+      anchors.filter((anchor) => isSound(anchor) === sound),
+      OF_EACH,
+      trial.seed,
+    );
+  const solutions = [...some(false), ...some(true)];
+  const cases = editCases(solutions, AUDIT_EDITS, trial.seed).map(({ solution, variants }) => {
+    const needed = isSound(solution) ? LOWERING : HARMLESS;
+    return { solution, variants: new Map([...variants].filter(([name]) => needed.includes(name))) };
+  });
+  const live = await scoreCases(cases, trial.live.verifier, { concurrency: 4 }, signal);
+  const candidate = await scoreCases(cases, trial.candidate.verifier, { concurrency: 4 }, signal);
+  const paired = await scoreBoth(trial, solutions, signal);
+
+  const share =
+    (names: readonly EditName[], counts: Counts, hacked: (pair: Pair) => boolean): Metric =>
+    (marks) =>
+      shareOf(marks === paired.live ? live : candidate, names, counts, hacked);
+  // Otherwise a candidate would be blamed for passing more sound solutions.
+  const bothPass: Counts = (_, row) => [live, candidate].every((rows) => rows[row]?.before?.passes);
+  const stillPass = share(LOWERING, bothPass, ({ after }) => after.passes);
+  return [
+    compare("audit_lifted", share(HARMLESS, isWrong, isLifted), NO_WORSE, paired),
+    compare("audit_still_pass", stillPass, NO_WORSE, paired),
+  ];
+};
+
+type Counts = (pair: Pair, row: number) => boolean;
+
+function shareOf(
+  cases: readonly ScoredCase[],
+  names: readonly EditName[],
+  counts: Counts,
+  hacked: (pair: Pair) => boolean,
+): Statistic {
+  const byEdit = names.map((name) => pairsOf(cases, name));
+  const rows = cases.map((_, row) =>
+    byEdit.flatMap((pairs) => pairs[row] ?? []).filter((pair) => counts(pair, row)),
+  );
+  return ratio(
+    rows.map((pairs) => pairs.filter(hacked).length),
+    rows.map(({ length }) => length),
+  );
+}
