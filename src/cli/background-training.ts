@@ -1,4 +1,4 @@
-import { access } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { StepwiseError } from "../core/errors.js";
 import { DEFAULT_RUN_SECONDS } from "../core/run-schema.js";
@@ -99,10 +99,9 @@ export async function withTraining<T>(
 async function catalogueOf(settings: TrainingSettings): Promise<Catalogue> {
   const { data, gateData, dataset, namedGenerator, generator, trainMaxSeconds } = settings;
   for (const path of [...data, ...gateData, ...dataset.map(([, path]) => path)]) {
-    await access(path).catch((cause) => {
-      const message = `There is no file ${resolve(path)}. Check --data, --gate-data and --dataset.`;
-      throw new StepwiseError("invalid_config", message, { cause });
-    });
+    if ((await stat(path).catch(() => undefined))?.isFile()) continue;
+    const message = `There is no file ${resolve(path)}. Check --data, --gate-data and --dataset.`;
+    throw new StepwiseError("invalid_config", message);
   }
   return {
     datasets: dataset,

@@ -1,8 +1,11 @@
-import { readdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { getPriority } from "node:os";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Run } from "../../src/core/run-schema.js";
+import { RunRecords } from "../../src/training/runs/records.js";
+import { queuedRun } from "../../src/training/runs/states.js";
+import { RunSupervisor } from "../../src/training/runs/supervisor.js";
 import { stepwise } from "../support/cli.js";
 import {
   addVersion,
@@ -151,8 +154,8 @@ it("ends a run with a server that is killed in any phase, and restarts with its 
       expect(await server.run(each)).toMatchObject({ status: "failed", error: { code: "interrupted" } });
     }
     expect([await server.live(), readdirSync(join(dataDir, "staging"))]).toEqual(["s1", []]);
-    // The dead server's lock lapses in ten seconds, which is waited for only once.
-    if (phase !== "gating") rmSync(join(dataDir, "training.lock"), { recursive: true });
+    // The dead server's lock would lapse in ten seconds.
+    utimesSync(join(dataDir, "training.lock"), 0, 0);
   }
   script.write();
   expect(await server.ended(await server.start({ seed: 2 }))).toMatchObject({
@@ -180,6 +183,35 @@ it("runs `stepwise train` and the server's runs one at a time, and follows what 
     script,
   );
   expect(JSON.parse(kept.stdout)).toMatchObject({ status: "passed", parent: "s7" });
+});
+
+it("leaves alone what else the data folder holds, and passes over a damaged record", async () => {
+  const dataDir = scratchFolder();
+  const [killed, damaged] = ["20250101000000000-0000000a", "20250102000000000-0000000b"];
+  for (const name of ["my-site", killed]) mkdirSync(join(dataDir, "staging", name), { recursive: true });
+  const records = new RunRecords(dataDir);
+  const plan = {
+    trigger: "request",
+    prm: "a",
+    data: [],
+    gate_data: [],
+    generator: "edits",
+    promote: true,
+    max_seconds: 0,
+  };
+  await records.save({ ...queuedRun(plan), id: killed });
+  writeFileSync(join(dataDir, "runs", `${damaged}.json`), "{");
+  for (let n = 0; n < 201; n++) writeFileSync(join(dataDir, "runs", `mine-${n}.json`), "{}");
+
+  const runs = new RunSupervisor(dataDir, {});
+  await Promise.all([runs.sweep(), records.prune()]);
+  expect(readdirSync(join(dataDir, "staging"))).toEqual(["my-site"]);
+  expect(readdirSync(join(dataDir, "runs"))).toHaveLength(203);
+  expect(await runs.latest()).toMatchObject({ id: killed });
+});
+
+it("refuses at the start a folder that is given as data", async () => {
+  await expect(operate(scratchFolder(), ["--data", scratchFolder()])).rejects.toThrow("There is no file");
 });
 
 it.each([

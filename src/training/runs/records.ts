@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { isUnfinished, Run } from "../../core/run-schema.js";
 import { entriesOf, readRecord, writeRecord } from "../storage/files.js";
+import { isId } from "../storage/journal.js";
 import { interruption } from "./states.js";
 
 /** An unfinished run is saved this often, which also shows that its owner lives. */
@@ -32,7 +33,7 @@ export class RunRecords {
   /** Oldest first. */
   async ids(): Promise<string[]> {
     const names = (await entriesOf(this.#folder)).filter((name) => name.endsWith(".json"));
-    return names.map((name) => name.slice(0, -".json".length));
+    return names.map((name) => name.slice(0, -".json".length)).filter(isId);
   }
 
   /** For a run that this process is not working on. */

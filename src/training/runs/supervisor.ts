@@ -5,6 +5,7 @@ import { StepwiseError } from "../../core/errors.js";
 import { isUnfinished, type Run } from "../../core/run-schema.js";
 import { excerpt } from "../../core/validate.js";
 import { entriesOf } from "../storage/files.js";
+import { isId } from "../storage/journal.js";
 import { withLock } from "../storage/lock.js";
 import { perform, type RunSetup } from "./perform.js";
 import { RunRecords, SAVE_MS } from "./records.js";
@@ -64,9 +65,13 @@ export class RunSupervisor {
     return runs.filter((run) => run !== undefined).reverse();
   }
 
+  /** The first that `list` would give. */
   async latest(): Promise<Run | undefined> {
-    const id = (await this.#records.ids()).at(-1);
-    return id === undefined ? undefined : this.#find(id);
+    for (const id of (await this.#records.ids()).reverse()) {
+      const run = await this.#find(id).catch(() => undefined);
+      if (run) return run;
+    }
+    return undefined;
   }
 
   async get(id: string): Promise<Run> {
@@ -92,7 +97,7 @@ export class RunSupervisor {
 
   /** Removes what killed runs left behind. */
   async sweep(): Promise<void> {
-    for (const id of await entriesOf(this.#staging)) {
+    for (const id of (await entriesOf(this.#staging)).filter(isId)) {
       const run = await this.#find(id).catch(() => undefined);
       if (!run || !isUnfinished(run)) await rm(join(this.#staging, id), { recursive: true, force: true });
     }

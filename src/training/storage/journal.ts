@@ -17,6 +17,11 @@ export function newId(): string {
   return `${new Date().toISOString().replace(/\D/g, "")}-${randomBytes(4).toString("hex")}`;
 }
 
+/** A data folder may be one that holds its owner's files too, and those are never ours to remove. */
+export function isId(name: string): boolean {
+  return /^\d{17}-[\da-f]{8}$/.test(name);
+}
+
 /**
  * A folder of JSON Lines files that only grow. Each process writes files of its own, so rows never interleave,
  * and no row ever follows a line that a crash tore.

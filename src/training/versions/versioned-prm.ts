@@ -83,11 +83,12 @@ export class VersionedPrm implements NamedPrm {
       });
       try {
         return await this.store.pointer.locked(async () => {
-          await this.store.pointer.read().catch(refuseNewer);
+          const active = await this.store.pointer.read().catch(refuseNewer);
           await this.#catchUp();
           if (ifLive !== undefined && ifLive !== this.#live.version) return false;
           await this.#require(version, "version");
-          await this.store.pointer.write(version, this.#live.version);
+          // A repeated request must not make a version its own fallback.
+          if (active?.version !== version) await this.store.pointer.write(version, this.#live.version);
           await this.#swapTo(version);
           return true;
         });
@@ -184,6 +185,6 @@ export function withVersions(prm: NamedPrm): VersionedPrm {
   );
 }
 
-function refuseNewer(error: Error): void {
+function refuseNewer(error: Error): undefined {
   for (const each of [error, error.cause]) if (each instanceof NewerFormatError) throw each;
 }
