@@ -37,5 +37,6 @@ summary b { margin-left: auto; white-space: nowrap }
 details li { display: flex; justify-content: space-between; gap: 1rem; padding: .55rem .9rem; border-top: 1px solid var(--rule) }
 details small { white-space: pre; text-align: right }
 ins { background: var(--ins); text-decoration: underline dotted } del { background: var(--del); color: var(--dim) }
-@media (max-width: 40rem) { td small { display: block } details li { flex-direction: column; gap: 0 } }
+@media (max-width: 40rem) { td small { display: block } th, td:first-child { white-space: normal; overflow-wrap: normal }
+  details li { flex-direction: column; gap: 0 } }
 `;
