@@ -1,32 +1,45 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
+import { TRAIT_BUCKETS } from "../../src/checks/evidence/names.js";
 import { Random } from "../../src/core/random.js";
 import { Run } from "../../src/core/run-schema.js";
+import { packSuspicion } from "../../src/prm/evidence-head.js";
 import { ensurePython } from "../../src/python/environment.js";
 import { generateWordProblem } from "../../src/training/formal/word-problems.js";
-import { probeSolutions } from "../../src/training/game/probes.js";
 import { cacheDir } from "../support/cache-dir.js";
-import { childrenOf, correction, isRunning, name, operate, patiently, root } from "../support/operations.js";
-import { pens, scratchFile, scratchFolder } from "../support/prm.js";
+import {
+  childrenOf,
+  correction,
+  isRunning,
+  name,
+  operate,
+  patiently,
+  root,
+  scriptedRuns,
+} from "../support/operations.js";
+import { modelFolder, pens, scratchFile, scratchFolder } from "../support/prm.js";
 
 const LONG = 500_000;
-const small = ["--train-device", "cpu", "--train-threads", "1", "--train-max-seconds", "10"];
+// With no time, a run plays one round, and so gives the same candidate however busy the machine is.
+const small = ["--train-device", "cpu", "--train-threads", "1", "--train-max-seconds", "0"];
 
 beforeAll(() => ensurePython({ cacheDir }));
 
-function labelledFile(count, seed, relabel = (label) => label) {
-  const random = new Random(seed);
-  const worked = Array.from({ length: count }, () => generateWordProblem(random));
-  const rows = probeSolutions(worked, seed).map(({ problem, steps, labels }) => {
-    const known = labels.filter((label) => label !== null);
-    return { prompt: problem, completions: steps.slice(0, known.length), labels: known.map(relabel) };
+function gateData() {
+  const random = new Random(2);
+  const rows = Array.from({ length: 24 }, () => {
+    const { problem, solution } = generateWordProblem(random);
+    return JSON.stringify({ problem, solution });
   });
-  return scratchFile("rows.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
+  return ["--gate-data", scratchFile("gate.jsonl", rows.join("\n"))];
 }
 
-it("plays, exports, judges and swaps with no data configured, while it serves", async () => {
-  const server = await operate(scratchFolder(), small);
+it("plays on generated problems, exports, judges and swaps, while it serves", async () => {
+  // One round is a clear gain for a head that knows nothing, as it would not be for the bundled one.
+  const suspicion = packSuspicion(-3, Array(TRAIT_BUCKETS).fill(0));
+  const novice = modelFolder({ threshold: 0.5, evidence: { bias: 2, network: 0, weights: {}, suspicion } });
+  const server = await operate(scratchFolder(), [...small, ...gateData(), "--prm", novice]);
   await server.call("POST", "/feedback", correction);
   const id = await server.start({ seed: 1 });
   const statuses = new Set();
@@ -39,19 +52,25 @@ it("plays, exports, judges and swaps with no data configured, while it serves", 
   const run = Run.strict().parse(await server.run(id));
   expect(run, run.reason ?? "").toMatchObject({
     status: "promoted",
-    gate: { passed: true, held_out: { source: "generated" } },
-    lineage: { parent: `${name}@${root}`, feedback: { rows: 1 }, rounds: run.curve.length },
+    gate: { passed: true, held_out: { source: "gate_data" } },
+    lineage: {
+      parent: `${name}@${root}`,
+      generated: { word_problems: expect.toSatisfy((count) => count > 0) },
+      feedback: { rows: 1 },
+      rounds: 1,
+    },
   });
   expect([await server.live(), [...statuses]]).toEqual([run.version, [200]]);
 });
 
-it("rejects a candidate that was trained on flipped labels", async () => {
-  const data = ["--data", labelledFile(100, 1, (label) => !label), "--gate-data", labelledFile(40, 2)];
-  const server = await operate(scratchFolder(), [...small, ...data]);
+it("rejects a spoiled candidate at the real gate", async () => {
+  const script = scriptedRuns();
+  script.write({ spoil: true });
+  const server = await operate(scratchFolder(), [...small, ...script.args, ...gateData()], script);
   const run = await server.ended(await server.start({ seed: 1 }), LONG);
   expect(run, run.reason).toMatchObject({ status: "rejected", version: null });
   // It is really worse, and not merely no better.
-  expect(run.gate.suites[0].difference.value).toBeLessThan(0);
+  expect(run.gate.suites[0].difference.high).toBeLessThan(0);
   expect(await server.live()).toBe(root);
 });
 
@@ -88,7 +107,7 @@ it.each([
   const dataDir = scratchFolder();
   const [args, options] = setting();
   const server = await operate(dataDir, [...small, ...args], options);
-  const run = await server.ended(await server.start({ max_seconds: 0 }), LONG);
+  const run = await server.ended(await server.start(), LONG);
   expect(run).toMatchObject({ status: "failed", error: { message: expect.stringMatching(reason) } });
   expect([await server.live(), readdirSync(join(dataDir, "staging"))]).toEqual([root, []]);
 });

@@ -93,8 +93,8 @@ export function scriptedRuns() {
   const player = { kl: 0, entropy: 0, clip_fraction: 0 };
   const shares = { fooled: 0.5, wrong: 1, abstained: 0, sound_passed: 1 };
   const round = { round: 0, seconds: 1, ...shares, generator: player, prm: { ...player, cross_entropy: 0 } };
-  const write = ({ holdIn = undefined, passed = true } = {}) =>
-    writeFileSync(file, JSON.stringify({ holdIn, round, provenance: provenanceOf(passed) }));
+  const write = ({ holdIn = undefined, passed = true, spoil = false } = {}) =>
+    writeFileSync(file, JSON.stringify({ holdIn, spoil, round, provenance: provenanceOf(passed) }));
   write();
   return {
     file,

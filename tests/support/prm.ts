@@ -40,7 +40,7 @@ export const bundledManifest = JSON.parse(readFileSync(join(BUNDLED_PRM, "manife
 /** The bundled weights under a changed manifest. */
 export function modelFolder(changes: object) {
   const folder = scratchFolder();
-  for (const file of ["model.onnx", "tokenizer.json"])
+  for (const file of ["model.onnx", "tokenizer.json", "config.json"])
     symlinkSync(join(BUNDLED_PRM, file), join(folder, file));
   writeFileSync(join(folder, "manifest.json"), JSON.stringify({ ...bundledManifest, ...changes }));
   return folder;

@@ -16,8 +16,8 @@ export function resolve(specifier, context, next) {
 }
 
 /** The first data file is the script. The run waits in the phase `holdIn` until the file `go` appears beside it. */
-export async function refresh({ base, out, data: [file], feedback, seed, onPhase, onRound }) {
-  const { holdIn, provenance, round } = JSON.parse(readFileSync(file, "utf8"));
+export async function refresh({ base, out, data: [file], gateData, feedback, seed, onPhase, onRound }) {
+  const { holdIn, spoil, provenance, round } = JSON.parse(readFileSync(file, "utf8"));
   const trainer = spawn("sleep", ["600"]);
   const rows = feedback ? readFileSync(feedback, "utf8").trim().split("\n").map(JSON.parse) : [];
   writeFileSync(join(file, "..", "seen.json"), JSON.stringify({ pids: [process.pid, trainer.pid], rows }));
@@ -30,6 +30,18 @@ export async function refresh({ base, out, data: [file], feedback, seed, onPhase
     while (phase === holdIn && !existsSync(join(file, "..", "go"))) await sleep(20);
   }
   const manifest = { ...JSON.parse(readFileSync(join(out, "manifest.json"), "utf8")), version: `s${seed}` };
+  if (spoil) {
+    const { weights } = manifest.evidence;
+    for (const name of Object.keys(weights)) weights[name] *= -1;
+  }
   writeFileSync(join(out, "manifest.json"), JSON.stringify(manifest));
-  return { manifest, ...provenance };
+  return { manifest, ...provenance, ...(spoil && { gate: await realGate(base, out, gateData, seed) }) };
+}
+
+async function realGate(live, candidate, gateData, seed) {
+  const { prepareRunData } = await import("../../dist/training/run-data.js");
+  const { judgeCandidate } = await import("../../dist/training/gate/judge.js");
+  const { heldOut } = await prepareRunData({ data: [], gateData, seed, notify: () => {} }, async () => []);
+  const options = { live, candidate, heldOut, seed, device: "cpu", threads: 1 };
+  return judgeCandidate(options, new AbortController().signal);
 }

@@ -15,11 +15,11 @@ import { probeSolutions } from "../../src/training/game/probes.js";
 import { setTable } from "../../src/training/game/table.js";
 import { writeModelFolder } from "../../src/training/model-folder.js";
 import { cacheDir } from "../support/cache-dir.js";
-import { never, scratchFolder } from "../support/prm.js";
+import { bundledManifest, modelFolder, never, scratchFolder } from "../support/prm.js";
 
 const random = new Random(0);
 const problems = (count) => Array.from({ length: count }, () => generateWordProblem(random));
-const unseen = probeSolutions(problems(30), 0).flatMap(examplesOf);
+const unseen = probeSolutions(problems(30), 0).flatMap((solution) => examplesOf(solution, false));
 const options = {
   base: BUNDLED_PRM,
   worked: problems(400),
@@ -31,6 +31,9 @@ const options = {
   device: "cpu",
   seed: 0,
 };
+
+/** The bundled PRM as it was before it played, and so with something left to learn. */
+const unplayed = () => modelFolder({ evidence: { ...bundledManifest.evidence, suspicion: undefined } });
 
 let worker: TrainerWorker;
 beforeAll(async () => {
@@ -53,7 +56,7 @@ async function margin({ critic }) {
 test("the generator learns to fool a PRM that stands still", async () => {
   const table = await setTable(
     worker,
-    { ...options, recipe: { prm: { learning_rate: 0, epochs: 1 } } },
+    { ...options, base: unplayed(), recipe: { prm: { learning_rate: 0, epochs: 1 } } },
     never,
   );
   const before = await margin(table);
@@ -63,7 +66,7 @@ test("the generator learns to fool a PRM that stands still", async () => {
 });
 
 test("the PRM learns to catch errors in problems that it has not seen, and generated ones leave its evidence alone", async () => {
-  const table = await setTable(worker, options, never);
+  const table = await setTable(worker, { ...options, base: unplayed(), recipe: { consistency: false } }, never);
   const before = await margin(table);
   await play(table, 8);
   expect(await margin(table)).toBeGreaterThan(before + 0.1);

@@ -1,15 +1,12 @@
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { GateReport } from "../../src/core/gate-schema.js";
 import { Random } from "../../src/core/random.js";
-import { BUNDLED_PRM } from "../../src/prm/manifest.js";
+import type { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { generateWordProblem } from "../../src/training/formal/word-problems.js";
 import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { sampleHeldOut } from "../../src/training/gate/held-out.js";
-import { judge, judgeCandidate } from "../../src/training/gate/judge.js";
+import { judge } from "../../src/training/gate/judge.js";
 import { mustNot } from "../../src/training/gate/rules.js";
 import { bundledManifest, never, startScorer } from "../support/prm.js";
 
@@ -21,59 +18,51 @@ const failures = (report) =>
     .filter(({ verdict }) => verdict === "failed")
     .map(({ name, split }) => (split ? `${name} on ${split}` : name));
 
-describe("with real model folders", { timeout: 180_000 }, () => {
-  const root = mkdtempSync(join(tmpdir(), "stepwise-"));
-  const { evidence } = bundledManifest;
-  const withWeights = (version, change) => {
-    const folder = join(root, version);
-    const weights = Object.fromEntries(
-      Object.entries(evidence.weights).map(([name, weight]) => [name, change(name, weight)]),
-    );
-    cpSync(BUNDLED_PRM, folder, { recursive: true });
-    const manifest = { ...bundledManifest, version, evidence: { ...evidence, weights } };
-    writeFileSync(join(folder, "manifest.json"), JSON.stringify(manifest));
-    return folder;
+describe("with the bundled network", { timeout: 180_000 }, () => {
+  const bundled = bundledManifest.evidence;
+  const spoiled = {
+    ...bundled,
+    weights: Object.fromEntries(Object.entries(bundled.weights).map(([name, weight]) => [name, -weight])),
   };
-  const spoiled = withWeights("spoiled", (_, weight) => -weight);
 
-  // Each folder is loaded once, so that its prefix cache serves every test.
-  const scorers = new Map();
-  async function contestant(folder) {
-    if (!scorers.has(folder)) scorers.set(folder, await startScorer({ folder }));
-    return { verifier: new StepVerifier(scorers.get(folder)), threshold: scorers.get(folder).threshold };
+  // The heads share one network, whose prefix cache then serves every test.
+  let scorer: OnnxScorer;
+  beforeAll(async () => {
+    scorer = await startScorer();
+  });
+  afterAll(() => scorer.close());
+  function contestant(evidenceHead) {
+    const { id, threshold, aggregate } = scorer;
+    const score = scorer.score.bind(scorer);
+    return { threshold, verifier: new StepVerifier({ id, threshold, aggregate, evidenceHead, score }) };
   }
-  const contest = async (live, candidate, source = heldOut.source) => {
-    const contestants = { live: await contestant(live), candidate: await contestant(candidate) };
+  const contest = (live, candidate, source = heldOut.source) => {
+    const contestants = { live: contestant(live), candidate: contestant(candidate) };
     return judge({ ...contestants, heldOut: { ...heldOut, source }, seed: 0 }, never);
   };
-  afterAll(async () => {
-    await Promise.all([...scorers.values()].map((scorer) => scorer.close()));
-    rmSync(root, { recursive: true });
-  });
 
   test("a spoiled head is rejected, with a reason", async () => {
-    const options = { live: BUNDLED_PRM, candidate: spoiled, heldOut, seed: 0, device: "cpu", threads: 1 };
-    const report = await judgeCandidate(options, never);
+    const report = await contest(bundled, spoiled);
 
     expect(GateReport.parse(JSON.parse(JSON.stringify(report)))).toEqual(report);
-    expect(report).toMatchObject({ passed: false, candidate: "stepwise-small@spoiled" });
+    expect(report.passed).toBe(false);
     expect(report.held_out).toMatchObject({ source: "gate_data", problems: 20, available: 20 });
     expect(report.reasons[0]).toMatch(/^step_auroc went from 0\.\d+ to 0\.\d+ \(-0\./);
   });
 
   test("the bundled PRM replaces a spoiled one", async () => {
-    expect(await contest(spoiled, BUNDLED_PRM)).toMatchObject({ passed: true, reasons: [] });
+    expect(await contest(spoiled, bundled)).toMatchObject({ passed: true, reasons: [] });
   });
 
   test("an identical candidate fails only for being no better", async () => {
-    const report = await contest(BUNDLED_PRM, BUNDLED_PRM, "generated");
+    const report = await contest(bundled, bundled, "generated");
 
     expect(failures(report)).toEqual(["step_auroc"]);
     expect(report.suites.map(({ name }) => name)).toContain("anchor_drift");
   });
 
   test("without gate data, a gain on generated problems does not excuse drift elsewhere", async () => {
-    const narrow = withWeights("narrow", (name, weight) => (name === "variables" ? -6 : weight));
+    const narrow = { ...bundled, weights: { ...bundled.weights, variables: -6 } };
     const report = await contest(spoiled, narrow, "generated");
 
     expect(report.passed).toBe(false);
