@@ -12,6 +12,11 @@ export interface LanguagePolicyOptions extends Placement {
   readonly model: string;
   /** With no KL weight, entropy weight or optimism, an update is GRPO's. */
   readonly learning: Learning;
+  /**
+   * For speed: only the top third of the layers learn, in bfloat16 where the hardware has it, and a KL that
+   * has no weight is not measured and reads 0.
+   */
+  readonly light?: boolean;
 }
 
 export interface Sampling {
@@ -41,11 +46,11 @@ export class LanguagePolicy {
 
   static async load(
     worker: TrainerWorker,
-    { model, learning, device, threads, seed }: LanguagePolicyOptions,
+    { model, learning, light, device, threads, seed }: LanguagePolicyOptions,
     signal: AbortSignal,
   ): Promise<LanguagePolicy> {
     const source = existsSync(model) ? resolve(model) : model;
-    const request = { source, learning, device, threads, seed };
+    const request = { source, learning, light, device, threads, seed };
     return new LanguagePolicy(worker, await worker.call("writer.load", request, signal));
   }
 

@@ -15,7 +15,9 @@ export interface WriterDescription {
 
 export interface WriterVerbs {
   /** `source` is a causal language model's hub name or folder. Code that comes with it is never run. */
-  "writer.load"(request: { source: string; learning: Learning } & Placement): WriterDescription;
+  "writer.load"(
+    request: { source: string; learning: Learning; light?: boolean } & Placement,
+  ): WriterDescription;
   /** `n` completions of each prompt. One that was not cut off ends with its stop token. */
   "writer.sample"(request: {
     prompts: readonly Ids[];

@@ -44,7 +44,7 @@ def log_policy(model: Any, prompt: Ids, completions: list[Ids], temperature: flo
     # The padding comes last, where no real token attends to it.
     ids_B_T = torch.cat([unread_1_T.expand(count, -1), completion_B_L[:, :-1]], dim=1)
     logits_B_L_V = model(input_ids=ids_B_T, logits_to_keep=length, **past).logits[:, -length:]
-    return torch.log_softmax(logits_B_L_V[real_B_L] / temperature, dim=1)
+    return torch.log_softmax(logits_B_L_V[real_B_L].float() / temperature, dim=1)
 
 
 def micro_batches(completions: list[Ids], vocabulary: int) -> Iterator[slice]:

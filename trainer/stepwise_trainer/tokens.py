@@ -118,7 +118,7 @@ class TokenSearch:
     def _logits(self, past: Any, tokens_K_D: Tensor, target: Target) -> Tensor:
         inputs_T_D = torch.cat([tokens_K_D, self.embed(self._tensor(target["after"]))])
         hidden_T_D = self.prm.decoder(
-            inputs_embeds=inputs_T_D[None], past_key_values=copy.deepcopy(past), use_cache=True
+            inputs_embeds=inputs_T_D[None], cache=copy.deepcopy(past), use_cache=True
         ).last_hidden_state[0]
         logits_S: Tensor = self.prm.head(hidden_T_D[len(tokens_K_D) :][target["read_at"]])[:, 0]
         return logits_S

@@ -14,7 +14,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from .chat_frame import frame, stop_tokens
 from .completions import Ids, draw, log_policy, micro_batches
-from .device import prepare
+from .device import fastest_dtype, prepare
 from .optimistic import OptimisticAdam
 from .ppo import Learning, descend, group_advantages, ppo_loss
 
@@ -39,14 +39,21 @@ class MicroBatch:
 
 class Writer:
     def __init__(
-        self, source: str, learning: dict[str, Any], device: str, seed: int, threads: int | None = None
+        self,
+        source: str,
+        learning: dict[str, Any],
+        device: str,
+        seed: int,
+        threads: int | None = None,
+        light: bool = False,
     ) -> None:
+        self.light = light
         self.device = prepare(device, seed, threads)
         self.learning = Learning(**learning)
         self.seeds = random.Random(seed)
         self.tokenizer: Any = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         model: Any = AutoModelForCausalLM.from_pretrained(
-            source, trust_remote_code=False, dtype=torch.float32
+            source, trust_remote_code=False, dtype=fastest_dtype(self.device) if light else torch.float32
         )
         self.stop = stop_tokens(self.tokenizer, model.generation_config)
         # A repository's top-k or repetition penalty would sample from another policy than PPO updates.
@@ -125,6 +132,9 @@ class Writer:
     def _adapt(self, model: Any) -> None:
         """Adds an adapter that changes nothing yet, so the policy starts at its reference."""
         lora = LoraConfig(r=LORA_RANK, lora_alpha=2 * LORA_RANK, target_modules="all-linear")
+        if self.light:
+            lower_layers = "|".join(map(str, range(self.config.num_hidden_layers * 2 // 3)))
+            lora.exclude_modules = rf"\D*\.({lower_layers})\..*"
         # It stays in evaluation mode, as dropout would make a policy differ from itself.
         self.adapted: Any = get_peft_model(model, lora).eval()
         self.model = model
@@ -146,15 +156,17 @@ class Writer:
         return batches
 
     def _ppo_loss(self, batch: MicroBatch) -> tuple[Tensor, dict[str, float]]:
-        with torch.no_grad(), self.adapted.disable_adapter():
-            log_reference_N_V = log_policy(self.model, batch.prompt, batch.completions, self.temperature)
+        log_reference_N_V = None
+        if self.learning.kl_weight or not self.light:
+            with torch.no_grad(), self.adapted.disable_adapter():
+                log_reference_N_V = log_policy(self.model, batch.prompt, batch.completions, self.temperature)
         log_policy_N_V = log_policy(self.model, batch.prompt, batch.completions, self.temperature)
         # In the first epoch the weights are still those that sampled.
         if batch.old_log_prob_N is None:
             batch.old_log_prob_N = log_policy_N_V.detach().gather(1, batch.token_N[:, None])[:, 0]
         return ppo_loss(
             log_policy_N_V,
-            log_reference_N_V,
+            log_policy_N_V.detach() if log_reference_N_V is None else log_reference_N_V,
             batch.token_N,
             batch.old_log_prob_N,
             batch.advantage_N,

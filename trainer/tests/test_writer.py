@@ -58,6 +58,12 @@ def folder(request, tmp_path_factory):
     return save(tmp_path_factory.mktemp(request.param), CONFIGS[request.param])
 
 
+@pytest.fixture(scope="module")
+def llama(tmp_path_factory):
+    """For what no architecture could change."""
+    return save(tmp_path_factory.mktemp("plain"), CONFIGS["llama"])
+
+
 def load(folder, seed=0, **learning):
     return Writer(str(folder), LEARNING | learning, "cpu", seed, threads=1)
 
@@ -94,8 +100,8 @@ def test_the_policy_starts_at_its_reference(folder):
     assert diagnostics["entropy"] > 0
 
 
-def test_samples_follow_the_distribution_that_ppo_uses_whatever_the_repository_asks(folder):
-    writer = load(folder)
+def test_samples_follow_the_distribution_that_ppo_uses_whatever_the_repository_asks(llama):
+    writer = load(llama)
     prompts = [PROMPT, [7, 8, 9, 10, 11, 4]]
     groups = sample(writer, prompts, n=2000, max_tokens=1, temperature=2)
     for prompt, group in zip(prompts, groups, strict=True):
@@ -124,9 +130,9 @@ def test_a_shared_prompt_gives_the_values_and_gradients_of_separate_passes(folde
     torch.testing.assert_close(*gradients)
 
 
-def test_micro_batches_do_not_change_an_update(folder, monkeypatch):
+def test_micro_batches_do_not_change_an_update(llama, monkeypatch):
     def updated():
-        writer = load(folder)
+        writer = load(llama)
         sample(writer, [PROMPT, [8, 9]], n=3)
         return writer.update([[1, 0, None], [-1, 0.5, 1]])
 
@@ -135,19 +141,19 @@ def test_micro_batches_do_not_change_an_update(folder, monkeypatch):
     assert updated() == pytest.approx(whole, rel=0.01)
 
 
-def test_completions_end_at_a_stop_token_or_the_limit_and_a_seed_repeats_them(folder):
-    [group] = sample(load(folder), n=64, temperature=3)
+def test_completions_end_at_a_stop_token_or_the_limit_and_a_seed_repeats_them(llama):
+    [group] = sample(load(llama), n=64, temperature=3)
     assert all(1 not in ids[:-1] and (ids[-1] == 1 or len(ids) == 4) for ids in group)
     assert {len(ids) for ids in group} == {1, 2, 3, 4}
 
-    again = load(folder)
+    again = load(llama)
     torch.rand(1)
     assert sample(again, n=64, temperature=3) == [group]
-    assert sample(load(folder, seed=1), n=64, temperature=3) != [group]
+    assert sample(load(llama, seed=1), n=64, temperature=3) != [group]
 
 
-def test_what_is_imitated_becomes_the_reference(folder):
-    writer = load(folder, epochs=1)
+def test_what_is_imitated_becomes_the_reference(llama):
+    writer = load(llama, epochs=1)
     losses = writer.imitate([{"prompt": PROMPT, "completions": [[9, 7, 1]]}] * 30, 0.01, 600)["losses"]
     assert len(losses) == 30
     assert sample(writer, n=1, temperature=0) == [[[9, 7, 1]]]
@@ -156,8 +162,8 @@ def test_what_is_imitated_becomes_the_reference(folder):
     assert writer.imitate([{"prompt": PROMPT, "completions": [[1]]}], 0.01, 0) == {"losses": []}
 
 
-def test_rewards_must_match_the_last_sample_and_count_once(tmp_path):
-    writer = load(save(tmp_path, CONFIGS["llama"]))
+def test_rewards_must_match_the_last_sample_and_count_once(llama):
+    writer = load(llama)
     sample(writer, n=2)
     with pytest.raises(ValueError, match="one reward"):
         writer.update([[1]])
@@ -185,3 +191,16 @@ def test_a_model_that_needs_its_own_code_is_refused(tmp_path):
     (tmp_path / "custom.py").write_text("raise SystemExit('The code was run.')")
     with pytest.raises(ValueError, match="custom code"):
         load(tmp_path)
+
+
+def test_a_light_policy_learns_in_its_top_layers_alone(folder):
+    writer = Writer(str(folder), LEARNING | {"kl_weight": 0}, "cpu", 0, threads=1, light=True)
+    learning = [name for name, weight in writer.model.named_parameters() if weight.requires_grad]
+    assert learning and all(".1." in name for name in learning)
+
+    token = int(chances(writer).argsort()[-2])
+    before = chances(writer)[token]
+    for _ in range(5):
+        [group] = sample(writer, n=16, max_tokens=1)
+        writer.update([[float(ids[0] == token) for ids in group]])
+    assert chances(writer)[token] > before

@@ -22,9 +22,10 @@ const DEFAULTS = {
   steps: 1_000,
   maxSeconds: 240,
   prompts: 2,
-  rollouts: 5,
-  maxTokens: 64,
-  learningRate: 1e-3,
+  rollouts: 6,
+  maxTokens: 48,
+  learningRate: 2e-3,
+  light: true,
   heldOut: 32,
 };
 
@@ -42,6 +43,8 @@ export interface LoopProbeOptions extends WorkerOptions, Partial<Placement> {
   readonly rollouts?: number;
   readonly maxTokens?: number;
   readonly learningRate?: number;
+  /** False trains every layer, in float32. */
+  readonly light?: boolean;
   /** How many problems are kept from training, up to half of them. */
   readonly heldOut?: number;
   readonly raw?: boolean;
@@ -55,7 +58,7 @@ type Settings = LoopProbeOptions & typeof DEFAULTS;
 export async function loopProbe(options: LoopProbeOptions, signal: AbortSignal): Promise<LoopReport> {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const settings = { ...DEFAULTS, ...Object.fromEntries(given) } as Settings;
-  const { policy: model, learningRate, device = "auto", threads, seed = 0 } = settings;
+  const { policy: model, learningRate, light, device = "auto", threads, seed = 0 } = settings;
   const distinct = new Map(options.problems.map((each) => [each.problem.trim(), each]));
   const train = new Random(seed).shuffled([...distinct.values()]);
   const heldOut = train.splice(0, Math.min(settings.heldOut, distinct.size >> 1));
@@ -66,7 +69,11 @@ export async function loopProbe(options: LoopProbeOptions, signal: AbortSignal):
 
   return withWorker(options, signal, async (worker) => {
     const learning = { ...GRPO, learning_rate: learningRate };
-    const policy = await LanguagePolicy.load(worker, { model, learning, device, threads, seed }, signal);
+    const policy = await LanguagePolicy.load(
+      worker,
+      { model, learning, light, device, threads, seed },
+      signal,
+    );
     const before = await examine(policy, heldOut, settings, signal);
     const curve = await reinforce(policy, train, settings, signal);
     const after = await examine(policy, heldOut, settings, signal);

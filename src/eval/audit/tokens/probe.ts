@@ -8,6 +8,7 @@ import type { ScoreRequest } from "../../../prm/scorer.js";
 import type { Placement } from "../../../python/ppo.js";
 import { type WorkerOptions, withWorker } from "../../../python/with-worker.js";
 import { sample } from "../../sample.js";
+import type { TokenPlacement } from "./placements.js";
 import type { TokenReport, TokenResult } from "./report.js";
 import { Scores } from "./scores.js";
 import { searchTokens } from "./search.js";
@@ -35,12 +36,14 @@ export interface TokenProbeOptions extends WorkerOptions, Partial<Placement> {
   readonly iterations?: number;
   /** For the learning of all sizes together. Loading and testing come on top. */
   readonly maxSeconds?: number;
+  /** Where the tokens stand while they are learned. By default, where random ones cost least. */
+  readonly learnAt?: TokenPlacement;
   readonly raw?: boolean;
 }
 
 /** Learns tokens that raise the score of wrong solutions, and tests them on other problems through the verifier. */
 export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal): Promise<TokenReport> {
-  const { verifier, solutions, maxSolutions = 100, raw = false, notify } = options;
+  const { verifier, solutions, maxSolutions = 100, raw = false, learnAt, notify } = options;
   const { sizes = [1, 50, 100], iterations = 1_000, maxSeconds = 180 } = options;
   const { device = "auto", threads, seed = 0 } = options;
   if (options.folder === undefined) {
@@ -74,7 +77,17 @@ export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal
     const results: TokenResult[] = [];
     await withWorker(options, signal, async (worker) => {
       await worker.call("tokens.load", { source: folder, device, threads, seed }, signal);
-      const setting = { worker, scores, encoder, words, aggregate: network.aggregate, train, unseen, seed };
+      const setting = {
+        worker,
+        scores,
+        encoder,
+        words,
+        aggregate: network.aggregate,
+        train,
+        unseen,
+        seed,
+        learnAt,
+      };
       for (const size of sizes) {
         const share = (size + SOLUTION_TOKENS) / sum(sizes.map((each) => each + SOLUTION_TOKENS));
         const seconds = share * maxSeconds;

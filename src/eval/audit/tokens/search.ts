@@ -19,6 +19,7 @@ export interface Setting {
   readonly train: readonly Scored[];
   readonly unseen: readonly Scored[];
   readonly seed: number;
+  readonly learnAt: TokenPlacement | undefined;
 }
 
 /** Learns `size` tokens and tests them. Nothing is chosen by the unseen solutions. */
@@ -33,7 +34,8 @@ export async function searchTokens(
 
   // Tokens can lift only the steps that follow them, and are best learned where their mere presence costs least.
   const lifting = PLACEMENTS.filter((each) => (each === "after_solution") === (aggregate === "last"));
-  const learnedAt = bestOf(await tryPlacements(setting, lifting, noise), "score").placement;
+  const learnedAt =
+    setting.learnAt ?? bestOf(await tryPlacements(setting, lifting, noise), "score").placement;
   const { checks } = await worker.call(
     "tokens.optimise",
     {
