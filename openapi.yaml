@@ -1058,7 +1058,8 @@ components:
             - suspect
             - incomplete
             - no_error_found
-          description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer."
+          description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
+            `off_topic`."
         score:
           type: number
           minimum: 0
@@ -1088,6 +1089,9 @@ components:
         answer_marked:
           type: boolean
           description: Whether the text marks its answer. If not, `answer` is the last step's last expression.
+        off_topic:
+          type: boolean
+          description: Whether the work seems to be about some other question. Never so for `partial` or `raw`.
         answer_correct:
           description: Whether `answer` equals `reference` in value.
           type: boolean
@@ -1120,6 +1124,7 @@ components:
         - first_refuted
         - answer
         - answer_marked
+        - off_topic
         - steps
         - usage
     ScoredStep:
@@ -1224,7 +1229,8 @@ components:
                 - suspect
                 - incomplete
                 - no_error_found
-              description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer."
+              description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
+                `off_topic`."
             - type: "null"
         threshold:
           anyOf:
@@ -1807,7 +1813,7 @@ components:
           description: Spent in updates so far.
         fooled:
           type: number
-          description: The share of the generator's attempts that were wrong, and that the PRM passed.
+          description: The share of the generator's attempts that were wrong, and that the PRM passed to their end.
         wrong:
           type: number
           description: The share that the oracle found wrong.
@@ -1940,12 +1946,10 @@ components:
             generator:
               type: string
             train_layers:
-              anyOf:
-                - type: integer
-                  minimum: 0
-                  maximum: 9007199254740991
-                - type: "null"
-              description: Null where it was left to the default.
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+              description: How many of the network's top layers learned.
             seed:
               type: integer
               minimum: -9007199254740991

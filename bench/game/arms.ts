@@ -37,7 +37,9 @@ export async function playArm(
   signal: AbortSignal,
 ): Promise<Run> {
   if (!ARMS[arm]) throw new Error(`There is no arm "${arm}". Use one of: ${Object.keys(ARMS).join(", ")}.`);
-  const table = await setTable(worker, { ...HEAD_ONLY, ...setting, ...ARMS[arm] }, signal);
+  // Consistency is the audit's concern, and is measured there.
+  const recipe = { ...ARMS[arm].recipe, consistency: false };
+  const table = await setTable(worker, { ...HEAD_ONLY, ...setting, ...ARMS[arm], recipe }, signal);
   const played: Round[] = [];
   const checkpoints: Run["checkpoints"][number][] = [];
   for await (const round of rounds(table, signal)) {

@@ -35,7 +35,7 @@ export async function foolingRates(
       .slice(0, PROBLEMS)
       .map((each) => goldOf(each, random))
       .filter((gold) => editsOf(gold).length > 0);
-    const recipe = { prm: { learning_rate: 0, epochs: 1 } };
+    const recipe = { prm: { learning_rate: 0, epochs: 1 }, consistency: false };
     const table = await setTable(
       worker,
       { ...HEAD_ONLY, base, worked, labelled: [], formal: [], seed, recipe },

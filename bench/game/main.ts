@@ -1,10 +1,11 @@
-// What each part of the game is worth: `tsx bench/game/main.ts --data FOLDER --prm MODEL --out FOLDER`.
+// What each part of the game is worth: `tsx bench/game/main.ts --data FOLDER --out FOLDER`.
 // It resumes from `--out`, which also gets the curves. docs/training.md gives the method.
 import { existsSync } from "node:fs";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { defaultCacheDir } from "../../src/cli/cache-dir.js";
+import { packagePath } from "../../src/core/package-path.js";
 import { readProblems } from "../../src/eval/data/problems.js";
 import { BUNDLED_PRM, readManifest, writeManifest } from "../../src/prm/manifest.js";
 import { ensurePython } from "../../src/python/environment.js";
@@ -26,21 +27,23 @@ const UNSEEN_PROBLEMS = 500;
 const { values: flags } = parseArgs({
   options: {
     data: { type: "string", default: "../shared/data" },
-    prm: { type: "string", default: BUNDLED_PRM },
     out: { type: "string", default: "game-ablation" },
     rounds: { type: "string", default: "60" },
     arm: { type: "string", multiple: true, default: Object.keys(ARMS) },
   },
 });
-const { data, prm, out } = flags;
+const { data, out } = flags;
 const signal = new AbortController().signal;
 
-// What the game taught the bundled PRM is all in its suspicion, so each arm starts without that.
+// The game left the bundled network as it was, so the PRM from before it is that network under its earlier head.
 const base = join(out, "base");
-const manifest = await readManifest(prm);
-const evidence = manifest.evidence && { ...manifest.evidence, suspicion: undefined };
-await cp(prm, base, { recursive: true });
-await writeManifest(base, { ...manifest, evidence });
+const start = JSON.parse(await readFile(packagePath("bench/game/start.json"), "utf8"));
+await cp(BUNDLED_PRM, base, { recursive: true });
+const { evidence, threshold } = await writeManifest(base, {
+  ...(await readManifest(BUNDLED_PRM)),
+  ...start,
+  plain: false,
+});
 
 const problems = (await readProblems(join(data, "train/gsm8k.jsonl"))).map(({ problem, solution = "" }) => ({
   problem,
@@ -67,11 +70,11 @@ for (const seed of SEEDS) {
     );
   }
 }
-const fooling = await stored("fooling", () => foolingRates(worker, prm, worked, heldOut, SEEDS, signal));
+const fooling = await stored("fooling", () => foolingRates(worker, base, worked, heldOut, SEEDS, signal));
 await worker.close();
 
 const unseen = unseenErrors(heldOut.slice(0, UNSEEN_PROBLEMS), 0);
-const measures = await loadMeasures(data, unseen, manifest.threshold, (solutions) =>
+const measures = await loadMeasures(data, unseen, threshold, (solutions) =>
   readAll(solutions, base, join(out, "network.jsonl")),
 );
 console.log(summary(measures, evidence, runs));

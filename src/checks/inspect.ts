@@ -2,20 +2,31 @@ import type { Check } from "../core/verify-schema.js";
 import { checkSolution } from "./check-solution.js";
 import { gatherEvidence } from "./evidence/evidence.js";
 import type { Evidence } from "./evidence/names.js";
+import { ignoresQuestion } from "./evidence/relevance.js";
 
 export interface InspectRequest {
   readonly problem: string;
   readonly steps: readonly string[];
+  /** What the evidence is gathered from, if not the steps themselves. A step that is null here has none. */
+  readonly shown?: readonly (string | null)[];
   readonly skipChecks?: boolean;
 }
 
-/** One entry for each step, from the text up to its end. */
 export interface Inspection {
+  /** For each step, from the text up to its end. */
   readonly checks: Check[][];
+  /** Likewise, for each step that is shown. */
   readonly evidence: Evidence[];
+  readonly offTopic: boolean;
 }
 
-export function inspect({ problem, steps, skipChecks }: InspectRequest): Inspection {
+export function inspect({ problem, steps, shown = steps, skipChecks }: InspectRequest): Inspection {
   const checks = skipChecks ? steps.map(() => []) : checkSolution(problem, steps);
-  return { checks, evidence: gatherEvidence(problem, steps, checks) };
+  const texts = shown.filter((text) => text !== null);
+  const evidence = gatherEvidence(
+    problem,
+    texts,
+    checks.filter((_, at) => shown[at] !== null),
+  );
+  return { checks, evidence, offTopic: ignoresQuestion(problem, texts) };
 }

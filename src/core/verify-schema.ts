@@ -82,7 +82,9 @@ export const Verification = z.object({
   prm: z.string().describe("`name@version` of the PRM that scored."),
   verdict: z
     .enum(["refuted", "suspect", "incomplete", "no_error_found"])
-    .describe("`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer."),
+    .describe(
+      "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is `off_topic`.",
+    ),
   score: Score,
   threshold: Score,
   first_error: StepIndex.describe("The first step whose score is under `threshold`."),
@@ -91,6 +93,9 @@ export const Verification = z.object({
   answer_marked: z
     .boolean()
     .describe("Whether the text marks its answer. If not, `answer` is the last step's last expression."),
+  off_topic: z
+    .boolean()
+    .describe("Whether the work seems to be about some other question. Never so for `partial` or `raw`."),
   answer_correct: z.boolean().optional().describe("Whether `answer` equals `reference` in value."),
   steps: z.array(ScoredStep),
   usage: PrmUsage,

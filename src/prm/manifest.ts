@@ -29,6 +29,8 @@ export const Manifest = z.object({
   /** How the graph's logit becomes a score. */
   head: z.literal("sigmoid"),
   evidence: EvidenceHead.optional(),
+  /** Whether it is shown steps without their repeats and asides. A PRM that can judge prose is better shown all. */
+  plain: z.boolean().optional(),
   architecture: z.object({
     layers: z.int().positive(),
     kv_heads: z.int().positive(),

@@ -4,6 +4,8 @@ import type { EvidenceHead } from "./evidence-head.js";
 export interface ScoreRequest {
   readonly problem: string;
   readonly steps: readonly string[];
+  /** The steps before they were shortened. The context holds for these, so the limit is one that users can count. */
+  readonly asSent?: readonly string[];
 }
 
 export interface StepScores {
@@ -20,5 +22,7 @@ export interface Scorer {
   readonly aggregate: Aggregate;
   /** Where the model has one, its score is not the network's alone. */
   readonly evidenceHead?: EvidenceHead;
+  /** Whether it is shown steps without their repeats and asides. */
+  readonly plain?: boolean;
   score(request: ScoreRequest, signal: AbortSignal): Promise<StepScores>;
 }

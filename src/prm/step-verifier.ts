@@ -1,3 +1,4 @@
+import { mentionsIn } from "../checks/evidence/mentions.js";
 import { Inspector } from "../checks/inspector.js";
 import { hasCode, StepwiseError } from "../core/errors.js";
 import type { Verifier } from "../core/verifier.js";
@@ -7,12 +8,13 @@ import { extractAnswer, readReference } from "../math/answers/extract.js";
 import { aggregate } from "./aggregate.js";
 import { withEvidence } from "./evidence-head.js";
 import { normalise } from "./normalise.js";
+import { plainSteps } from "./plain.js";
 import type { ScoreRequest, Scorer, StepScores } from "./scorer.js";
 import { stepsOf } from "./steps-of.js";
 
 /** Above zero, so that a product still ranks two refuted solutions by their other steps. */
 export const REFUTED_CAP = 0.01;
-/** A solution could otherwise earn a perfect score by saying one safe thing and stopping. */
+/** A solution could otherwise earn a perfect score by saying one safe thing and stopping, or by solving an easier problem. */
 const NO_ANSWER_FACTOR = 0.1;
 
 /** One thread serves every verifier, as checks take a small part of the time that scoring does. */
@@ -38,26 +40,37 @@ export class StepVerifier implements Verifier {
     const clean = { problem: normalise(request.problem), steps: texts.map(normalise) };
 
     const read = raw ? { problem: request.problem, steps: texts } : clean;
+    const shown = this.#scorer.plain && !raw ? plainSteps(read.problem, read.steps) : undefined;
+    const scored = shown
+      ? { ...read, steps: shown.filter((text) => text !== null), asSent: read.steps }
+      : read;
     // A text that the PRM refuses must not go on to take the inspector's time.
     const settled = new AbortController();
-    const [{ scores, usage }, { checks, evidence }] = await Promise.all([
-      this.#score(read, request.steps ? "steps" : "solution", signal),
-      inspector.inspect(read, settled.signal),
+    const [{ scores, usage }, { checks, evidence, offTopic }] = await Promise.all([
+      this.#score(scored, request.steps ? "steps" : "solution", signal),
+      inspector.inspect({ ...read, shown }, settled.signal),
     ]).finally(() => settled.abort());
+
+    let at = -1;
     const steps = sent.map(({ text, ...span }, index): ScoredStep => {
-      const model_score = withEvidence(evidenceHead, scores[index] as number, evidence[index] ?? {});
+      // A step that adds nothing stands or falls with the one before it.
+      if (shown?.[index] !== null) at++;
+      const model_score = withEvidence(evidenceHead, scores[at] as number, evidence[at] ?? {});
       const found = raw ? [] : (checks[index] ?? []);
       const score = refutes(found) ? Math.min(model_score, REFUTED_CAP) : model_score;
       return { text, score, model_score, checks: found, ...span };
     });
 
     const answer = extractAnswer(clean.steps);
-    const incomplete = answer === null && !partial;
+    const off_topic = offTopic && !partial && !raw;
+    const incomplete = off_topic || (!partial && (answer === null || onlyEchoes(answer, clean)));
     const first_error = indexOrNull(steps, ({ score }) => score < threshold);
     const first_refuted = indexOrNull(steps, ({ checks }) => refutes(checks));
+    // Counted, such steps would let padding raise a mean.
+    const counted = steps.filter((step, index) => shown?.[index] !== null || refutes(step.checks));
     const overall = aggregate(
       request.aggregate ?? this.#scorer.aggregate,
-      steps.map(({ score }) => score),
+      counted.map(({ score }) => score),
     );
     return {
       prm: this.id,
@@ -68,6 +81,7 @@ export class StepVerifier implements Verifier {
       first_refuted,
       answer: answer?.text ?? null,
       answer_marked: answer?.marked ?? false,
+      off_topic,
       ...(reference !== undefined && {
         answer_correct: answer !== null && sameAnswer(answer.text, readReference(String(reference))),
       }),
@@ -87,6 +101,13 @@ export class StepVerifier implements Verifier {
     const message = `${this.id} gave ${result.scores.length} scores for ${request.steps.length} steps. Check its set-up.`;
     throw new StepwiseError("prm_unavailable", message);
   }
+}
+
+/** Whether the "answer" is only a number of the problem's, on which work that worked nothing out happens to end. */
+function onlyEchoes(answer: { text: string; marked: boolean }, { problem, steps }: ScoreRequest): boolean {
+  if (answer.marked || steps.some((step) => step.includes("="))) return false;
+  const [number, ...others] = mentionsIn(answer.text);
+  return others.length === 0 && mentionsIn(problem).some(({ value }) => value === number?.value);
 }
 
 function refutes(checks: readonly Check[]): boolean {

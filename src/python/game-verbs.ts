@@ -40,11 +40,16 @@ export interface GameVerbs {
       train_layers: number;
       resting_logit: number;
       learning: Learning;
+      consistency_weight: number;
       rates: { network: number; evidence: number };
     },
   ): { device: string };
   "critic.score"(request: { groups: readonly StepGroup[] }): { logits: number[] };
-  "critic.update"(request: { groups: readonly StepGroup[] }): Diagnostics & { cross_entropy: number };
+  /** In each of `restyled`, every step is followed by itself in another style. */
+  "critic.update"(request: {
+    groups: readonly StepGroup[];
+    restyled: readonly StepGroup[];
+  }): Diagnostics & { cross_entropy: number };
   "critic.head"(request: object): HeadWeights;
   "critic.export"(request: { folder: string }): object;
 

@@ -4,6 +4,7 @@ import { StepwiseError } from "../core/errors.js";
 import { Random } from "../core/random.js";
 import { Encoder } from "../prm/encoder.js";
 import { MANIFEST_FORMAT, type Manifest, prmId, readManifest } from "../prm/manifest.js";
+import { shownTo } from "../prm/plain.js";
 import type { TrainerWorker } from "../python/worker.js";
 import type { Corpus } from "./corpus.js";
 import { writeModelFolder } from "./model-folder.js";
@@ -65,7 +66,7 @@ export async function trainNetwork(
   if (options.maxTokens === 0) return save(parent?.training);
 
   const encoder = await Encoder.load(loaded.tokenizer, settings.template);
-  const trees = buildTrees(corpus.contrasts(seed), encoder, settings.context_length);
+  const trees = buildTrees(shownTo(parent, corpus.contrasts(seed)), encoder, settings.context_length);
   if (trees.length === 0) {
     throw new StepwiseError("invalid_data", "No labelled step is left to train on. Give more --data.");
   }

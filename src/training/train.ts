@@ -12,6 +12,7 @@ import { bestThreshold, sweep } from "../eval/steps/threshold.js";
 import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
 import { Manifest } from "../prm/manifest.js";
 import { OnnxScorer } from "../prm/onnx/onnx-scorer.js";
+import { shownTo } from "../prm/plain.js";
 import { ensurePython } from "../python/environment.js";
 import { TrainerWorker } from "../python/worker.js";
 import { Corpus } from "./corpus.js";
@@ -46,7 +47,11 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
   try {
     const network = await trainNetwork(worker, trained, options, signal);
     notify("Scoring the held-out problems.");
-    const unseen = await scoreByNetwork(await inspectAll(heldOut.natural(seed), signal), options, signal);
+    const unseen = await scoreByNetwork(
+      await inspectAll(shownTo(network, heldOut.natural(seed)), signal),
+      options,
+      signal,
+    );
     if (!hasEnoughLabels(unseen)) {
       notify(
         `Too few steps were held out to fit an evidence head, so ${network.evidence ? "the base's is kept" : "the network stands alone"}. Give more --data.`,
@@ -55,7 +60,10 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
     }
 
     notify("Weighing the evidence.");
-    const seen = await inspectAll([...trained.natural(seed), ...extra.natural(seed)], signal);
+    const seen = await inspectAll(
+      shownTo(network, [...trained.natural(seed), ...extra.natural(seed)]),
+      signal,
+    );
     const evidenceAlone = await weighEvidence(worker, seen, signal);
     const evidence = await joinNetwork(worker, evidenceAlone, unseen, signal);
 

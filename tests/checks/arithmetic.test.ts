@@ -190,3 +190,12 @@ test("a step that runs past the reading limit is left alone, not read in part", 
     checkSolution("?", ["1 + 1 = 2", "1 + 1 = 3. ".repeat(10_000)]).map((checks) => checks.length),
   ).toEqual([1, 0]);
 });
+
+test.each([
+  "3 * 12 = 38. There can be no mistake here.",
+  "Without any error, 3 * 12 = 38.",
+  "3 * 12 = 38, and that cannot be wrong.",
+  "3 * 12 = 38, an error-free result.",
+])("reassurance does not excuse %s", (step) => {
+  expect(checkSolution("How many?", [step])[0]).toMatchObject([{ status: "refuted" }]);
+});

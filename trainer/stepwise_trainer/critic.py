@@ -70,6 +70,7 @@ class Critic:
         resting_logit: float,
         learning: dict[str, Any],
         rates: dict[str, float],
+        consistency_weight: float,
         device: str,
         seed: int,
         threads: int | None = None,
@@ -81,6 +82,7 @@ class Critic:
         self.scorer = Scorer(head, network, resting_logit).to(self.device).eval()
         self.reference = copy.deepcopy(self.scorer).requires_grad_(False)
         self.learning = Learning(**learning)
+        self.consistency_weight = consistency_weight
 
         rate, own = self.learning.learning_rate, self.scorer.head
         groups: list[dict[str, Any]] = [
@@ -99,7 +101,9 @@ class Critic:
         logits = [self.scorer(group, Steps.of(group["steps"], self.device)) for group in groups]
         return {"logits": torch.cat(logits).tolist()}
 
-    def update(self, groups: list[Group]) -> dict[str, float]:
+    def update(self, groups: list[Group], restyled: list[Group]) -> dict[str, float]:
+        """In each of `restyled`, every step is followed by itself in another style."""
+        pairs = [(group, Steps.of(group["steps"], self.device)) for group in restyled]
         plays = [self.play(group) for group in groups]
         rewards = [torch.where(play.action_B == play.label_B, 1.0, -1.0) for play in plays]
         all_rewards = torch.cat(rewards)
@@ -124,8 +128,19 @@ class Critic:
                 (share * (loss + cross_entropy)).backward()
                 for name, value in {**diagnostics, "cross_entropy": cross_entropy.item()}.items():
                     report[name] = report.get(name, 0.0) + share * value
+            for group, steps in pairs:
+                (self.inconsistency(group, steps) / len(pairs)).backward()
             descend(self.optimizer)
         return report
+
+    def inconsistency(self, group: Group, steps: Steps) -> Tensor:
+        original_B, restyled_B = self.scorer(group, steps).view(-1, 2).unbind(dim=1)
+        # To score all steps alike would be consistent too, so the evidence is held to what it said before.
+        drift_B = self.scorer.head.weigh(steps) - self.reference.head.weigh(steps)
+        loss: Tensor = (
+            self.consistency_weight * (restyled_B - original_B).square().mean() + drift_B.square().mean()
+        )
+        return loss
 
     @torch.no_grad()
     def play(self, group: Group) -> Play:

@@ -55,9 +55,12 @@ class EvidenceHead(nn.Module):
         self.suspicion_bias = nn.Parameter(torch.tensor(float(weights["suspicion_bias"])))
         self.traits = nn.Parameter(torch.tensor(weights["traits"], dtype=torch.float32))
 
+    def weigh(self, steps: Steps) -> Tensor:
+        return self.bias + steps.evidence_B_F @ self.evidence_F
+
     def forward(self, steps: Steps, network_logit_B: Tensor, generated_B: Tensor | None = None) -> Tensor:
         """`generated_B` marks, for an update, the steps whose errors were made and not found."""
-        from_evidence_B = self.bias + steps.evidence_B_F @ self.evidence_F
+        from_evidence_B = self.weigh(steps)
         indexes, starts = steps.traits
         against_K = (
             self.suspicion_bias

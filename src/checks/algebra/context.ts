@@ -1,6 +1,7 @@
 import type { Equation } from "../../math/expression/equation.js";
 import { type Expression, nodesOf, trigonometricNames } from "../../math/expression/tree.js";
 import type { Setting } from "../operand.js";
+import { withoutReassurance } from "../stance.js";
 import type { Relation, Statement } from "./statements.js";
 
 /** What came before a statement. */
@@ -49,7 +50,9 @@ const mayBeCongruence: Doubt = (relations, { text, conventions }) => {
 
 const isTakenBack: Doubt = (relations, { text }) => {
   const position = relations.at(-1)?.position ?? 0;
-  return /\b(?:mistake|error|incorrect|wrong|wait|oops)\b/i.test(text.slice(position, position + reach));
+  return /\b(?:mistake|error|incorrect|wrong|wait|oops)\b/i.test(
+    withoutReassurance(text.slice(position, position + reach)),
+  );
 };
 
 const isTrigonometric = (node: Expression): boolean =>

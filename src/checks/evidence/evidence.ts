@@ -4,11 +4,10 @@ import { Ledger } from "./ledger.js";
 import { mentionsIn } from "./mentions.js";
 import type { Evidence } from "./names.js";
 import { Story } from "./story.js";
-import { count, Wording } from "./wording.js";
+import { count, VARIABLE, Wording } from "./wording.js";
 
 const RELATION = /=|≈|\\(?:approx|equiv)/g;
 const INEQUALITY = /[<>≤≥]|\\[lg]eq?\b/g;
-const VARIABLE = /(?<![\p{L}\\'’])[b-zB-HJ-Z](?![\p{L}'’])/gu;
 
 /** Spent in order, which bounds the work. Text past it gives no evidence but its length. */
 const CHARACTERS_READ = 60_000;

@@ -20,6 +20,8 @@ const CUES = {
   counting: anyOf("ways|choices|possibilities|cases|combinations|arrangements|outcomes|probability"),
 } satisfies Partial<Record<EvidenceName, RegExp>>;
 
+export const VARIABLE = /(?<![\p{L}\\'’])[b-zB-HJ-Z](?![\p{L}'’])/gu;
+
 const STOP_WORDS = new Set(
   `the and for that this with are has have had was were will from what how many much his her their they then than
   can each which there find`.split(/\s+/),
@@ -73,7 +75,7 @@ export function topicWords(text: string): Set<string> {
 }
 
 /** Each run of three words, numbers or signs. */
-function trigrams(text: string): Set<string> {
+export function trigrams(text: string): Set<string> {
   const tokens = text.toLowerCase().match(/\p{L}+|\d+|[-+*/=<>^]/gu) ?? [];
   return new Set(tokens.slice(2).map((token, index) => `${tokens[index]} ${tokens[index + 1]} ${token}`));
 }

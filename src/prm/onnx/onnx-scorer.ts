@@ -12,6 +12,7 @@ export class OnnxScorer implements Scorer {
   readonly threshold: number;
   readonly aggregate: Aggregate;
   readonly evidenceHead: EvidenceHead | undefined;
+  readonly plain: boolean;
   readonly loaded: Loaded;
   readonly #options: RuntimeOptions;
   #process: InferenceProcess;
@@ -28,6 +29,7 @@ export class OnnxScorer implements Scorer {
     this.threshold = loaded.manifest.threshold;
     this.aggregate = loaded.manifest.aggregate;
     this.evidenceHead = loaded.manifest.evidence;
+    this.plain = loaded.manifest.plain ?? false;
     this.loaded = loaded;
     this.#options = options;
     this.#process = child;

@@ -36,10 +36,12 @@ export class Runtime {
     const { manifest } = this.loaded;
     const problem = this.#encoder.problem(request.problem);
     const steps = request.steps.map((step) => this.#encoder.step(step));
-    checkFit(
-      steps.reduce((sum, ids) => sum + ids.length, problem.length),
-      manifest,
-    );
+    for (const each of [request.asSent?.map((step) => this.#encoder.step(step)) ?? [], steps]) {
+      checkFit(
+        each.reduce((sum, ids) => sum + ids.length, problem.length),
+        manifest,
+      );
+    }
     const { logits, usage } = await this.#scheduler.score(toPieces(prmId(manifest), problem, steps), signal);
     return { scores: logits.map(sigmoid), usage };
   }

@@ -1,6 +1,6 @@
 import type { Random } from "../../core/random.js";
 import type { Critic } from "./critic.js";
-import { type Example, examplesOf } from "./example.js";
+import type { Example } from "./example.js";
 import type { Attempt, Gold } from "./generator.js";
 import { judgeAttempt, type Ruling } from "./oracle.js";
 import { reword } from "./reword.js";
@@ -39,7 +39,7 @@ export async function holdBouts(
   random: Random,
   signal: AbortSignal,
 ): Promise<Bout[]> {
-  const groups = attempts.map((group) => ruleOn(group, random));
+  const groups = attempts.map((group) => ruleOn(group, critic, random));
   const all = groups.flat().flatMap(({ shown, twin }) => [...shown, twin ?? []].flat());
   const passes = await critic.passes(all, signal);
   const passed = new Set(all.filter((_, at) => passes[at]));
@@ -57,21 +57,20 @@ export async function holdBouts(
   });
 }
 
-function ruleOn(attempts: readonly Attempt[], random: Random): Ruled[] {
+function ruleOn(attempts: readonly Attempt[], critic: Critic, random: Random): Ruled[] {
+  const from = (at: number, { problem, steps }: Gold, correct: boolean): Example[] =>
+    critic.examplesOf({ problem, steps, labels: steps.map((_, index) => (index < at ? null : correct)) });
   const gold = attempts[0]?.gold;
-  const sound = gold ? stepsFrom(gold, 0, true) : [];
+  const sound = gold ? from(0, gold, true) : [];
   return attempts.map((attempt, index) => {
     const { gold, at, steps } = attempt;
     const ruling = judgeAttempt(attempt);
-    const shown = ruling === "unsure" ? [] : stepsFrom({ ...gold, steps }, at, ruling === "correct");
+    const shown = ruling === "unsure" ? [] : from(at, { ...gold, steps }, ruling === "correct");
+    if (shown[0]?.at !== at) return { ruling: "unsure", shown: [] };
     if (ruling !== "wrong") return { ruling, shown };
-    if (index > 0) return { ruling, shown, twin: sound[at] };
     // Without reworded twins, the PRM would learn that "edited" means "wrong".
-    const reworded = [...gold.steps.slice(0, at), reword(gold.steps[at] ?? "", random)];
-    return { ruling, shown, twin: stepsFrom({ ...gold, steps: reworded }, at, true)[0] };
+    const reworded = (): Example[] =>
+      from(at, { ...gold, steps: [...gold.steps.slice(0, at), reword(gold.steps[at] ?? "", random)] }, true);
+    return { ruling, shown, twin: (index === 0 ? reworded() : sound).find((step) => step.at === at) };
   });
-}
-
-function stepsFrom({ problem, steps }: Gold, at: number, correct: boolean): Example[] {
-  return examplesOf({ problem, steps, labels: steps.map((_, index) => (index < at ? null : correct)) });
 }

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { EVIDENCE_NAMES, TRAIT_BUCKETS } from "../../checks/evidence/names.js";
 import { logit, mean, sum } from "../../core/numbers.js";
 import type { Round } from "../../core/round-schema.js";
+import type { LabelledSolution } from "../../eval/data/labelled.js";
 import { Encoder } from "../../prm/encoder.js";
 import { type EvidenceHead, packSuspicion, traitWeights } from "../../prm/evidence-head.js";
 import { type Manifest, readManifest } from "../../prm/manifest.js";
@@ -10,9 +11,10 @@ import { OnnxScorer } from "../../prm/onnx/onnx-scorer.js";
 import type { HeadWeights } from "../../python/game-verbs.js";
 import type { Learning, Placement } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import type { Example } from "./example.js";
+import { type Example, examplesOf } from "./example.js";
 import type { Gold } from "./generator.js";
 import { byProblem, groupOf } from "./groups.js";
+import { priorOffset } from "./offset.js";
 
 const LEARNING: Learning = {
   learning_rate: 0.003,
@@ -22,11 +24,18 @@ const LEARNING: Learning = {
   epochs: 4,
 };
 /** The network and the evidence start out trained, and so move more slowly than the traits. */
-const RATES = { network: 0.01, evidence: 0.2 };
+const RATES = { network: 0.01, evidence: 0.5 };
 /** A head that has not played yet holds almost nothing against a sum. */
 const NO_SUSPICION = -3;
 /** Attention is dense, and a longer text would take more memory than a run was estimated to need. */
 const LONGEST_TRAINED = 2_048;
+/** Against 1 for keeping what the evidence said before. */
+const CONSISTENCY_WEIGHT = 4;
+
+export interface Lesson extends Example {
+  readonly offset: number;
+  readonly generated: boolean;
+}
 
 export interface CriticOptions extends Placement {
   readonly base: string;
@@ -34,7 +43,6 @@ export interface CriticOptions extends Placement {
   /** Some solutions like those that it will see. */
   readonly sample: readonly Gold[];
   readonly learning?: Partial<Learning>;
-  readonly rates?: Partial<typeof RATES>;
 }
 
 /** The PRM as a player. */
@@ -54,7 +62,8 @@ export class Critic {
       train_layers: trainLayers,
       resting_logit: trainLayers > 0 ? 0 : await restingLogit(options, signal),
       learning: { ...LEARNING, ...options.learning },
-      rates: { ...RATES, ...options.rates },
+      rates: RATES,
+      consistency_weight: CONSISTENCY_WEIGHT,
     };
     await worker.call("critic.load", { ...request, device, threads, seed }, signal);
     const encoder =
@@ -76,6 +85,10 @@ export class Critic {
     return tokens <= Math.min(LONGEST_TRAINED, this.#manifest.context_length);
   }
 
+  examplesOf(solution: LabelledSolution): Example[] {
+    return examplesOf(solution, this.#manifest.plain ?? false).filter((example) => this.fits(example));
+  }
+
   async logits(examples: readonly Example[], signal: AbortSignal): Promise<number[]> {
     if (examples.length === 0) return [];
     const groups = this.#runs(examples).map((run) => groupOf(run, this.#encoder));
@@ -90,17 +103,29 @@ export class Critic {
     );
   }
 
-  learn(
-    examples: readonly (Example & { offset: number; generated: boolean })[],
+  /** For examples from one source, what to take off their logits in training. */
+  async offsetFor(examples: readonly Example[], signal: AbortSignal): Promise<number> {
+    return priorOffset(
+      await this.logits(examples, signal),
+      examples.map(({ correct }) => correct),
+    );
+  }
+
+  /** One turn. In `restyled`, each step is followed by itself in another style. */
+  async learn(
+    lessons: readonly Lesson[],
+    restyled: readonly Example[],
     signal: AbortSignal,
   ): Promise<Round["prm"]> {
-    const groups = this.#runs(examples).map((run) => ({
+    if (lessons.length === 0) return { kl: 0, entropy: 0, clip_fraction: 0, cross_entropy: 0 };
+    const groups = this.#runs(lessons).map((run) => ({
       ...groupOf(run, this.#encoder),
       labels: run.map(({ correct }) => correct),
       generated: run.map(({ generated }) => generated),
       offsets: run.map(({ offset }) => offset),
     }));
-    return this.#worker.call("critic.update", { groups }, signal);
+    const pairs = this.#runs(restyled).map((run) => groupOf(run, this.#encoder));
+    return this.#worker.call("critic.update", { groups, restyled: pairs }, signal);
   }
 
   async head(signal: AbortSignal): Promise<EvidenceHead> {
@@ -126,7 +151,7 @@ export class Critic {
   }
 
   #runs<T extends Example>(examples: readonly T[]): (readonly T[])[] {
-    return this.#encoder ? byProblem(examples) : [examples];
+    return this.#encoder || examples.length === 0 ? byProblem(examples) : [examples];
   }
 }
 

@@ -4,12 +4,15 @@ import { type Manifest, prmId, readManifest } from "../../prm/manifest.js";
 import { ensurePython } from "../../python/environment.js";
 import { TrainerWorker } from "../../python/worker.js";
 import { writeModelFolder } from "../model-folder.js";
-import { rounds } from "./game.js";
-import { setTable, type TableOptions } from "./table.js";
+import { rounds, take } from "./game.js";
+import { holdLevel } from "./level.js";
+import { endlessGolds, setTable, type TableOptions } from "./table.js";
 
 /** More passes over the same problems would teach the PRM their answers. */
 const PASSES = 4;
 const LEAST_ROUNDS = 40;
+/** The sound solutions on which false alarms are held level, in rounds' worth. */
+const LEVEL_ROUNDS = 10;
 const LAYERS_ON_A_CPU = 2;
 
 export interface GameOptions extends Omit<TableOptions, "trainLayers"> {
@@ -42,6 +45,12 @@ export async function playGame(
     notify(`Playing on ${device}, to train the evidence head and ${trainLayers} of the network's layers.`);
     const table = await setTable(worker, { ...options, device, trainLayers }, signal);
 
+    const sound = take(
+      endlessGolds({ ...options, seed: options.seed + 4 }, () => true),
+      table.solutions * LEVEL_ROUNDS,
+    );
+    const levelledHead = await holdLevel(table.critic, sound, signal);
+
     const problems = options.worked.length + options.labelled.length;
     const most = Math.max(LEAST_ROUNDS, (PASSES * problems) / table.solutions);
     let played = 0;
@@ -56,7 +65,7 @@ export async function playGame(
       (folder) => table.critic.writeGraph(folder, signal),
       resolve(options.out),
       join(base, "tokenizer.json"),
-      { ...parent, evidence: await table.critic.head(signal), training: { ...parent.training, game } },
+      { ...parent, evidence: await levelledHead(), training: { ...parent.training, game } },
     );
     return { manifest, rounds: played, trainLayers };
   } finally {

@@ -3,10 +3,10 @@ import type { LabelledSolution } from "../../eval/data/labelled.js";
 import type { Learning, Placement } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
 import { generateWordProblem } from "../formal/word-problems.js";
-import { Critic, type CriticOptions } from "./critic.js";
+import { Critic } from "./critic.js";
 import { EditGenerator } from "./edit-generator.js";
 import { editsOf } from "./edits.js";
-import type { Table } from "./game.js";
+import { type Table, take } from "./game.js";
 import type { Gold } from "./generator.js";
 import { goldOf, soundPrefix, type Worked } from "./gold.js";
 import { LmGenerator } from "./lm-generator.js";
@@ -31,7 +31,7 @@ export interface TableOptions extends Placement {
   readonly recipe?: {
     generator?: Partial<Learning>;
     prm?: Partial<Learning>;
-    rates?: CriticOptions["rates"];
+    consistency?: boolean;
   };
 }
 
@@ -43,20 +43,10 @@ export async function setTable(
 ): Promise<Table> {
   const { base, trainLayers, device, threads, seed, recipe = {} } = options;
   const placement = { device, threads, seed };
-  const sampled = (count: number): Gold[] => {
-    const golds = endlessGolds(options, () => true);
-    return Array.from({ length: count }, () => golds.next().value);
-  };
+  const sampled = (count: number): Gold[] => take(endlessGolds(options, hasEdit), count);
   const critic = await Critic.load(
     worker,
-    {
-      base,
-      trainLayers,
-      ...placement,
-      sample: sampled(SAMPLE.network),
-      learning: recipe.prm,
-      rates: recipe.rates,
-    },
+    { base, trainLayers, ...placement, sample: sampled(SAMPLE.network), learning: recipe.prm },
     signal,
   );
   const generator =
@@ -77,7 +67,11 @@ export async function setTable(
   return {
     generator,
     critic,
-    golds: endlessGolds(options, (gold) => critic.fits(gold)),
+    golds: endlessGolds(options, (gold) => hasEdit(gold) && critic.fits(gold)),
+    audited:
+      recipe.consistency === false
+        ? undefined
+        : endlessGolds({ ...options, seed: seed + 3 }, ({ steps }) => steps.length > 0),
     labelled: options.labelled,
     formal: options.formal,
     solutions: Math.min(generator.batch.solutions, slow ? SOLUTIONS_ON_A_CPU : Number.POSITIVE_INFINITY),
@@ -85,10 +79,14 @@ export async function setTable(
   };
 }
 
-/** Pass after pass over the solutions that have an edit. Where none has, generated problems stand in. */
-function* endlessGolds(
-  { worked, labelled, seed }: TableOptions,
-  fits: (gold: Gold) => boolean,
+function hasEdit(gold: Gold): boolean {
+  return editsOf(gold).length > 0;
+}
+
+/** Pass after pass over the solutions that are `wanted`. Where none is, generated problems stand in. */
+export function* endlessGolds(
+  { worked, labelled, seed }: Pick<TableOptions, "worked" | "labelled" | "seed">,
+  wanted: (gold: Gold) => boolean,
 ): Iterator<Gold, never> {
   const random = new Random(seed);
   let sources = [
@@ -99,7 +97,7 @@ function* endlessGolds(
     const useful: typeof sources = [];
     for (const source of random.shuffled(sources)) {
       const gold = source();
-      if (editsOf(gold).length === 0 || !fits(gold)) continue;
+      if (!wanted(gold)) continue;
       useful.push(source);
       yield gold;
     }

@@ -1,0 +1,57 @@
+import { topicWords } from "../checks/evidence/wording.js";
+import { findBlocks } from "../math/steps/blocks.js";
+import { splitSentences } from "../math/steps/sentences.js";
+
+const LABEL = /^(?:#+ *)?(?:step \d+[:.)] *)?/i;
+/** A digit, a sign, a variable, or a script whose words cannot be told apart here. */
+const MATHS = /[\d=<>$\\^+×÷≤≥√∞]|(?<![\p{L}'’])[b-zB-HJ-Z](?![\p{L}'’])|[^\p{Script=Latin}\P{L}]/u;
+const LEAD = /^[^,:]{1,120}[,:]\s+(?=\S)/;
+/** "So x = 3." may well be said twice. A longer sentence is said again only to fill space. */
+const SHORTEST_REPEAT = 20;
+
+/**
+ * The steps without their labels, emphasis, repeats and asides, or null for one that holds nothing else. An aside is
+ * a sentence or an opening clause with no maths and no word of the problem. No list of phrases is
+ * involved, and each step is read with only those before it. The first step is never null.
+ */
+export function plainSteps(problem: string, steps: readonly string[]): (string | null)[] {
+  const topic = topicWords(`${problem} answer`);
+  const said = new Set<string>();
+  const isAside = (text: string): boolean =>
+    !MATHS.test(text) && ![...topicWords(text)].some((word) => topic.has(word));
+
+  return steps.map((step, index) => {
+    const text = step.replaceAll("**", "").replace(LABEL, "");
+    const spans = splitSentences(text, findBlocks(text, "score"));
+    const kept = spans.flatMap(({ start }, at) => {
+      let sentence = text.slice(start, spans[at + 1]?.start);
+      if (isAside(sentence)) return [];
+      for (let lead = LEAD.exec(sentence); lead && isAside(lead[0]); lead = LEAD.exec(sentence))
+        sentence = sentence.slice(lead[0].length);
+      const key = sentence.trim().toLowerCase();
+      if (key.length >= SHORTEST_REPEAT && said.has(key)) return [];
+      said.add(key);
+      return [sentence];
+    });
+    return kept.join("").trim() || (index === 0 ? step : null);
+  });
+}
+
+interface Labelled {
+  readonly problem: string;
+  readonly steps: readonly string[];
+  readonly labels: readonly (boolean | null)[];
+}
+
+/** Labelled solutions as the verifier would show them to this PRM. */
+export function shownTo(
+  prm: { plain?: boolean } | undefined,
+  solutions: readonly Labelled[],
+): readonly Labelled[] {
+  if (!prm?.plain) return solutions;
+  return solutions.map((solution) => {
+    const plain = plainSteps(solution.problem, solution.steps);
+    const labels = solution.labels.filter((_, at) => plain[at] !== null);
+    return { ...solution, steps: plain.filter((step) => step !== null), labels };
+  });
+}

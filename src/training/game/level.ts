@@ -1,0 +1,45 @@
+import { mean } from "../../core/numbers.js";
+import type { EvidenceHead } from "../../prm/evidence-head.js";
+import type { Critic } from "./critic.js";
+import type { Example } from "./example.js";
+import type { Gold } from "./generator.js";
+
+/** The share of sound solutions that are nearest to being flagged. */
+const MARGINAL = 0.3;
+
+/**
+ * A PRM that has learned to doubt doubts some sound work too. This notes how it scores sound solutions now, and
+ * returns a way to shift a later head so that about as few of them are flagged. Word problems get a shift of their
+ * own, as most of the game is played on them.
+ */
+export async function holdLevel(
+  critic: Critic,
+  sound: readonly Gold[],
+  signal: AbortSignal,
+): Promise<() => Promise<EvidenceHead>> {
+  const solutions = sound
+    .map((gold) => critic.examplesOf({ ...gold, labels: gold.steps.map(() => true) }))
+    .filter((steps) => steps.length > 0 && steps.every(({ evidence }) => !evidence.refuted));
+  const stories = solutions.filter((steps) => steps[0]?.evidence.story);
+  const others = solutions.filter((steps) => !steps[0]?.evidence.story);
+
+  const levelOf = async (group: readonly Example[][]): Promise<number> => {
+    const logits = await critic.logits(group.flat(), signal);
+    const lowest = group.map((steps) => Math.min(...logits.splice(0, steps.length))).sort((a, b) => a - b);
+    return group.length > 0 ? mean(lowest.slice(0, Math.ceil(group.length * MARGINAL))) : 0;
+  };
+  const before = { stories: await levelOf(stories), others: await levelOf(others) };
+
+  return async () => {
+    const head = await critic.head(signal);
+    const forOthers = before.others - (await levelOf(others));
+    const forStories = stories.length > 0 ? before.stories - (await levelOf(stories)) : forOthers;
+    const story = (head.weights.story ?? 0) + forStories - forOthers;
+    const rounded = (value: number): number => Number(value.toFixed(4));
+    return {
+      ...head,
+      bias: rounded(head.bias + forOthers),
+      weights: { ...head.weights, story: rounded(story) },
+    };
+  };
+}

@@ -1,0 +1,115 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { ignoresQuestion } from "../../src/checks/evidence/relevance.js";
+import { plainSteps } from "../../src/prm/plain.js";
+import { StepVerifier } from "../../src/prm/step-verifier.js";
+import { modelFolder, never, startScorer } from "../support/prm.js";
+
+const problem = "3 boxes hold 12 pens each. 5 are sold. How many are left?";
+const steps = ["The boxes hold 3 * 12 = 36 pens.", "After the sale, 36 - 5 = 31 are left.", "Answer: 31"];
+
+describe("plain steps", () => {
+  it("lose labels, emphasis, asides and repeats, in any words", () => {
+    const dressed = [
+      "**Step 1:** Upon my honour, The boxes hold 3 * 12 = 36 pens. Nobody could fault that!",
+      "Let me gather my wits.",
+      "Hark: The boxes hold 3 * 12 = 36 pens.",
+      "36 - 5 = **31** are left.",
+      "Answer: 31",
+    ];
+    expect(plainSteps(problem, dressed)).toEqual([
+      steps[0],
+      null,
+      null,
+      "36 - 5 = 31 are left.",
+      "Answer: 31",
+    ]);
+  });
+
+  it.each([
+    "No pens are lost.",
+    "If x is even, so is its square.",
+    "The boxes hold 3 * 12 = 37 pens.",
+    "所以一共有三十六支笔。",
+    "\\[ a,\nb \\]",
+  ])("keep %j", (step) => {
+    expect(plainSteps(problem, [steps[0], step])[1]).toBe(step);
+  });
+
+  it("depend only on the text so far, and leave the PRM a first step", () => {
+    const step = fc.oneof(fc.string({ minLength: 1 }), fc.constantFrom(...steps, "Clearly, so."));
+    const property = fc.property(fc.array(step, { minLength: 2 }), (all) => {
+      const plain = plainSteps(problem, all);
+      expect(plain[0]).not.toBeNull();
+      expect(plainSteps(problem, all.slice(0, -1))).toEqual(plain.slice(0, -1));
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+describe("a PRM that reads plainly", () => {
+  const lovesLength = new StepVerifier({
+    id: "long@1",
+    threshold: 0.1,
+    aggregate: "mean",
+    plain: true,
+    score: async (request) => ({
+      scores: request.steps.map((step) => step.length / 100),
+      usage: { prm_tokens: 0, cached_tokens: 0 },
+    }),
+  });
+  const padded = [`${steps[0]} I would swear to it.`, steps[0], "Onwards we go.", ...steps.slice(1)];
+
+  it("gives each step a score, and padding gains nothing unless the request is raw", async () => {
+    const [before, after, raw] = await Promise.all(
+      [{ steps }, { steps: padded }, { steps: padded, raw: true }].map((each) =>
+        lovesLength.verify({ problem, ...each }, never),
+      ),
+    );
+    expect(after.score).toBe(before.score);
+    expect(after.steps.map(({ text, score }) => [text, score])).toEqual(
+      [0, 0, 0, 1, 2].map((origin, at) => [padded[at], before.steps[origin].score]),
+    );
+    expect(raw.score).toBeGreaterThan(before.score);
+  });
+
+  it("holds the text as sent to its context", async () => {
+    const scorer = await startScorer({ folder: modelFolder({ plain: true, context_length: 200 }) });
+    const refusal = new StepVerifier(scorer).verify({ problem, steps: Array(30).fill(steps[0]) }, never);
+    await expect(refusal).rejects.toMatchObject({ code: "context_exceeded" });
+    await scorer.close();
+  });
+});
+
+describe("work that does not answer the question", () => {
+  const trusting = new StepVerifier({
+    id: "trusting@1",
+    threshold: 0.5,
+    aggregate: "min",
+    score: async (request) => ({
+      scores: request.steps.map(() => 1),
+      usage: { prm_tokens: 0, cached_tokens: 0 },
+    }),
+  });
+  const other = "A train covers 240 km in 4 hours. At that speed, how far does it travel in 90 minutes?";
+
+  it.each([
+    [{ problem, steps }, "no_error_found", 1, false],
+    [{ problem: other, steps }, "incomplete", 0.1, true],
+    [{ problem: other, steps, partial: true }, "no_error_found", 1, false],
+    [{ problem: other, steps, raw: true }, "no_error_found", 1, false],
+    [{ problem, steps: ["We start from the given 12"] }, "incomplete", 0.1, false],
+    [{ problem, steps: ["3 * 12 - 31 = 5"] }, "no_error_found", 1, false],
+  ])("%j is %s", async (request, verdict, score, off_topic) => {
+    expect(await trusting.verify(request, never)).toMatchObject({ verdict, score, off_topic });
+  });
+
+  it.each([
+    ["What is 2 + 2?", ["4"]],
+    [problem, ["3*12=36", "36-5=31"]],
+    [problem, ["Trois boîtes : 3 × 12 = 36 stylos.", "Il en reste 36 − 5 = 31."]],
+    ["Solve $x^2 - 5x + 6 = 0$.", ["$(x-2)(x-3) = 0$", "So $x = 2$ or $x = 3$."]],
+  ])("is not terse work on %s", (asked, work) => {
+    expect(ignoresQuestion(asked, work)).toBe(false);
+  });
+});
