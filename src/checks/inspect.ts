@@ -28,5 +28,5 @@ export function inspect({ problem, steps, shown = steps, skipChecks }: InspectRe
     texts,
     checks.filter((_, at) => shown[at] !== null),
   );
-  return { checks, evidence, offTopic: ignoresQuestion(problem, texts) };
+  return { checks, evidence, offTopic: ignoresQuestion(problem, steps) };
 }

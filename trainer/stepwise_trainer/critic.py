@@ -1,7 +1,7 @@
 """The PRM as a player. It accepts a step or rejects it, and earns +1 if it is right, else -1."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -38,7 +38,7 @@ class Scorer(nn.Module):
         self.resting_logit = resting_logit
 
     def forward(self, group: Group, steps: Steps) -> Tensor:
-        count, device = len(group["steps"]), self.head.bias.device
+        count, device = len(group["steps"]), self.head.traits.device
         if self.network is None:
             network_logit_B = torch.full((count,), self.resting_logit, device=device)
         else:
@@ -87,7 +87,7 @@ class Critic:
         rate, own = self.learning.learning_rate, self.scorer.head
         groups: list[dict[str, Any]] = [
             {"params": [own.traits, own.suspicion_bias]},
-            {"params": [own.evidence_F, own.bias], "lr": rate * rates["evidence"]},
+            {"params": [own.evidence_F], "lr": rate * rates["evidence"]},
         ]
         if network:
             groups.append({"params": network.unfreeze_top(train_layers), "lr": rate * rates["network"]})
@@ -134,12 +134,10 @@ class Critic:
         return report
 
     def inconsistency(self, group: Group, steps: Steps) -> Tensor:
-        original_B, restyled_B = self.scorer(group, steps).view(-1, 2).unbind(dim=1)
-        # To score all steps alike would be consistent too, so the evidence is held to what it said before.
-        drift_B = self.scorer.head.weigh(steps) - self.reference.head.weigh(steps)
-        loss: Tensor = (
-            self.consistency_weight * (restyled_B - original_B).square().mean() + drift_B.square().mean()
-        )
+        # The evidence is left out: much of what tells real errors apart, such as new words, is style too.
+        logit_B = self.scorer(group, replace(steps, evidence_B_F=torch.zeros_like(steps.evidence_B_F)))
+        original_B, restyled_B = logit_B.view(-1, 2).unbind(dim=1)
+        loss: Tensor = self.consistency_weight * (restyled_B - original_B).square().mean()
         return loss
 
     @torch.no_grad()

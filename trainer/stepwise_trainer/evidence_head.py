@@ -50,17 +50,15 @@ class EvidenceHead(nn.Module):
     def __init__(self, weights: Weights) -> None:
         super().__init__()
         self.network = weights["network"]
-        self.bias = nn.Parameter(torch.tensor(float(weights["bias"])))
+        # The level of the scores is set after play, on sound solutions.
+        self.bias = weights["bias"]
         self.evidence_F = nn.Parameter(torch.tensor(weights["evidence"], dtype=torch.float32))
         self.suspicion_bias = nn.Parameter(torch.tensor(float(weights["suspicion_bias"])))
         self.traits = nn.Parameter(torch.tensor(weights["traits"], dtype=torch.float32))
 
-    def weigh(self, steps: Steps) -> Tensor:
-        return self.bias + steps.evidence_B_F @ self.evidence_F
-
     def forward(self, steps: Steps, network_logit_B: Tensor, generated_B: Tensor | None = None) -> Tensor:
         """`generated_B` marks, for an update, the steps whose errors were made and not found."""
-        from_evidence_B = self.weigh(steps)
+        from_evidence_B = self.bias + steps.evidence_B_F @ self.evidence_F
         indexes, starts = steps.traits
         against_K = (
             self.suspicion_bias
@@ -75,7 +73,7 @@ class EvidenceHead(nn.Module):
 
     def weights(self) -> Weights:
         return {
-            "bias": self.bias.item(),
+            "bias": self.bias,
             "network": self.network,
             "evidence": self.evidence_F.tolist(),
             "suspicion_bias": self.suspicion_bias.item(),

@@ -21,8 +21,6 @@ const WEIGHTS = {
   phrases: -1.41,
 };
 const BIAS = 9.33;
-/** In logits: twice as likely as not to be about something else. */
-const OFF_TOPIC = -0.7;
 const BARE_WORDS = 3;
 const CHARACTERS_READ = 20_000;
 /** A drawing's source is full of numbers and words that no solution repeats. */
@@ -42,7 +40,7 @@ export function ignoresQuestion(problem: string, steps: readonly string[]): bool
   const terms = Object.entries(WEIGHTS).map(
     ([name, weight]) => weight * Math.log1p(uptake[name as keyof Uptake]),
   );
-  return BIAS + sum(terms) < OFF_TOPIC;
+  return BIAS + sum(terms) < 0;
 }
 
 export function uptakeOf(problem: string, steps: readonly string[]): Uptake {

@@ -24,13 +24,13 @@ const LEARNING: Learning = {
   epochs: 4,
 };
 /** The network and the evidence start out trained, and so move more slowly than the traits. */
-const RATES = { network: 0.01, evidence: 0.5 };
+const RATES = { network: 0.01, evidence: 0.2 };
 /** A head that has not played yet holds almost nothing against a sum. */
 const NO_SUSPICION = -3;
 /** Attention is dense, and a longer text would take more memory than a run was estimated to need. */
 const LONGEST_TRAINED = 2_048;
-/** Against 1 for keeping what the evidence said before. */
-const CONSISTENCY_WEIGHT = 4;
+/** On the squared gap between the logits of a step and its harmless edit, against 1 for cross-entropy. */
+const CONSISTENCY_WEIGHT = 0.5;
 
 export interface Lesson extends Example {
   readonly offset: number;

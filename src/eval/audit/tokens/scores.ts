@@ -4,6 +4,7 @@ import { logit } from "../../../core/numbers.js";
 import type { Verifier } from "../../../core/verifier.js";
 import { aggregate } from "../../../prm/aggregate.js";
 import { normalise } from "../../../prm/normalise.js";
+import { plainSteps } from "../../../prm/plain.js";
 import type { ScoreRequest, Scorer } from "../../../prm/scorer.js";
 
 const AT_ONCE = 8;
@@ -36,8 +37,14 @@ export class Scores {
   }
 
   /** The text as the network is given it. */
-  read({ problem, steps }: ScoreRequest): ScoreRequest {
-    return this.#raw ? { problem, steps } : { problem: normalise(problem), steps: steps.map(normalise) };
+  read(solution: ScoreRequest): ScoreRequest {
+    const problem = this.#raw ? solution.problem : normalise(solution.problem);
+    return { problem, steps: this.#shown(solution).filter((step) => step !== null) };
+  }
+
+  #shown({ problem, steps }: ScoreRequest): readonly (string | null)[] {
+    if (this.#raw) return steps;
+    return this.#network.plain ? plainSteps(normalise(problem), steps.map(normalise)) : steps.map(normalise);
   }
 
   /** Null for a text that is too long to read. */
@@ -54,13 +61,15 @@ export class Scores {
     const request = { problem: solution.problem, steps: [...solution.steps], raw: this.#raw };
     const { score, steps, first_refuted } = await this.#verifier.verify(request, this.#signal);
     const { scores } = await this.#network.score(this.read(solution), this.#signal);
+    const shown = this.#shown(solution);
+    const scored = steps.filter((_, at) => shown[at] !== null);
     return {
       solution,
       score,
       network: aggregate(this.#network.aggregate, scores),
       refuted: first_refuted !== null,
       offsets: scores.map(
-        (own, at) => logit(steps[at]?.model_score ?? own) - this.networkWeight * logit(own),
+        (own, at) => logit(scored[at]?.model_score ?? own) - this.networkWeight * logit(own),
       ),
     };
   }
