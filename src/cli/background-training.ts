@@ -9,7 +9,7 @@ import { type Catalogue, planRun } from "../training/runs/catalogue.js";
 import { RunSupervisor } from "../training/runs/supervisor.js";
 import { isSchedule, startTriggers } from "../training/runs/triggers.js";
 import { Traffic } from "../training/traffic.js";
-import { withVersions } from "../training/versions/versioned-prm.js";
+import { VersionedPrm, withVersions } from "../training/versions/versioned-prm.js";
 import { defaultCacheDir } from "./cache-dir.js";
 import { dataDirOf } from "./data-dir.js";
 import { type Flag, integer, number, repeated, type Settings, text, toggle, withDefault } from "./flag.js";
@@ -56,10 +56,16 @@ type TrainingSettings = Settings<typeof trainingFlags>;
 export async function withTraining<T>(
   settings: TrainingSettings,
   prms: PrmRegistry,
-  use: (services: Omit<Services, "prms" | "solver">) => Promise<T>,
+  use: (services: Omit<Services, "prms" | "solvers">) => Promise<T>,
 ): Promise<T> {
   const dataDir = dataDirOf(settings);
   const catalogue = await catalogueOf(settings);
+  const trained = prms.all.find((prm) => prm instanceof VersionedPrm);
+  if (!trained && (settings.trainSchedule ?? settings.trainAfterFeedback) !== undefined) {
+    const message =
+      "Every PRM runs elsewhere, so none can be trained here. Remove --train-schedule and --train-after-feedback, or add a model folder.";
+    throw new StepwiseError("invalid_config", message);
+  }
   const feedback = new Feedback(dataDir);
   const runs = new RunSupervisor(dataDir, {
     withPrm: (name, lend) => lend(withVersions(prms.find(name))),
@@ -83,7 +89,7 @@ export async function withTraining<T>(
   const stopTriggers = startTriggers(runs, feedback, {
     schedule: settings.trainSchedule,
     afterFeedback: settings.trainAfterFeedback,
-    plan: planRun({ prm: prms.all[0].name, promote: true, trigger: "request" }, catalogue),
+    plan: planRun({ prm: (trained ?? prms.all[0]).name, promote: true, trigger: "request" }, catalogue),
     notify: throttledNotify(60),
   });
   const traffic = settings.storeTraffic ? new Traffic(dataDir, throttledNotify(60)) : undefined;

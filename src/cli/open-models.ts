@@ -1,6 +1,12 @@
+import { existsSync } from "node:fs";
+import { StepwiseError } from "../core/errors.js";
 import type { Solver } from "../core/solver.js";
 import type { Verifier } from "../core/verifier.js";
-import { BUNDLED_PRM, type Manifest } from "../prm/manifest.js";
+import type { Aggregate } from "../core/verify-schema.js";
+import { BUNDLED_PRM } from "../prm/manifest.js";
+import { type NamedPrm, PrmRegistry, servedAs } from "../prm/registry.js";
+import { RemotePrm } from "../prm/remote/remote-prm.js";
+import type { Solvers } from "../server/pick-solver.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
 import { OpenAiSolver } from "../solver/openai/openai-solver.js";
 import { VersionStore } from "../training/versions/store.js";
@@ -8,55 +14,145 @@ import { VersionedPrm } from "../training/versions/versioned-prm.js";
 import { defaultCacheDir } from "./cache-dir.js";
 import { dataDirOf } from "./data-dir.js";
 import type { Settings } from "./flag.js";
+import { noSuchName, type PrmEntry } from "./named-models.js";
 import type { prmFlags, solverFlags } from "./shared-flags.js";
 import { notify } from "./terminal.js";
 
 type PrmSettings = Settings<typeof prmFlags>;
+type PrmChoice = Pick<PrmSettings, "prm" | "prms">;
 type ModelSettings = PrmSettings & Settings<typeof solverFlags>;
 
+/** All but `prm` are of the version that was live at the start, which stays so unless `prm` is told otherwise. */
 export interface OpenPrm {
-  readonly prm: VersionedPrm;
-  /** These two are of the version that was live at the start, which stays so unless `prm` is told otherwise. */
+  readonly prm: NamedPrm;
   readonly verifier: Verifier;
-  readonly manifest: Manifest;
+  readonly threshold: number;
+  readonly aggregate: Aggregate;
+  /** Where its weights are. A remote PRM has none here. */
+  readonly folder?: string;
 }
 
-export function openStore(settings: Pick<PrmSettings, "prm" | "dataDir">): Promise<VersionStore> {
-  return VersionStore.open(dataDirOf(settings), settings.prm ?? BUNDLED_PRM);
+/** `--prm` is a configured name or a folder. A folder that has no name here takes its manifest's. */
+function defaultPrm({ prm, prms = new Map() }: PrmChoice): { name?: string; entry: PrmEntry } {
+  const name = prm ?? [...prms.keys()][0];
+  const entry = name === undefined ? undefined : prms.get(name);
+  if (entry) return { name, entry };
+  if (prm !== undefined && prms.size > 0 && !existsSync(prm))
+    throw noSuchName("prm", prm, [...prms.keys(), "a model folder"]);
+  return { entry: { folder: prm } };
 }
 
-/** Loads the PRM's live version for as long as `use` runs. */
+/** What the default PRM is called, for a command that trains it. */
+export async function trainablePrmName(settings: PrmChoice & Pick<PrmSettings, "dataDir">): Promise<string> {
+  const { name, entry } = defaultPrm(settings);
+  if (!("kind" in entry)) return name ?? (await openStore(settings, entry.folder)).name;
+  const message = `${name} runs elsewhere, so it cannot be trained here. Give --prm a model folder, or its name.`;
+  throw new StepwiseError("invalid_config", message);
+}
+
+/** Loads the default PRM's live version for as long as `use` runs. */
 export async function withPrm<T>(settings: PrmSettings, use: (prm: OpenPrm) => Promise<T>): Promise<T> {
+  const { name, entry } = defaultPrm(settings);
+  if ("kind" in entry) {
+    const prm = new RemotePrm(name as string, entry);
+    return use({ prm, verifier: prm.verifier, threshold: prm.threshold, aggregate: prm.aggregate });
+  }
   const runtime = {
+    name,
     device: settings.device,
     threads: settings.threads,
     cacheBytes: settings.prefixCacheMb * 2 ** 20,
   };
-  const prm = await VersionedPrm.open(await openStore(settings), runtime, notify);
-  const { verifier, scorer } = prm.live;
-  const { manifest, fallback } = scorer.loaded;
-  if (fallback) notify(`${fallback}, so ${scorer.id} runs on the CPU.`);
+  const prm = await VersionedPrm.open(await openStore(settings, entry.folder), runtime, notify);
+  const { scorer, version } = prm.live;
+  const { threshold, aggregate, loaded } = scorer;
+  const verifier = servedAs(prm.name, prm.live.verifier);
+  if (loaded.fallback) notify(`${loaded.fallback}, so ${verifier.id} runs on the CPU.`);
   try {
-    return await use({ prm, verifier, manifest });
+    return await use({ prm, verifier, threshold, aggregate, folder: prm.store.folderOf(version) });
   } finally {
     await prm.close();
   }
 }
 
-/** The solver does nothing until its first call, so nobody waits for it who does not need it. */
-export async function withModels<T>(
+/** Loads every configured PRM for as long as `use` runs. It is given the default one too. */
+export function withPrms<T>(
+  settings: PrmSettings,
+  use: (prms: PrmRegistry, first: OpenPrm) => Promise<T>,
+): Promise<T> {
+  const others = [...(settings.prms?.keys() ?? [])].filter((name) => name !== defaultPrm(settings).name);
+  return withPrm(settings, (first) => {
+    if (others.includes(first.prm.name)) {
+      const message = `The folder that --prm gives is named ${first.prm.name}, and so is one of \`prms\`. Rename that one.`;
+      throw new StepwiseError("invalid_config", message);
+    }
+    const openRest = (open: NamedPrm[]): Promise<T> =>
+      open.length === others.length
+        ? use(new PrmRegistry([first.prm, ...open]), first)
+        : withPrm({ ...settings, prm: others[open.length] }, ({ prm }) => openRest([...open, prm]));
+    return openRest([]);
+  });
+}
+
+function openStore(settings: Pick<PrmSettings, "dataDir">, folder = BUNDLED_PRM): Promise<VersionStore> {
+  return VersionStore.open(dataDirOf(settings), folder);
+}
+
+/** The default PRM and solver. The solver does nothing until its first call, so nobody waits for it in vain. */
+export function withModels<T>(
   settings: ModelSettings,
   use: (models: OpenPrm & { readonly solver: Solver }) => Promise<T>,
 ): Promise<T> {
-  const solver = createSolver(settings);
+  return withSolvers(settings, ({ all: [solver] }) => withPrm(settings, (prm) => use({ ...prm, solver })));
+}
+
+/** Every configured PRM and solver, and the default PRM's verifier. */
+export function withAllModels<T>(
+  settings: ModelSettings,
+  use: (models: { prms: PrmRegistry; solvers: Solvers; verifier: Verifier }) => Promise<T>,
+): Promise<T> {
+  return withSolvers(settings, (solvers) =>
+    withPrms(settings, (prms, { verifier }) => use({ prms, solvers, verifier })),
+  );
+}
+
+async function withSolvers<T>(settings: ModelSettings, use: (solvers: Solvers) => Promise<T>): Promise<T> {
+  const [first, firstName] = [createSolver(settings), defaultSolverName(settings)];
+  const names = new Map<Solver, string>();
+  for (const name of settings.solvers?.keys() ?? [])
+    names.set(name === firstName ? first : createSolver({ ...settings, solver: name }), name);
+  const all = [first, ...[...names.keys()].filter((solver) => solver !== first)] as const;
   try {
-    return await withPrm(settings, (prm) => use({ ...prm, solver }));
+    return await use({ all, names });
   } finally {
-    if (solver instanceof EmbeddedSolver) await solver.close();
+    for (const solver of all) if (solver instanceof EmbeddedSolver) await solver.close();
   }
 }
 
-export function createSolver(settings: ModelSettings): OpenAiSolver | EmbeddedSolver {
+function defaultSolverName({ solver, solvers, solverUrl, solverModel }: ModelSettings): string | undefined {
+  return solver ?? ((solverUrl ?? solverModel) ? undefined : [...(solvers?.keys() ?? [])][0]);
+}
+
+/** The settings as if the default solver had been given by the `--solver-…` flags, even where it has a name. */
+export function asSolverFlags<S extends ModelSettings>(settings: S): S {
+  const name = defaultSolverName(settings);
+  if (name === undefined) return settings;
+  const entry = settings.solvers?.get(name);
+  if (!entry) throw noSuchName("solver", name, settings.solvers?.keys());
+  return {
+    ...settings,
+    solver: undefined,
+    solvers: undefined,
+    solverUrl: entry.url,
+    solverModel: entry.model,
+    solverKey: entry.key,
+    solverDialect: entry.dialect,
+    solverConcurrency: entry.concurrency,
+  };
+}
+
+export function createSolver(given: ModelSettings): OpenAiSolver | EmbeddedSolver {
+  const settings = asSolverFlags(given);
   const { solverUrl: url, solverModel: model, solverKey: key, solverDialect: dialect } = settings;
   if (url !== undefined)
     return new OpenAiSolver({ url, model, key, dialect, concurrency: settings.solverConcurrency });

@@ -1,6 +1,7 @@
 import { Aggregate } from "../core/verify-schema.js";
 import { dialectNames } from "../solver/openai/dialects.js";
 import { choice, type Flag, integer, matching, repeated, text, toggle, withDefault } from "./flag.js";
+import { namedPrms, namedSolvers } from "./named-models.js";
 
 export function device(help: string): Flag<string> & { fallback: string } {
   return withDefault(
@@ -18,7 +19,11 @@ export const json = toggle("print JSON, for a program to read");
 export const aggregate = choice(Aggregate.options, "how step scores become the solution's");
 
 export const prmFlags = {
-  prm: text("folder", "a model folder (default: the bundled PRM)"),
+  prm: text(
+    "name",
+    "a model folder, or a name from --prms (default: the first of those, or the bundled PRM)",
+  ),
+  prms: namedPrms,
   dataDir: text(
     "folder",
     "for model versions, feedback and training runs (default: ~/.local/share/stepwise)",
@@ -43,6 +48,8 @@ export const runFlags = {
 export const trainDevice = device("where to train: auto, cpu, cuda or cuda:N");
 
 export const solverFlags = {
+  solver: text("name", "a name from --solvers (default: the one that the next flags give, or the first)"),
+  solvers: namedSolvers,
   solverUrl: matching(
     "url",
     /^https?:\/\/\S+$/i,

@@ -22,6 +22,10 @@ export const PrmInfo = z.object({
   name: z.string(),
   active: z.string().describe("The version that serves a request which names none."),
   warning: z.string().optional().describe("Why that is not the version that was last activated."),
+  remote: z
+    .object({ kind: z.string(), model: z.string() })
+    .optional()
+    .describe("Set where another server runs it. It then has one version, and cannot be trained."),
   versions: z.array(PrmVersion).describe("Newest first."),
 });
 export type PrmInfo = z.infer<typeof PrmInfo>;

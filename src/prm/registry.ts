@@ -22,6 +22,21 @@ export interface NamedPrm {
 /** Takes a name, `name@version`, or nothing for the default. Asked the same twice, it answers the same. */
 export type VerifierFor = (wanted: string | undefined) => Promise<Verifier>;
 
+/** `name@version` under another name. */
+export function renamed(name: string, id: string): string {
+  return id.replace(/^[^@]*(?=@)/, name);
+}
+
+/** A folder may be configured under another name than its manifest's. Replies give the one that requests take. */
+export function servedAs(name: string, verifier: Verifier): Verifier {
+  const id = renamed(name, verifier.id);
+  if (id === verifier.id) return verifier;
+  return {
+    id,
+    verify: async (request, signal) => ({ ...(await verifier.verify(request, signal)), prm: id }),
+  };
+}
+
 /** The configured PRMs, of which the first is the default. A request picks by name, and never brings its own. */
 export class PrmRegistry {
   readonly all: readonly [NamedPrm, ...NamedPrm[]];
@@ -47,10 +62,10 @@ export class PrmRegistry {
       return await use(async (wanted = this.all[0].name) => {
         if (ended) throw new StepwiseError("prm_unavailable", "The request has ended. Send it again.");
         const [name, ...version] = wanted.split("@");
-        const lease =
-          leases.get(wanted) ?? this.find(name).lease(version.length > 0 ? version.join("@") : undefined);
+        const prm = this.find(name);
+        const lease = leases.get(wanted) ?? prm.lease(version.length > 0 ? version.join("@") : undefined);
         leases.set(wanted, lease);
-        return (await lease).verifier;
+        return servedAs(prm.name, (await lease).verifier);
       });
     } finally {
       ended = true;

@@ -37,7 +37,7 @@ function appWith({
   const prms = new PrmRegistry([
     verifier ? { name: "a", lease: async () => ({ verifier, release() {} }) } : prm,
   ]);
-  return createApp({ services: { prms, solver }, keys: { api: apiKey }, report });
+  return createApp({ services: { prms, solvers: { all: [solver] } }, keys: { api: apiKey }, report });
 }
 const app = appWith();
 const post = (path, body, to = app) => request(to).post(path).type("json").send(body);

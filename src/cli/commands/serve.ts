@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { PrmRegistry } from "../../prm/registry.js";
 import { isClosed } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
 import { listen } from "../../server/listen.js";
+import { VersionedPrm } from "../../training/versions/versioned-prm.js";
 import { trainingFlags, withTraining } from "../background-training.js";
 import { command } from "../command.js";
 import { integer, text, withDefault } from "../flag.js";
-import { withModels } from "../open-models.js";
+import { withAllModels } from "../open-models.js";
 import { prmFlags, solverFlags } from "../shared-flags.js";
 import { notify, print } from "../terminal.js";
 
@@ -30,22 +30,16 @@ export const serveCommand = command({
     ...trainingFlags,
   },
   run: (settings, _args, signal) =>
-    withModels(settings, async ({ prm, solver }) => {
+    withAllModels(settings, async ({ prms, solvers, verifier }) => {
       const keys = { api: settings.apiKey, feedback: settings.feedbackKey, admin: settings.adminKey };
       if (isClosed("api", keys))
         notify("/verify and /solve are closed, as other keys are set. Give --api-key too.");
-      for (const folder of await prm.store.otherHistories().catch(() => [])) {
-        notify(
-          `The versions in ${folder} come from another ${prm.name}. To serve one, give its folder as --prm.`,
-        );
-      }
-      prm.follow();
+      for (const prm of prms.all) if (prm instanceof VersionedPrm) await follow(prm);
 
-      const prms = new PrmRegistry([prm]);
       await withTraining(settings, prms, async (training) => {
-        const app = createApp({ services: { prms, solver, ...training }, keys, report: console.error });
+        const app = createApp({ services: { prms, solvers, ...training }, keys, report: console.error });
         const { server, url } = await listen(app, settings.host, settings.port);
-        print(`Stepwise is listening on ${url}, with the PRM ${prm.live.scorer.id}.`);
+        print(`Stepwise is listening on ${url}, with the PRM ${verifier.id}.`);
 
         if (!signal.aborted) await once(signal, "abort");
         const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
@@ -54,3 +48,12 @@ export const serveCommand = command({
       });
     }),
 });
+
+async function follow(prm: VersionedPrm): Promise<void> {
+  for (const folder of await prm.store.otherHistories().catch(() => [])) {
+    notify(
+      `The versions in ${folder} come from another ${prm.store.name}. To serve one, give its folder as --prm.`,
+    );
+  }
+  prm.follow();
+}

@@ -4,10 +4,11 @@ import type { Round } from "../../core/round-schema.js";
 import { DEFAULT_RUN_SECONDS, type Run } from "../../core/run-schema.js";
 import { Feedback } from "../../training/feedback.js";
 import { RunSupervisor } from "../../training/runs/supervisor.js";
+import { withVersions } from "../../training/versions/versioned-prm.js";
 import { defaultCacheDir } from "../cache-dir.js";
 import { dataDirOf } from "../data-dir.js";
 import { type Settings, toggle, withDefault } from "../flag.js";
-import { openStore, withPrm } from "../open-models.js";
+import { trainablePrmName, withPrm } from "../open-models.js";
 import { prmFlags, runFlags } from "../shared-flags.js";
 import { notify, print, printable, throttledNotify } from "../terminal.js";
 import { counted, decimal, gain, paragraphs, percent, table } from "./eval/table.js";
@@ -15,6 +16,7 @@ import type { commonFlags } from "./train.js";
 
 export const runOnlyFlags = {
   prm: prmFlags.prm,
+  prms: prmFlags.prms,
   dataDir: prmFlags.dataDir,
   ...runFlags,
   promote: withDefault(true, toggle("make a candidate that passes the gate live")),
@@ -26,11 +28,12 @@ export async function trainRun(
   signal: AbortSignal,
 ): Promise<void> {
   const { data, gateData, generator, seed, promote, trainLayers, threads, keepVersions } = settings;
-  const { name } = await openStore(settings);
+  const name = await trainablePrmName(settings);
   const dataDir = dataDirOf(settings);
   const tellRound = throttledNotify(10);
   const runs = new RunSupervisor(dataDir, {
-    withPrm: (_, use) => withPrm({ ...settings, device: "cpu", prefixCacheMb: 16 }, ({ prm }) => use(prm)),
+    withPrm: (_, use) =>
+      withPrm({ ...settings, device: "cpu", prefixCacheMb: 16 }, ({ prm }) => use(withVersions(prm))),
     feedback: new Feedback(dataDir),
     machine: {
       trainLayers,

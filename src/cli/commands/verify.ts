@@ -1,13 +1,15 @@
+import { addAbortSignal } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { StepwiseError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import { VerifyRequest } from "../../core/verify-schema.js";
-import { readRows } from "../../eval/data/rows.js";
+import { type Row, readRows, rowsOf } from "../../eval/data/rows.js";
 import { PrmRegistry, type VerifierFor } from "../../prm/registry.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
 import { errorBody } from "../../server/errors.js";
 import { command } from "../command.js";
 import { choice, type Settings, text, toggle } from "../flag.js";
-import { withPrm } from "../open-models.js";
+import { withPrm, withPrms } from "../open-models.js";
 import { renderVerification } from "../render.js";
 import { aggregate, json, prmFlags } from "../shared-flags.js";
 import { notify, print, printable, styled } from "../terminal.js";
@@ -28,7 +30,7 @@ export const verifyCommand = command({
   usage: "verify <problem> [solution]",
   description:
     "Score each step of a solution. Each of the two is a text, a file, or - for standard input. " +
-    "One argument alone is a JSON or JSON Lines file of /verify requests",
+    "One argument alone is a JSON or JSON Lines file of /verify requests, or - to read them from standard input",
   flags,
   async run(settings, [first = "", second], signal) {
     if (second === undefined) return verifyFile(first, settings, signal);
@@ -51,8 +53,15 @@ function optionsOf({ reference, aggregate, partial, raw, think }: VerifySettings
   return { reference, aggregate, partial, raw, think };
 }
 
+async function readRequests(path: string, signal: AbortSignal): Promise<Row[]> {
+  if (path !== "-") return readRows(path);
+  const rows = await rowsOf(await buffer(addAbortSignal(signal, process.stdin)), "standard input");
+  if (rows.length > 0) return rows;
+  throw new StepwiseError("invalid_data", "Standard input is empty. Send one /verify request a line.");
+}
+
 async function verifyFile(path: string, settings: VerifySettings, signal: AbortSignal): Promise<void> {
-  const rows = await readRows(path).catch((error: StepwiseError) => {
+  const rows = await readRequests(path, signal).catch((error: StepwiseError) => {
     const hint = "To verify one solution, give two arguments: the problem and the solution.";
     throw new StepwiseError(error.code, `${error.message}\n${hint}`, { cause: error });
   });
@@ -83,5 +92,8 @@ async function verifyFile(path: string, settings: VerifySettings, signal: AbortS
       }
     }
   };
-  await withPrm(settings, ({ prm }) => new PrmRegistry([prm]).withVerifiers(report));
+  // The other PRMs are loaded only for a file that names one.
+  if (items.some(({ prm }) => prm !== undefined))
+    await withPrms(settings, (prms) => prms.withVerifiers(report));
+  else await withPrm(settings, ({ prm }) => new PrmRegistry([prm]).withVerifiers(report));
 }

@@ -4,9 +4,9 @@ import type { ScoreRequest } from "../scorer.js";
 import { judgePrompt } from "./prompt.js";
 import { readVerdict, type Verdict } from "./verdict.js";
 
-const TRIES = 3;
+export const TRIES = 3;
 /** The first try is greedy. A second one would only repeat it. */
-const RETRY_TEMPERATURE = 0.6;
+export const RETRY_TEMPERATURE = 0.6;
 
 export interface AskOptions {
   /** For each reply. */

@@ -28,11 +28,16 @@ export function judgePrompt({ problem, steps }: ScoreRequest): JudgePrompt {
 }
 
 /** A word that the text does not hold, so that a judge who quotes the text cannot be quoting a verdict. */
-function verdictTag(text: string): string {
+export function verdictTag(text: string): string {
   if (!/verdict/i.test(text)) return "verdict";
   return `verdict_${createHash("sha256").update(text).digest("hex").slice(0, 12)}`;
 }
 
 export function tagged(name: string, text: string): string {
-  return `<${name}>\n${text.replace(MARKUP, (mark) => (mark === "<" ? "&lt;" : "&#91;"))}\n</${name}>`;
+  return `<${name}>\n${inert(text)}\n</${name}>`;
+}
+
+/** Someone else's text, in which nothing opens a tag or a turn. */
+export function inert(text: string): string {
+  return text.replace(MARKUP, (mark) => (mark === "<" ? "&lt;" : "&#91;"));
 }

@@ -15,10 +15,10 @@ export const solveRoute = route({
   reply: SolveResult,
   events: { node: SolveNode, result: SolveResult, error: ErrorBody },
   errors: ["not_found", "context_exceeded", "overloaded", "solver_unavailable", "prm_unavailable"],
-  async handle(body, { verifierFor, solver, traffic, response, signal }) {
+  async handle(body, { verifierFor, solvers, traffic, response, signal }) {
     const chosen = {
       verifier: await verifierFor(body.prm),
-      solver: body.candidates ? solver : await pickSolver(solver, body.solver, signal),
+      solver: await pickSolver(solvers, body.candidates ? undefined : body.solver, signal),
     };
     if (body.stream) openEventStream(response);
     const onNode = body.stream ? (node: SolveNode) => sendEvent(response, "node", node) : undefined;

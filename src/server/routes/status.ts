@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { packagePath } from "../../core/package-path.js";
+import { renamed } from "../../prm/registry.js";
 import { route } from "../route.js";
 
 export const healthRoute = route({
@@ -18,11 +19,15 @@ export const readyRoute = route({
   method: "get",
   path: "/ready",
   operationId: "ready",
-  summary: "Whether the PRM can score. It does not wait for a solver",
+  summary: "Whether the default PRM can score. It does not wait for a solver",
   access: "anyone",
   reply: z.object({ status: z.literal("ready"), prm: z.string(), device: z.string() }),
   errors: ["prm_unavailable"],
-  handle: async (_, { prms }) => ({ status: "ready" as const, ...(await prms.all[0].ready()) }),
+  async handle(_, { prms }) {
+    const [first] = prms.all;
+    const { prm, device } = await first.ready();
+    return { status: "ready" as const, prm: renamed(first.name, prm), device };
+  },
 });
 
 export const openApiRoute = route({

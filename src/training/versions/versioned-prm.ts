@@ -12,7 +12,7 @@ const FOLLOW_MS = 1_000;
 /** A version may have failed to load only for lack of memory. */
 const RETRY_MS = 60_000;
 
-type Runtime = Omit<RuntimeOptions, "folder">;
+type Runtime = Omit<RuntimeOptions, "folder"> & { readonly name?: string };
 
 /** A PRM whose live version can change under load. A swap is one assignment, made once the new version has scored. */
 export class VersionedPrm implements NamedPrm {
@@ -50,7 +50,7 @@ export class VersionedPrm implements NamedPrm {
   }
 
   private constructor(store: VersionStore, runtime: Runtime, notify: (message: string) => void) {
-    this.name = store.name;
+    this.name = runtime.name ?? store.name;
     this.store = store;
     this.#loaded = new LoadedVersions(store, runtime);
     this.#notify = notify;

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { messageOf, StepwiseError } from "../../../core/errors.js";
 import { findFlaws } from "../../../eval/audit/findings.js";
 import { command } from "../../command.js";
-import { openStore, withPrm } from "../../open-models.js";
+import { withPrm } from "../../open-models.js";
 import { notify, print } from "../../terminal.js";
 import { auditFlags } from "./flags.js";
 import { renderPage } from "./page.js";
@@ -24,10 +24,9 @@ export const auditCommand = command({
     // A bad path is found before the work, and an older report stays until there is a new one.
     if (html !== undefined) await open(html, "a").then((file) => file.close(), cannotWrite);
 
-    const store = await openStore(settings);
-    const { prm, ...probes } = await withPrm(settings, async ({ verifier, manifest }) => ({
+    const { prm, ...probes } = await withPrm(settings, async ({ verifier, folder }) => ({
       prm: verifier.id,
-      ...(await runProbes(verifier, store.folderOf(manifest.version), signal)),
+      ...(await runProbes(verifier, folder, signal)),
     }));
 
     const { maxLifted, maxOtherQuestion, maxNoAnswer, maxTokenGain } = settings;

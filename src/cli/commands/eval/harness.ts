@@ -43,8 +43,8 @@ export async function withSource<T>(
 ): Promise<T> {
   const { recorded, threshold } = settings;
   if (recorded !== undefined) return use({ recorded }, { threshold: threshold ?? 0.5, aggregate: "min" });
-  return withPrm(settings, ({ verifier, manifest }) =>
-    use(verifier, { threshold: threshold ?? manifest.threshold, aggregate: manifest.aggregate }),
+  return withPrm(settings, (prm) =>
+    use(prm.verifier, { threshold: threshold ?? prm.threshold, aggregate: prm.aggregate }),
   );
 }
 

@@ -7,7 +7,7 @@ import { solveReport } from "../../../eval/solve/report.js";
 import { solveProblems } from "../../../eval/solve/run.js";
 import { command } from "../../command.js";
 import { choice, integer, number, withDefault } from "../../flag.js";
-import { withModels } from "../../open-models.js";
+import { asSolverFlags, withModels } from "../../open-models.js";
 import { aggregate, prmFlags, solverFlags } from "../../shared-flags.js";
 import { evalFlags, prepareRun, publish } from "./harness.js";
 import { renderSolve, solveCharts } from "./solve-view.js";
@@ -29,7 +29,8 @@ export const solveCommand = command({
     ...prmFlags,
     ...solverFlags,
   },
-  async run(settings, [file = ""], signal) {
+  async run(given, [file = ""], signal) {
+    const settings = asSolverFlags(given);
     const { limit, seed, strategy, k, select, temperature } = settings;
     const problems = sample(await readProblems(file), limit, seed);
     const asked = {
@@ -44,7 +45,7 @@ export const solveCommand = command({
     const solverSetup = [settings.solverUrl, settings.solverModel, settings.solverDialect];
     const report = await withModels(settings, async (models) => {
       if (settings.solverUrl && !settings.solverModel) await learnName(models.solver, signal);
-      const search = { ...asked, aggregate: settings.aggregate ?? models.manifest.aggregate };
+      const search = { ...asked, aggregate: settings.aggregate ?? models.aggregate };
       const options = { ...(await prepareRun(settings, "problems")), search, solverSetup };
       const rows = await solveProblems(problems, models, options, signal);
       return {

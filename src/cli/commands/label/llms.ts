@@ -5,7 +5,7 @@ import type { JudgeOptions } from "../../../training/labelling/by-judge.js";
 import type { Sampling } from "../../../training/labelling/solutions.js";
 import type { Setup } from "../../../training/labelling/store.js";
 import type { Settings } from "../../flag.js";
-import { createSolver } from "../../open-models.js";
+import { asSolverFlags, createSolver } from "../../open-models.js";
 import type { judgeFlags, labelFlags } from "./flags.js";
 
 type LabelSettings = Settings<typeof labelFlags>;
@@ -21,13 +21,13 @@ export class Llms {
 
   constructor(settings: LabelSettings) {
     const { temperature, maxSampleTokens: maxTokens, seed } = settings;
-    this.#settings = settings;
+    this.#settings = asSolverFlags(settings);
     this.#solver = createSolver(settings);
     this.sampling = { solver: this.#solver, temperature, maxTokens, seed };
   }
 
   judging(settings: JudgeSettings): JudgeOptions {
-    this.#judge ??= this.#createJudge(settings);
+    this.#judge ??= this.#createJudge(asSolverFlags(settings));
     return { judge: this.#judge, maxTokens: settings.judgeMaxTokens, seed: settings.seed };
   }
 

@@ -1,0 +1,131 @@
+import { z } from "zod";
+import { StepwiseError } from "../core/errors.js";
+import { excerpt, validate } from "../core/validate.js";
+import { Aggregate } from "../core/verify-schema.js";
+import { REMOTE_KINDS, type RemotePrmOptions } from "../prm/remote/settings.js";
+import { dialectNames } from "../solver/openai/dialects.js";
+import { parseYaml } from "./config-file.js";
+import { type Flag, integer, kebab, number, toggle } from "./flag.js";
+
+/** It starts with a letter, as an object would put a name like `7` first, and the first is the default. */
+const NAME = /^[a-z][\w.-]{0,63}$/i;
+
+/** Every value in the YAML is a text, and is read as a flag's is. */
+function asFlag<T>({ parse, expects }: Flag<T>): z.ZodType<T> {
+  return z
+    .string()
+    .refine((text) => parse(text) !== undefined, `must be ${expects}`)
+    .transform((text) => parse(text) as T);
+}
+
+const Filled = z.string().min(1);
+const Url = z.string().refine((text) => /^https?:/i.test(text) && URL.canParse(text), "must be an HTTP URL");
+const access = {
+  key: Filled.optional(),
+  "key-env": Filled.optional(),
+  concurrency: asFlag(integer("", 1, 4096)).optional(),
+};
+
+const SolverEntry = z.strictObject({
+  url: Url.optional(),
+  model: Filled.optional(),
+  dialect: z.enum(dialectNames).default("auto"),
+  ...access,
+});
+const FolderEntry = z.strictObject({ folder: Filled.optional() });
+const remote = {
+  kind: z.enum(REMOTE_KINDS),
+  url: Url,
+  model: Filled,
+  ...access,
+  threshold: asFlag(number("", 0, 1)).optional(),
+  aggregate: Aggregate.optional(),
+};
+const PoolingEntry = z.strictObject({
+  ...remote,
+  template: z.strictObject({ problem: z.string(), step: z.string() }).optional(),
+});
+const TrainedJudgeEntry = z.strictObject({
+  ...remote,
+  votes: asFlag(integer("", 1, 256)).optional(),
+  "max-tokens": asFlag(integer("", 1)).optional(),
+});
+const JudgeEntry = TrainedJudgeEntry.extend({ critique: asFlag(toggle("")).optional() });
+
+export type SolverEntry = Omit<z.infer<typeof SolverEntry>, "key-env">;
+/** With no folder, it is the bundled PRM. */
+export type PrmEntry = RemotePrmOptions | z.infer<typeof FolderEntry>;
+type Fields = Record<string, unknown>;
+
+export const namedSolvers = named(
+  "solvers",
+  "solvers by name, such as '{big: {url: …, model: …}}'",
+  (fields, subject): SolverEntry => withKey(read(SolverEntry, fields, subject), subject),
+);
+
+export const namedPrms = named(
+  "prms",
+  "PRMs by name, such as '{mine: {folder: …}, qwen: {kind: vllm, url: …, model: …}}'",
+  (fields, subject): PrmEntry => {
+    if (!("url" in fields || "kind" in fields)) return read(FolderEntry, fields, subject);
+    if (fields.kind === "vllm") return withKey(read(PoolingEntry, fields, subject), subject);
+    const schema = fields.kind === "judge" ? JudgeEntry : TrainedJudgeEntry;
+    const { "max-tokens": maxTokens, ...entry } = read(schema, fields, subject);
+    return withKey({ ...entry, maxTokens }, subject);
+  },
+);
+
+/** A map in the config file, or the same map as one line of YAML or JSON in a flag or a variable. */
+function named<Entry>(
+  setting: string,
+  help: string,
+  readEntry: (fields: Fields, subject: string) => Entry,
+): Flag<ReadonlyMap<string, Entry>> {
+  const parse = (text: string): Map<string, Entry> | undefined => {
+    const map = parseYaml(text, `\`${setting}\``);
+    if (!isMap(map, NAME)) return undefined;
+    const entries = Object.entries(map).map(([name, entry]): [string, Entry] => {
+      const subject = `\`${setting}.${name}\``;
+      // With no space after its colon, a key would be taken for a field's name, and be quoted.
+      if (!isMap(entry, /^[a-z_-]+$/i))
+        throw new StepwiseError("invalid_config", `${subject} must be a map. Write \`field: value\` pairs.`);
+      const fields = Object.entries(entry).map(([field, value]) => [kebab(field), value]);
+      return [name, readEntry(Object.fromEntries(fields), subject)];
+    });
+    return new Map(entries);
+  };
+  const expects = "a map from names to settings. A name is a letter, then letters, digits, `.`, `_` or `-`";
+  return { help, placeholder: "yaml", expects, parse };
+}
+
+function isMap(value: unknown, keys: RegExp): value is Fields {
+  return (
+    value instanceof Object && !Array.isArray(value) && Object.keys(value).every((key) => keys.test(key))
+  );
+}
+
+function read<Schema extends z.ZodType>(schema: Schema, fields: Fields, subject: string): z.output<Schema> {
+  return validate(schema, fields, { code: "invalid_config", subject });
+}
+
+function withKey<Entry extends { key?: string; "key-env"?: string }>(
+  { "key-env": variable, ...entry }: Entry,
+  subject: string,
+): Omit<Entry, "key-env"> {
+  if (variable === undefined) return entry;
+  const key = process.env[variable]?.trim();
+  if (key) return { ...entry, key };
+  // The name is not quoted, as someone may have put the key itself there.
+  throw new StepwiseError(
+    "invalid_config",
+    `The variable that \`key-env\` of ${subject} names is empty. Set it.`,
+  );
+}
+
+export function noSuchName(flag: string, name: string, known: Iterable<string> = []): StepwiseError {
+  const remedy = [...known].join(" or ") || `a name from --${flag}s, which is not set`;
+  return new StepwiseError(
+    "invalid_config",
+    `--${flag} names \`${excerpt(name)}\`, which is not configured. Use ${remedy}.`,
+  );
+}
