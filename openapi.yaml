@@ -217,6 +217,818 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
+  /v1/chat/completions:
+    post:
+      operationId: createChatCompletion
+      summary: OpenAI's chat completions, with a search where it can help
+      security:
+        - apiKey: []
+        - {}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ChatCompletionRequest"
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  choices:
+                    type: array
+                    items:
+                      type: object
+                      properties: {}
+                      additionalProperties: {}
+                  stepwise:
+                    type: object
+                    properties:
+                      answer:
+                        description: Null where no finished solution gives one.
+                        type:
+                          - string
+                          - "null"
+                      solution:
+                        description: The winner's text, verbatim. Null where none was finished.
+                        type:
+                          - string
+                          - "null"
+                      steps:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            text:
+                              type: string
+                            score:
+                              type: number
+                              minimum: 0
+                              maximum: 1
+                              description: "`model_score`, capped by a refutation."
+                            model_score:
+                              type: number
+                              minimum: 0
+                              maximum: 1
+                              description: The learned model's score.
+                            checks:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  kind:
+                                    type: string
+                                    description: Which check spoke, such as `arithmetic`.
+                                  status:
+                                    type: string
+                                    enum:
+                                      - verified
+                                      - refuted
+                                  claim:
+                                    type: string
+                                    description: What the step asserts.
+                                  expected:
+                                    description: The right value, where the claim is refuted.
+                                    type: string
+                                  counterexample:
+                                    description: Values for which a refuted claim fails.
+                                    type: string
+                                required:
+                                  - kind
+                                  - status
+                                  - claim
+                            start:
+                              description: Where the step starts in `solution`, in Unicode code points.
+                              type: integer
+                              minimum: 0
+                              maximum: 9007199254740991
+                            end:
+                              description: Where it ends, exclusive.
+                              type: integer
+                              minimum: 0
+                              maximum: 9007199254740991
+                          required:
+                            - text
+                            - score
+                            - model_score
+                            - checks
+                        description: The winner's steps, as /verify gives them. Empty if it has no score.
+                      score:
+                        anyOf:
+                          - type: number
+                            minimum: 0
+                            maximum: 1
+                          - type: "null"
+                        description: The winner's score. This and the next four are null if it has none.
+                      verdict:
+                        anyOf:
+                          - type: string
+                            enum:
+                              - refuted
+                              - suspect
+                              - incomplete
+                              - no_error_found
+                            description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
+                              `off_topic`."
+                          - type: "null"
+                      threshold:
+                        anyOf:
+                          - type: number
+                            minimum: 0
+                            maximum: 1
+                          - type: "null"
+                      first_error:
+                        anyOf:
+                          - type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          - type: "null"
+                        description: The first step whose score is under `threshold`.
+                      first_refuted:
+                        anyOf:
+                          - type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          - type: "null"
+                        description: The first step that an exact check refutes.
+                      confidence:
+                        type: number
+                        minimum: 0
+                        maximum: 1
+                        description: The share of the vote that backs `answer`, weighted by score unless `select` is `majority`, with
+                          one more vote set aside for an answer not yet seen. It measures support, and is not
+                          a calibrated probability.
+                      strategy:
+                        type: string
+                        enum:
+                          - auto
+                          - best_of_k
+                          - beam
+                          - mcts
+                          - dvts
+                          - particle
+                          - majority
+                        description: How solutions are searched for.
+                      select:
+                        type: string
+                        enum:
+                          - weighted
+                          - best
+                          - majority
+                          - hmr
+                          - wrf
+                        description: The rule that chose the winner.
+                      solver:
+                        description: The solver's model. Null where `candidates` were sent.
+                        type:
+                          - string
+                          - "null"
+                      prm:
+                        type: string
+                        description: "`name@version` of the PRM that scored."
+                      candidates:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            solution:
+                              type: string
+                            answer:
+                              type:
+                                - string
+                                - "null"
+                            answer_marked:
+                              type: boolean
+                              description: Whether the text marks its answer. If not, `answer` is the last step's last expression.
+                            score:
+                              anyOf:
+                                - type: number
+                                  minimum: 0
+                                  maximum: 1
+                                - type: "null"
+                              description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
+                                ran out."
+                            node:
+                              type: string
+                              description: The `id` of the node that ends it.
+                          required:
+                            - solution
+                            - answer
+                            - answer_marked
+                            - score
+                            - node
+                        description: Every finished solution; those sent to us keep their order.
+                      selected:
+                        anyOf:
+                          - type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          - type: "null"
+                        description: The winner's index in `candidates`.
+                      votes:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            answer:
+                              type: string
+                              description: One spelling of the answer.
+                            count:
+                              type: integer
+                              minimum: 1
+                              maximum: 9007199254740991
+                              description: Candidates that give an answer of this value.
+                          required:
+                            - answer
+                            - count
+                        description: The distinct answers, the commonest first.
+                      lost:
+                        type: object
+                        properties:
+                          failed:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: The solver failed on them, even after its retries.
+                          cut:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: They ran into `max_sample_tokens`, the budget or the solver's context.
+                        required:
+                          - failed
+                          - cut
+                        description: Samples that gave no candidate, and so why there may be fewer than k.
+                      stop_reason:
+                        type: string
+                        enum:
+                          - completed
+                          - settled
+                          - unsettled
+                          - budget
+                          - deadline
+                        description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
+                          samples were unlikely to change the answer, or to settle it. `budget` and
+                          `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
+                      usage:
+                        type: object
+                        properties:
+                          solver_calls:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          solver_prompt_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          solver_completion_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: All output, including pruned, failed and cancelled samples.
+                          prm_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: Tokens that the PRM really computed.
+                          cached_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: Tokens that it did not need to.
+                        required:
+                          - solver_calls
+                          - solver_prompt_tokens
+                          - solver_completion_tokens
+                          - prm_tokens
+                          - cached_tokens
+                    required:
+                      - answer
+                      - solution
+                      - steps
+                      - score
+                      - verdict
+                      - threshold
+                      - first_error
+                      - first_refuted
+                      - confidence
+                      - strategy
+                      - select
+                      - solver
+                      - prm
+                      - candidates
+                      - selected
+                      - votes
+                      - lost
+                      - stop_reason
+                      - usage
+                required:
+                  - choices
+                additionalProperties: {}
+                description: As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.
+            text/event-stream:
+              schema:
+                type: string
+                description: "With `stream`: server-sent events whose data is JSON: as in OpenAI's API."
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "413":
+          description: "`payload_too_large`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`context_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "502":
+          description: "`solver_unavailable`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`prm_unavailable`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /v1/responses:
+    post:
+      operationId: createResponse
+      summary: OpenAI's responses, with a search where it can help
+      security:
+        - apiKey: []
+        - {}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ResponseRequest"
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  output:
+                    type: array
+                    items:
+                      type: object
+                      properties: {}
+                      additionalProperties: {}
+                  stepwise:
+                    type: object
+                    properties:
+                      answer:
+                        description: Null where no finished solution gives one.
+                        type:
+                          - string
+                          - "null"
+                      solution:
+                        description: The winner's text, verbatim. Null where none was finished.
+                        type:
+                          - string
+                          - "null"
+                      steps:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            text:
+                              type: string
+                            score:
+                              type: number
+                              minimum: 0
+                              maximum: 1
+                              description: "`model_score`, capped by a refutation."
+                            model_score:
+                              type: number
+                              minimum: 0
+                              maximum: 1
+                              description: The learned model's score.
+                            checks:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  kind:
+                                    type: string
+                                    description: Which check spoke, such as `arithmetic`.
+                                  status:
+                                    type: string
+                                    enum:
+                                      - verified
+                                      - refuted
+                                  claim:
+                                    type: string
+                                    description: What the step asserts.
+                                  expected:
+                                    description: The right value, where the claim is refuted.
+                                    type: string
+                                  counterexample:
+                                    description: Values for which a refuted claim fails.
+                                    type: string
+                                required:
+                                  - kind
+                                  - status
+                                  - claim
+                            start:
+                              description: Where the step starts in `solution`, in Unicode code points.
+                              type: integer
+                              minimum: 0
+                              maximum: 9007199254740991
+                            end:
+                              description: Where it ends, exclusive.
+                              type: integer
+                              minimum: 0
+                              maximum: 9007199254740991
+                          required:
+                            - text
+                            - score
+                            - model_score
+                            - checks
+                        description: The winner's steps, as /verify gives them. Empty if it has no score.
+                      score:
+                        anyOf:
+                          - type: number
+                            minimum: 0
+                            maximum: 1
+                          - type: "null"
+                        description: The winner's score. This and the next four are null if it has none.
+                      verdict:
+                        anyOf:
+                          - type: string
+                            enum:
+                              - refuted
+                              - suspect
+                              - incomplete
+                              - no_error_found
+                            description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
+                              `off_topic`."
+                          - type: "null"
+                      threshold:
+                        anyOf:
+                          - type: number
+                            minimum: 0
+                            maximum: 1
+                          - type: "null"
+                      first_error:
+                        anyOf:
+                          - type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          - type: "null"
+                        description: The first step whose score is under `threshold`.
+                      first_refuted:
+                        anyOf:
+                          - type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          - type: "null"
+                        description: The first step that an exact check refutes.
+                      confidence:
+                        type: number
+                        minimum: 0
+                        maximum: 1
+                        description: The share of the vote that backs `answer`, weighted by score unless `select` is `majority`, with
+                          one more vote set aside for an answer not yet seen. It measures support, and is not
+                          a calibrated probability.
+                      strategy:
+                        type: string
+                        enum:
+                          - auto
+                          - best_of_k
+                          - beam
+                          - mcts
+                          - dvts
+                          - particle
+                          - majority
+                        description: How solutions are searched for.
+                      select:
+                        type: string
+                        enum:
+                          - weighted
+                          - best
+                          - majority
+                          - hmr
+                          - wrf
+                        description: The rule that chose the winner.
+                      solver:
+                        description: The solver's model. Null where `candidates` were sent.
+                        type:
+                          - string
+                          - "null"
+                      prm:
+                        type: string
+                        description: "`name@version` of the PRM that scored."
+                      candidates:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            solution:
+                              type: string
+                            answer:
+                              type:
+                                - string
+                                - "null"
+                            answer_marked:
+                              type: boolean
+                              description: Whether the text marks its answer. If not, `answer` is the last step's last expression.
+                            score:
+                              anyOf:
+                                - type: number
+                                  minimum: 0
+                                  maximum: 1
+                                - type: "null"
+                              description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
+                                ran out."
+                            node:
+                              type: string
+                              description: The `id` of the node that ends it.
+                          required:
+                            - solution
+                            - answer
+                            - answer_marked
+                            - score
+                            - node
+                        description: Every finished solution; those sent to us keep their order.
+                      selected:
+                        anyOf:
+                          - type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          - type: "null"
+                        description: The winner's index in `candidates`.
+                      votes:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            answer:
+                              type: string
+                              description: One spelling of the answer.
+                            count:
+                              type: integer
+                              minimum: 1
+                              maximum: 9007199254740991
+                              description: Candidates that give an answer of this value.
+                          required:
+                            - answer
+                            - count
+                        description: The distinct answers, the commonest first.
+                      lost:
+                        type: object
+                        properties:
+                          failed:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: The solver failed on them, even after its retries.
+                          cut:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: They ran into `max_sample_tokens`, the budget or the solver's context.
+                        required:
+                          - failed
+                          - cut
+                        description: Samples that gave no candidate, and so why there may be fewer than k.
+                      stop_reason:
+                        type: string
+                        enum:
+                          - completed
+                          - settled
+                          - unsettled
+                          - budget
+                          - deadline
+                        description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
+                          samples were unlikely to change the answer, or to settle it. `budget` and
+                          `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
+                      usage:
+                        type: object
+                        properties:
+                          solver_calls:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          solver_prompt_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                          solver_completion_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: All output, including pruned, failed and cancelled samples.
+                          prm_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: Tokens that the PRM really computed.
+                          cached_tokens:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: Tokens that it did not need to.
+                        required:
+                          - solver_calls
+                          - solver_prompt_tokens
+                          - solver_completion_tokens
+                          - prm_tokens
+                          - cached_tokens
+                    required:
+                      - answer
+                      - solution
+                      - steps
+                      - score
+                      - verdict
+                      - threshold
+                      - first_error
+                      - first_refuted
+                      - confidence
+                      - strategy
+                      - select
+                      - solver
+                      - prm
+                      - candidates
+                      - selected
+                      - votes
+                      - lost
+                      - stop_reason
+                      - usage
+                required:
+                  - output
+                additionalProperties: {}
+                description: As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.
+            text/event-stream:
+              schema:
+                type: string
+                description: "With `stream`: server-sent events whose data is JSON: as in OpenAI's API."
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "413":
+          description: "`payload_too_large`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`context_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "502":
+          description: "`solver_unavailable`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`prm_unavailable`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /v1/models:
+    get:
+      operationId: listModels
+      summary: The names that `model` can take
+      security:
+        - apiKey: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  object:
+                    type: string
+                    const: list
+                  data:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        object:
+                          type: string
+                          const: model
+                        created:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        owned_by:
+                          type: string
+                      required:
+                        - id
+                        - object
+                        - created
+                        - owned_by
+                required:
+                  - object
+                  - data
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "502":
+          description: "`solver_unavailable`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
   /feedback:
     post:
       operationId: sendFeedback
@@ -725,7 +1537,7 @@ paths:
   /ready:
     get:
       operationId: ready
-      summary: Whether the PRM can score. It does not wait for a solver
+      summary: Whether the default PRM can score. It does not wait for a solver
       responses:
         "200":
           description: Success.
@@ -1045,6 +1857,181 @@ components:
           type: number
           minimum: 0
       additionalProperties: false
+    ChatCompletionRequest:
+      type: object
+      properties:
+        model:
+          description: A solver or its model, else the default solver answers. It may end in `@strategy`, `@strategy:k`
+            or `@off`.
+          type: string
+        stream:
+          description: Reply with OpenAI's server-sent events.
+          type:
+            - boolean
+            - "null"
+        search:
+          anyOf:
+            - $ref: "#/components/schemas/SearchOptions"
+            - type: "null"
+        messages:
+          minItems: 1
+          type: array
+          items:
+            type: object
+            properties:
+              role:
+                type: string
+            required:
+              - role
+            additionalProperties: {}
+      required:
+        - messages
+      additionalProperties: {}
+      description: As in OpenAI's API. Other fields go on to the solver.
+    ResponseRequest:
+      type: object
+      properties:
+        model:
+          description: A solver or its model, else the default solver answers. It may end in `@strategy`, `@strategy:k`
+            or `@off`.
+          type: string
+        stream:
+          description: Reply with OpenAI's server-sent events.
+          type:
+            - boolean
+            - "null"
+        search:
+          anyOf:
+            - $ref: "#/components/schemas/SearchOptions"
+            - type: "null"
+        input:
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                type: object
+                properties: {}
+                additionalProperties: {}
+      additionalProperties: {}
+      description: As in OpenAI's API. Other fields go on to the solver.
+    SearchOptions:
+      type: object
+      properties:
+        problem:
+          description: The question.
+          type: string
+          maxLength: 400000
+          pattern: \S
+        strategy:
+          type: string
+          enum:
+            - auto
+            - best_of_k
+            - beam
+            - mcts
+            - dvts
+            - particle
+            - majority
+          description: How solutions are searched for.
+        k:
+          description: "Effort, the same for every strategy: about the output of k whole samples. A ceiling for `auto`."
+          type: integer
+          minimum: 1
+          maximum: 256
+        budget:
+          description: Hard limits. When one is reached, the best finished solution is returned.
+          type: object
+          properties:
+            max_tokens:
+              description: The solver's output tokens, in all.
+              type: integer
+              minimum: 1
+              maximum: 9007199254740991
+            max_seconds:
+              description: Wall time of the search.
+              type: number
+              exclusiveMinimum: 0
+              maximum: 86400
+          additionalProperties: false
+        select:
+          type: string
+          enum:
+            - weighted
+            - best
+            - majority
+            - hmr
+            - wrf
+          description: "How the winner is chosen among finished solutions: `weighted` by default, and `majority` under
+            the strategy of that name."
+        candidates:
+          description: Solutions that you already have. One of them is chosen, and no solver is called.
+          minItems: 1
+          maxItems: 256
+          type: array
+          items:
+            type: string
+            maxLength: 400000
+        solver:
+          description: The solver's model.
+          type: string
+          minLength: 1
+          maxLength: 256
+        prm:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: A configured PRM's name, or `name@version` to hold a reward fixed.
+        aggregate:
+          type: string
+          enum:
+            - min
+            - last
+            - product
+            - mean
+          description: How step scores become the solution's score. The PRM's manifest gives the default.
+        temperature:
+          description: The solver's sampling temperature.
+          type: number
+          minimum: 0
+          maximum: 2
+        seed:
+          description: Repeats a search, as far as the solver honours seeds.
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        max_sample_tokens:
+          description: The most output tokens in one solution. One that is cut off there does not vote.
+          type: integer
+          minimum: 1
+          maximum: 131072
+        max_steps:
+          description: The greatest depth of a step search. At that depth a path is run to its end.
+          type: integer
+          minimum: 1
+          maximum: 1024
+        beam_width:
+          description: "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default,
+            rounded up, and never more than k."
+          type: integer
+          minimum: 1
+          maximum: 256
+        branching:
+          description: "`mcts`: steps sampled each time a node is expanded."
+          type: integer
+          minimum: 1
+          maximum: 256
+        exploration:
+          description: "`mcts`: the weight of UCT's bonus for little-visited nodes. At 0 only scores count."
+          type: number
+          minimum: 0
+          maximum: 100
+        resample_temperature:
+          description: "`particle`: divides the particles' log-weights. Lower follows the scores more closely."
+          type: number
+          minimum: 0.01
+          maximum: 100
+      additionalProperties: false
+      description: Asks for a search, with the options of /solve.
     Verification:
       type: object
       properties:
@@ -1504,6 +2491,17 @@ components:
         warning:
           description: Why that is not the version that was last activated.
           type: string
+        remote:
+          description: Set where another server runs it. It then has one version, and cannot be trained.
+          type: object
+          properties:
+            kind:
+              type: string
+            model:
+              type: string
+          required:
+            - kind
+            - model
         versions:
           type: array
           items:

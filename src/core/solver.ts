@@ -1,3 +1,5 @@
+import type { Conversation } from "./conversation.js";
+
 /** A solution, whole or in part, as the solver wrote it. */
 export interface Path {
   readonly problem: string;
@@ -37,6 +39,10 @@ export interface ExtendOptions {
   readonly temperature: number;
   /** The continuations use `seed`, `seed + 1` and so on. */
   readonly seed?: number;
+  /** Takes the place of the prompt that is written from the path's problem. */
+  readonly conversation?: Conversation;
+  /** Told of a continuation's text each time that it grows, by a solver that has no `relay`. */
+  readonly onText?: (text: string) => void;
   /**
    * Told of all that is spent, by failed and cancelled calls too, before the continuation that spent it
    * settles. Each report adds to the earlier ones.
@@ -44,11 +50,25 @@ export interface ExtendOptions {
   readonly onUsage: (usage: SolverUsage) => void;
 }
 
+/** A request in OpenAI's API, for a server to answer itself. */
+export interface Relayed {
+  /** Below the base URL, such as `/chat/completions`. */
+  readonly path: `/${string}`;
+  readonly body: object;
+}
+
 export interface Solver {
   /** The model's name, as replies give it. */
   readonly name: string;
   /** For a solver that has to ask its server for `name`. It rejects as a continuation does. */
   findName?(signal: AbortSignal): Promise<string>;
+  /** For a solver that serves more models than one: `name`, and then the others. */
+  findModels?(signal: AbortSignal): Promise<string[]>;
+  /**
+   * For a solver that is a server: sends it a request as it is, once, and has `read` take the reply, a refusal
+   * included. Rejects with `solver_unavailable` where there is no reply, and a reply that breaks off fails so too.
+   */
+  relay?<T>(request: Relayed, read: (reply: Response) => Promise<T>, signal: AbortSignal): Promise<T>;
   /**
    * Starts `n` continuations of an open path, each one step long or run to the end. They settle one by one,
    * so that a failure or a deadline costs only the samples that it hits. A continuation rejects with

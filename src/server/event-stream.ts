@@ -1,7 +1,7 @@
 import type { Response } from "express";
 
 /** Under the minute after which most proxies drop a silent connection. */
-const KEEP_ALIVE_MS = 15_000;
+export const KEEP_ALIVE_MS = 15_000;
 
 /** Turns the reply into server-sent events. */
 export function openEventStream(response: Response): void {
@@ -11,8 +11,12 @@ export function openEventStream(response: Response): void {
     "x-accel-buffering": "no",
   });
   response.flushHeaders();
-  const keepAlive = setInterval(() => write(response, ": keep-alive\n\n"), KEEP_ALIVE_MS);
-  response.once("close", () => clearInterval(keepAlive));
+  const timer = setInterval(() => keepAlive(response), KEEP_ALIVE_MS);
+  response.once("close", () => clearInterval(timer));
+}
+
+export function keepAlive(response: Response): void {
+  write(response, ": keep-alive\n\n");
 }
 
 export function sendEvent(response: Response, event: string, data: unknown): void {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { ErrorCode } from "../core/errors.js";
 import { FeedbackRequest } from "../core/feedback-schema.js";
 import { GateReport, Lineage } from "../core/gate-schema.js";
+import { ChatCompletionRequest, ResponseRequest, SearchOptions } from "../core/openai-schema.js";
 import { PrmInfo, PrmVersion } from "../core/prm-schema.js";
 import { Round } from "../core/round-schema.js";
 import { Run, RunRequest, RunSummary } from "../core/run-schema.js";
@@ -20,7 +21,16 @@ import { BatchResult } from "./routes/verify.js";
 const BODY_ERRORS: ErrorCode[] = ["invalid_request", "payload_too_large", "unsupported_media_type"];
 
 const named = z.registry<{ id: string }>();
-const requests = { VerifyRequest, BatchRequest, SolveRequest, FeedbackRequest, RunRequest };
+const requests = {
+  VerifyRequest,
+  BatchRequest,
+  SolveRequest,
+  FeedbackRequest,
+  RunRequest,
+  ChatCompletionRequest,
+  ResponseRequest,
+  SearchOptions,
+};
 const replies = {
   Verification,
   ScoredStep,
@@ -111,7 +121,7 @@ function operation(route: Route): object {
 
 function eventStream(events: NonNullable<Route["events"]>): object {
   const kinds = Object.entries(events).map(([event, schema]) => `\`${event}\` (${named.get(schema)?.id})`);
-  const description = `With \`stream\`: server-sent events whose data is JSON: ${kinds.join(", ")}.`;
+  const description = `With \`stream\`: server-sent events whose data is JSON: ${kinds.join(", ") || "as in OpenAI's API"}.`;
   return { "text/event-stream": { schema: { type: "string", description } } };
 }
 

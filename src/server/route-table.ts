@@ -1,5 +1,6 @@
 import type { Route } from "./route.js";
 import { feedbackRoute } from "./routes/feedback.js";
+import { chatCompletionsRoute, modelsRoute, responsesRoute } from "./routes/openai.js";
 import { activateRoute, keepRoute, listPrmsRoute } from "./routes/prms.js";
 import { cancelRunRoute, getRunRoute, listRunsRoute, startRunRoute } from "./routes/runs.js";
 import { solveRoute } from "./routes/solve.js";
@@ -10,6 +11,9 @@ export const routes: readonly Route[] = [
   verifyRoute,
   verifyBatchRoute,
   solveRoute,
+  chatCompletionsRoute,
+  responsesRoute,
+  modelsRoute,
   feedbackRoute,
   listPrmsRoute,
   activateRoute,

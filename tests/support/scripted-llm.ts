@@ -3,12 +3,15 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { textOf } from "../../src/core/conversation.js";
+import { requestToContinue } from "../../src/solver/prompt.js";
 
 type Dialect = "vllm" | "sglang" | "llamacpp" | "ollama" | "deepseek" | "openai";
 
 export interface ChatBody extends Record<string, unknown> {
   messages: { role: string; content: string; prefix?: boolean }[];
   seed?: number;
+  tools?: { function: { name: string } }[];
   stream_options?: { include_usage?: boolean; continuous_usage_stats?: boolean };
 }
 
@@ -21,6 +24,8 @@ export interface Script {
   rewrite?: (text: string, body: ChatBody) => string;
   /** Sees each request first, and returns true if it has answered. */
   intercept?: (response: ServerResponse, request: Recorded) => boolean | undefined;
+  /** What it passes to the first tool that it is offered. Once it has a tool's result, it writes `solution`. */
+  toolArguments?: string;
   tokenDelayMs?: number;
   contextTokens?: number;
   quirks?: ("trims-prefill" | "prefill-as-reasoning" | "ignores-stream" | "no-usage")[];
@@ -72,18 +77,47 @@ export async function startScriptedLlm(script: Script) {
       );
     }
     stats.mostActive = Math.max(stats.mostActive, ++stats.active);
-    await complete(request.body, response);
+    if (request.body.tools && request.body.messages.at(-1)?.role !== "tool") callTool(request.body, response);
+    else await complete(request.body, response);
     stats.active--;
   });
+
+  function callTool(body: ChatBody, response: ServerResponse) {
+    const { toolArguments = "{}" } = script;
+    const name = body.tools?.[0]?.function.name;
+    const call = (given: string) => ({
+      id: "call_1",
+      type: "function",
+      function: { name, arguments: given },
+    });
+    const usage = { prompt_tokens: promptLength(body), completion_tokens: 1 };
+    const finish_reason = "tool_calls";
+    stats.calls++;
+    if (!body.stream) {
+      const message = { role: "assistant", content: null, tool_calls: [call(toolArguments)] };
+      return sendJson(response, 200, { choices: [{ index: 0, message, finish_reason }], usage });
+    }
+    const deltas = [
+      { role: "assistant", tool_calls: [{ index: 0, ...call("") }] },
+      ...tokenize(toolArguments).map((piece) => ({
+        tool_calls: [{ index: 0, function: { arguments: piece } }],
+      })),
+    ];
+    const choices = [...deltas.map((delta) => ({ delta })), { delta: {}, finish_reason }];
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for (const choice of choices)
+      response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`);
+    return response.end("data: [DONE]\n\n");
+  }
 
   async function complete(body: ChatBody, response: ServerResponse) {
     const has = (quirk: NonNullable<Script["quirks"]>[number]) => script.quirks?.includes(quirk);
     const prefill = prefillOf(dialect, body);
     // A last assistant turn that is not continued is a finished turn, after which a model starts again.
-    const asked = body.messages.at(-1)?.role === "user";
+    const asked = body.messages.at(-1)?.content === requestToContinue;
     const written =
       (asked ? body.messages.findLast((turn) => turn.role === "assistant")?.content : prefill) ?? "";
-    const call = { prompt: body.messages[0]?.content ?? "", seed: body.seed ?? stats.calls, written };
+    const call = { prompt: textIn(body.messages[0]), seed: body.seed ?? stats.calls, written };
     const solution = typeof script.solution === "string" ? script.solution : script.solution(call);
     const done = written.trim() ? written.trim().split(/\n{2,}/).length : 0;
     const rest = solution
@@ -141,8 +175,12 @@ export async function startScriptedLlm(script: Script) {
   };
 }
 
+function textIn(turn?: ChatBody["messages"][number]) {
+  return turn?.content ? textOf(turn) : "";
+}
+
 function promptLength(body: ChatBody) {
-  return body.messages.reduce((sum, turn) => sum + tokenize(turn.content).length + 3, 0);
+  return body.messages.reduce((sum, turn) => sum + tokenize(textIn(turn)).length + 3, 0);
 }
 
 function prefillOf(dialect: Dialect, body: ChatBody) {

@@ -1,5 +1,5 @@
 import type { ChatHistoryItem, ChatWrapper, LlamaModel, Token } from "node-llama-cpp";
-import type { ChatMessage } from "../../core/chat.js";
+import { type TextTurn, textOf } from "../../core/conversation.js";
 import type { Path } from "../../core/solver.js";
 import { promptFor } from "../prompt.js";
 
@@ -22,19 +22,20 @@ export class ChatTokens {
   }
 
   /** The path's text is kept from the template, which may trim it. */
-  encode({ problem, text }: Path): Token[] {
+  encode({ problem, text }: Path, messages?: readonly TextTurn[]): Token[] {
     return [
-      ...this.encodeChat([{ role: "user", content: promptFor(problem) }]),
+      ...this.encodeChat(messages ?? [{ role: "user", content: promptFor(problem) }]),
       ...this.#encodeOpenText(text),
     ];
   }
 
   /** Only the template's own markers become special tokens. */
-  encodeChat(messages: readonly ChatMessage[]): Token[] {
-    const turns = messages.map(
-      ({ role, content }): ChatHistoryItem =>
-        role === "assistant" ? { type: "model", response: [content] } : { type: role, text: content },
-    );
+  encodeChat(messages: readonly TextTurn[]): Token[] {
+    const turns = messages.map((turn): ChatHistoryItem => {
+      const text = textOf(turn);
+      if (turn.role === "assistant") return { type: "model", response: [text] };
+      return { type: turn.role === "user" ? "user" : "system", text };
+    });
     const { contextText } = this.#template.generateContextState({
       chatHistory: [...turns, { type: "model", response: [] }],
     });

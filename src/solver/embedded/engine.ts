@@ -2,12 +2,14 @@ import { randomInt } from "node:crypto";
 import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
+import { type TextTurn, textOf } from "../../core/conversation.js";
 import { type ExtendOptions, noUsage, type Path, rootPath } from "../../core/solver.js";
 import { chatTooLong, endOverflowed } from "../overflow.js";
 import { type Cut, cutContinuation, Draft } from "../step-cut.js";
 import { partThinking } from "../thinking.js";
 import { abortable } from "../waiting.js";
 import type { ChatTokens } from "./chat-tokens.js";
+import { Sampling } from "./sampling.js";
 
 /** Above what any tokenizer averages on real text. A longer text is refused unread, as tokenizing blocks. */
 const mostCharactersPerToken = 12;
@@ -38,7 +40,9 @@ export class Engine {
   }
 
   async extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path> {
-    const prompt = this.#fitting(path.problem.length + path.text.length, () => this.#tokens.encode(path));
+    const messages = options.conversation?.messages;
+    const characters = (messages ? lengthOf(messages) : path.problem.length) + path.text.length;
+    const prompt = this.#fitting(characters, () => this.#tokens.encode(path, messages));
     return prompt ? this.#continue(prompt, path, options, signal) : endOverflowed(path, this.#capacity);
   }
 
@@ -47,8 +51,7 @@ export class Engine {
     options: ChatOptions,
     signal: AbortSignal,
   ): Promise<ChatReply> {
-    const characters = messages.reduce((sum, { content }) => sum + content.length, 0);
-    const prompt = this.#fitting(characters, () => this.#tokens.encodeChat(messages));
+    const prompt = this.#fitting(lengthOf(messages), () => this.#tokens.encodeChat(messages));
     if (!prompt) throw chatTooLong(this.#capacity);
     let usage = noUsage;
     const onUsage: ExtendOptions["onUsage"] = (spent) => {
@@ -117,10 +120,11 @@ export class Engine {
     sequence: LlamaContextSequence,
     prompt: Token[],
     path: Path,
-    { until, maxTokens, temperature, seed = randomInt(2 ** 31) }: ExtendOptions,
+    { until, maxTokens, temperature, seed = randomInt(2 ** 31), conversation, onText }: ExtendOptions,
     spent: Spent,
     signal: AbortSignal,
   ): Promise<Cut> {
+    const sampling = new Sampling(conversation?.settings);
     // The last token is always read again, because its logits are not kept.
     await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
     while (prompt.length - sequence.nextTokenIndex > promptPartTokens) {
@@ -130,15 +134,23 @@ export class Engine {
     }
     const draft = new Draft();
     const decode = this.#tokens.decoder(prompt);
-    for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), {
-      temperature,
-      seed,
-    })) {
+    const written: Token[] = [];
+    const settings = { temperature, seed, ...sampling.options(() => written) };
+    for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), settings)) {
       signal.throwIfAborted();
+      written.push(token);
       const ending = ++spent.completionTokens >= maxTokens ? "length" : undefined;
-      const cut = (draft.append(decode(token)) || ending) && cutContinuation(path, draft.text, until, ending);
+      const paragraphBegins = draft.append(decode(token));
+      const stopped = sampling.beforeStop(draft.text);
+      if (stopped !== undefined) return cutContinuation(path, stopped, until, "stop");
+      const cut = (paragraphBegins || ending) && cutContinuation(path, draft.text, until, ending);
       if (cut) return cut;
+      onText?.(sampling.settled(draft.text));
     }
     return cutContinuation(path, draft.text, until, "stop");
   }
+}
+
+function lengthOf(messages: readonly TextTurn[]): number {
+  return messages.reduce((sum, turn) => sum + textOf(turn).length, 0);
 }

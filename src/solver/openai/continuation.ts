@@ -1,7 +1,8 @@
+import { StepwiseError } from "../../core/errors.js";
 import type { ExtendOptions, Path } from "../../core/solver.js";
 import { endOverflowed } from "../overflow.js";
 import { inTurn, offsetSeed } from "../waiting.js";
-import { costNothing, isTooLong } from "./failures.js";
+import { costNothing, isTooLong, statusOf } from "./failures.js";
 import { type Outcome, readOutcome } from "./outcome.js";
 import { Recovery, type Server } from "./recovery.js";
 import { Reply } from "./reply.js";
@@ -41,7 +42,9 @@ export class Continuation {
         this.#signal.throwIfAborted();
         if (isTooLong(error) && !this.#recovery.sendsLimit)
           return endOverflowed(path, this.#server.endpoint.describe(error));
-        await this.#recovery.from(error, request);
+        await this.#recovery.from(error, request).catch((failure) => {
+          throw this.#blameApp(error) ?? failure;
+        });
         continue;
       }
       if (typeof outcome === "object") return outcome;
@@ -52,13 +55,14 @@ export class Continuation {
   }
 
   #nextRequest(): ChatRequest {
-    const { temperature, seed } = this.#options;
+    const { temperature, seed, conversation } = this.#options;
     const sampling = {
       maxTokens: this.#recovery.sendsLimit ? this.#tokensLeft : undefined,
       temperature,
       seed: offsetSeed(seed, (this.#restarts + this.#empties) * seedStride),
     };
-    return this.#server.requests.write(this.#path, sampling, this.#restarts === 0 && this.#empties < 2);
+    const mayPrefill = this.#restarts === 0 && this.#empties < 2;
+    return this.#server.requests.write(this.#path, sampling, mayPrefill, conversation);
   }
 
   async #call(request: ChatRequest): Promise<Outcome> {
@@ -77,6 +81,13 @@ export class Continuation {
       this.#tokensLeft -= usage.completionTokens;
       onUsage(usage);
     }
+  }
+
+  /** The server has refused fields and turns that an app wrote, so the app is the one to hear of it. */
+  #blameApp(error: unknown): StepwiseError | undefined {
+    if (!this.#options.conversation || ![400, 422].includes(statusOf(error) ?? 0)) return undefined;
+    const message = `The solver refused the request: ${this.#server.endpoint.describe(error)}. Change what it names.`;
+    return new StepwiseError("invalid_request", message);
   }
 
   #noteRestart(request: ChatRequest): void {

@@ -7,8 +7,10 @@ type Fields = Readonly<Record<string, unknown>>;
 export interface Dialect {
   /** The `owned_by` of its models, by which it is recognised. */
   readonly owner?: string;
-  /** Sent with every call: they turn thinking off, and ask for token counts while the reply streams. */
+  /** Sent with every call: they ask for token counts while the reply streams. */
   readonly fields?: Fields;
+  /** These turn thinking off. */
+  readonly noThinking?: Fields;
   /** How to have it continue a final assistant message. Without this, it is asked to go on in a user turn. */
   readonly prefill?: {
     readonly fields?: Fields;
@@ -28,20 +30,23 @@ const runningUsage = { stream_options: { include_usage: true, continuous_usage_s
 export const dialects: Record<Exclude<DialectName, "auto">, Dialect> = {
   vllm: {
     owner: "vllm",
-    fields: { ...noThinking, ...runningUsage },
+    fields: runningUsage,
+    noThinking,
     prefill: { fields: { continue_final_message: true, add_generation_prompt: false } },
   },
   sglang: {
     owner: "sglang",
-    fields: { ...noThinking, ...runningUsage },
+    fields: runningUsage,
+    noThinking,
     prefill: { fields: { continue_final_message: true } },
   },
   llamacpp: {
     owner: "llamacpp",
-    fields: { ...noThinking, timings_per_token: true },
+    fields: { timings_per_token: true },
+    noThinking,
     prefill: { tokenizes: true },
   },
-  ollama: { owner: "library", fields: { reasoning_effort: "none" }, prefill: { byModel: true } },
+  ollama: { owner: "library", noThinking: { reasoning_effort: "none" }, prefill: { byModel: true } },
   deepseek: { owner: "deepseek", prefill: { messageFields: { prefix: true }, basePath: "/beta" } },
   openai: {},
 };

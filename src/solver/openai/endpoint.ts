@@ -1,8 +1,9 @@
 import { unescape as unescapeUrl } from "node:querystring";
-import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
+import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
 import { Stream } from "openai/streaming";
 import { z } from "zod";
 import { StepwiseError } from "../../core/errors.js";
+import type { Relayed } from "../../core/solver.js";
 import { rootCause } from "../root-cause.js";
 import { remedyFor } from "./failures.js";
 import type { ChatRequest } from "./requests.js";
@@ -32,6 +33,8 @@ export class Endpoint {
   readonly #secrets: string[];
   readonly #timeoutMs: number;
   readonly #client: OpenAI;
+  readonly #query: string;
+  readonly #fetch: typeof fetch;
 
   constructor(address: string, key: string | undefined, timeoutMs: number, role = "solver") {
     this.role = role;
@@ -50,6 +53,8 @@ export class Endpoint {
     this.#root = this.#url.replace(/\/(?:v1|beta)$/, "");
     this.#secrets = [key ?? "", unescapeUrl(url.password), ...url.searchParams.values()];
     this.#timeoutMs = timeoutMs;
+    this.#query = url.search;
+    this.#fetch = (input, init) => fetch(input, { ...init, headers, redirect: "manual" });
     this.#client = new Client({
       baseURL: this.#url,
       defaultQuery: Object.fromEntries(url.searchParams),
@@ -59,7 +64,7 @@ export class Endpoint {
       maxRetries: 0,
       timeout: timeoutMs,
       // The SDK fills its headers from OPENAI_* variables whatever the URL, so none of them is kept.
-      fetch: (input, init) => fetch(input, { ...init, headers, redirect: "manual" }),
+      fetch: this.#fetch,
     });
   }
 
@@ -114,12 +119,54 @@ export class Endpoint {
     }
   }
 
-  /** Servers quote a key that they refuse, and our messages go on to our own callers. */
+  /** As `Solver.relay`. It hangs up once `read` is done. */
+  async relay<T>(
+    { path, body }: Relayed,
+    read: (reply: Response) => Promise<T>,
+    signal: AbortSignal,
+  ): Promise<T> {
+    signal.throwIfAborted();
+    const call = new AbortController();
+    const hangUp = () => call.abort(signal.reason);
+    signal.addEventListener("abort", hangUp);
+    const silence = setTimeout(() => call.abort(new APIConnectionTimeoutError()), this.#timeoutMs);
+    const fail = (error: unknown): never => {
+      signal.throwIfAborted();
+      throw this.unavailable(call.signal.reason ?? error);
+    };
+    try {
+      const init = { method: "POST", body: JSON.stringify(body), signal: call.signal };
+      const reply = await this.#fetch(this.#url + path + this.#query, init).catch((cause) =>
+        fail(new APIConnectionError({ cause })),
+      );
+      if (reply.status >= 400)
+        return await read(new Response(this.#hide(await reply.text().catch(fail)), reply));
+      const pieces = reply.status === 200 ? reply.body?.getReader() : undefined;
+      if (!pieces) return fail(new APIError(reply.status, undefined, undefined, reply.headers));
+      const watched = new ReadableStream({
+        async pull(controller) {
+          const { done, value } = await pieces.read().catch(fail);
+          silence.refresh();
+          if (done) controller.close();
+          else controller.enqueue(value);
+        },
+      });
+      return await read(new Response(watched, reply));
+    } finally {
+      clearTimeout(silence);
+      signal.removeEventListener("abort", hangUp);
+      call.abort();
+    }
+  }
+
   describe(error: unknown): string {
+    return this.#hide(rootCause(error)).replace(/\.$/, "");
+  }
+
+  /** Servers quote a key that they refuse, and what they say goes on to our own callers. */
+  #hide(message: string): string {
     const secrets = this.#secrets.filter((secret) => secret.length >= 4);
-    return secrets
-      .reduce((text, secret) => text.replaceAll(secret, "***"), rootCause(error))
-      .replace(/\.$/, "");
+    return secrets.reduce((text, secret) => text.replaceAll(secret, "***"), message);
   }
 
   unavailable(cause: unknown, remedy = remedyFor(cause, this.role)): StepwiseError {

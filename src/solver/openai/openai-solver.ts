@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
-import type { ExtendOptions, Path, Solver } from "../../core/solver.js";
-import { Lazy, startSamples } from "../waiting.js";
+import type { ExtendOptions, Path, Relayed, Solver } from "../../core/solver.js";
+import { inTurn, Lazy, startSamples } from "../waiting.js";
 import { chatWith } from "./chat.js";
 import { Continuation } from "./continuation.js";
 import { type DialectName, detectDialect, dialects } from "./dialects.js";
@@ -36,6 +36,7 @@ export class OpenAiSolver implements Solver, Chat {
   readonly #retries: number;
   readonly #server = new Lazy(() => this.#discover());
   #model: string | undefined;
+  #otherModels: string[] = [];
 
   constructor({
     url,
@@ -63,10 +64,30 @@ export class OpenAiSolver implements Solver, Chat {
     return this.name;
   }
 
+  /** All that the server lists, unless the operator has named one. */
+  async findModels(signal: AbortSignal): Promise<string[]> {
+    return [await this.findName(signal), ...this.#otherModels];
+  }
+
   extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path>[] {
-    return startSamples(options, signal, async (seed, signal) =>
-      new Continuation(await this.#server.get(signal), path, { ...options, seed }, signal).run(),
-    );
+    return startSamples(options, signal, async (seed, signal) => {
+      const server = await this.#server.get(signal);
+      const { conversation } = options;
+      // A refusal may only be quoting an app's own fields, so its lesson is shared once it has proved to work.
+      const requests = conversation ? server.requests.copy() : server.requests;
+      const longer = await new Continuation(
+        { ...server, requests },
+        path,
+        { ...options, seed },
+        signal,
+      ).run();
+      if (conversation?.model === this.name) server.requests.learnFrom(requests);
+      return longer;
+    });
+  }
+
+  relay<T>(request: Relayed, read: (reply: Response) => Promise<T>, signal: AbortSignal): Promise<T> {
+    return inTurn(this.#limit, signal, () => this.#endpoint.relay(request, read, signal));
   }
 
   async chat(
@@ -80,6 +101,7 @@ export class OpenAiSolver implements Solver, Chat {
   async #discover(): Promise<Server> {
     const models = this.#model && this.#dialect !== "auto" ? [] : await this.#listModels();
     const listed = models.find(({ id }) => id === this.#model) ?? models[0];
+    if (!this.#model) this.#otherModels = models.slice(1).map(({ id }) => id);
     this.#model ||= listed?.id;
     if (!this.#model) {
       const { role } = this.#endpoint;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { TokenChoice } from "../../core/chat.js";
+import { textOf } from "../../core/conversation.js";
 import type { SolverUsage } from "../../core/solver.js";
 import { Draft, type Ending } from "../step-cut.js";
 import type { ChatRequest } from "./requests.js";
@@ -48,7 +49,8 @@ export class Reply {
 
   constructor(request: ChatRequest) {
     this.#request = request;
-    this.#prefill = (request.prefilled && request.body.messages.at(-1)?.content.trimEnd()) || "";
+    const last = request.body.messages.at(-1);
+    this.#prefill = request.prefilled && last ? textOf(last).trimEnd() : "";
   }
 
   get prefilled(): boolean {
@@ -102,7 +104,7 @@ export class Reply {
     const templateTokens = 4;
     const estimatePrompt = () =>
       this.#request.body.messages.reduce(
-        (sum, { content }) => sum + estimateTokens(content) + templateTokens,
+        (sum, turn) => sum + estimateTokens(textOf(turn)) + templateTokens,
         0,
       );
     return {

@@ -1,13 +1,11 @@
 import type { ChatMessage } from "../../core/chat.js";
+import type { Conversation, TextTurn } from "../../core/conversation.js";
 import type { Path } from "../../core/solver.js";
 import { promptFor, requestToContinue } from "../prompt.js";
 import type { Dialect } from "./dialects.js";
 
 export interface ChatRequest {
-  readonly body: { readonly messages: readonly { role: string; content: string }[] } & Record<
-    string,
-    unknown
-  >;
+  readonly body: { readonly messages: readonly TextTurn[] } & Record<string, unknown>;
   readonly basePath: string | undefined;
   /** The path's text was sent as a message to continue. */
   readonly prefilled: boolean;
@@ -44,15 +42,33 @@ export class RequestWriter {
     this.#prefill = dialect.prefill;
   }
 
-  write(path: Path, sampling: Sampling, mayPrefill: boolean): ChatRequest {
+  /** A writer that starts from what this one knows, and learns apart from it. */
+  copy(): RequestWriter {
+    const copy = new RequestWriter(this.#model, this.#dialect, this.#holdsBackNewline);
+    copy.learnFrom(this);
+    return copy;
+  }
+
+  learnFrom(other: RequestWriter): void {
+    for (const field of other.#refused) this.#refused.add(field);
+    if (!other.#prefill) this.#prefill = undefined;
+  }
+
+  write(path: Path, sampling: Sampling, mayPrefill: boolean, conversation?: Conversation): ChatRequest {
     const prefill = path.text && mayPrefill ? this.#prefill : undefined;
-    const messages = [{ role: "user", content: promptFor(path.problem) }];
+    const messages = [...(conversation?.messages ?? [{ role: "user", content: promptFor(path.problem) }])];
     const content = prefill && this.#holdsBackNewline ? path.text.replace(/\n$/, "") : path.text;
     if (path.text) messages.push({ role: "assistant", content, ...prefill?.messageFields });
     if (path.text && !prefill) messages.push({ role: "user", content: requestToContinue });
-    const fields = { ...this.#optionalFields(sampling, this.#dialect.fields), ...prefill?.fields };
+    const { noThinking } = this.#dialect;
+    const more = {
+      ...this.#dialect.fields,
+      ...(!conversation?.thinks && noThinking),
+      ...conversation?.settings,
+    };
+    const fields = { ...this.#optionalFields(sampling, more), ...prefill?.fields };
     return {
-      body: { model: this.#model, messages, ...fields },
+      body: { model: conversation?.model ?? this.#model, messages, ...fields },
       basePath: prefill?.basePath,
       prefilled: prefill !== undefined,
     };
@@ -77,7 +93,7 @@ export class RequestWriter {
       "seed",
       "stream_options",
       "logprobs",
-      ...Object.keys(this.#dialect.fields ?? {}),
+      ...Object.keys({ ...this.#dialect.noThinking, ...this.#dialect.fields }),
     ];
     const field = [...optional, "stream"].find((name) => body[name] !== undefined && message.includes(name));
     if (!field || !unsupported.test(message)) return false;

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import type { Conversation, TextTurn } from "../../core/conversation.js";
+import type { ChatCompletionRequest } from "../../core/openai-schema.js";
+import { validate } from "../../core/validate.js";
+
+/** A request for the solver: `model` is the solver's own, and `search` is gone. */
+export type SolverChat = ChatCompletionRequest & { readonly model: string };
+
+const Limit = z.int().min(1).nullish();
+const Sampling = z.object({
+  temperature: z.number().min(0).max(2).nullish(),
+  seed: z.int().nullish(),
+  max_tokens: Limit,
+  max_completion_tokens: Limit,
+});
+/** Each sample sets these itself, or they have no meaning in plain chat. */
+const NOT_SETTINGS = new Set([
+  ...Object.keys(Sampling.shape),
+  ...["model", "messages", "stream", "stream_options", "n", "logprobs", "top_logprobs", "response_format"],
+  ...["tools", "tool_choice", "parallel_tool_calls", "functions", "function_call"],
+]);
+
+export interface PlainChat {
+  readonly conversation: Conversation;
+  readonly temperature: number | undefined;
+  readonly seed: number | undefined;
+  readonly maxTokens: number | undefined;
+}
+
+/** For a request in which `findObstacle` finds none. */
+export function readPlainChat(chat: SolverChat): PlainChat {
+  const { temperature, seed, max_tokens, max_completion_tokens } = validate(Sampling, chat, {
+    subject: "The body",
+  });
+  const settings = Object.entries(chat).filter(([field, value]) => !NOT_SETTINGS.has(field) && value != null);
+  const messages = chat.messages as unknown as TextTurn[];
+  return {
+    conversation: { model: chat.model, messages, settings: Object.fromEntries(settings) },
+    temperature: temperature ?? undefined,
+    seed: seed ?? undefined,
+    maxTokens: max_completion_tokens ?? max_tokens ?? undefined,
+  };
+}

@@ -1,0 +1,71 @@
+import { PrmRegistry } from "../../src/prm/registry.js";
+import { createApp } from "../../src/server/app.js";
+import { listen } from "../../src/server/listen.js";
+import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
+import { FakeVerifier } from "../support/fakes.js";
+import { type Script, startScriptedLlm } from "../support/scripted-llm.js";
+
+export const PROBLEM = "3 boxes hold 12 pens each. 5 are sold. How many are left?";
+export const RIGHT = "3 * 12 = 36 pens.\n\n36 - 5 = 31.\n\nThe answer is \\boxed{31}.";
+export const WRONG = "3 * 12 = 38 pens.\n\n38 - 5 = 33.\n\nThe answer is \\boxed{33}.";
+export const SMALL_TALK = "Hello! How can I help?";
+export const WEATHER = {
+  name: "weather",
+  parameters: { type: "object", properties: { city: { type: "string" } } },
+};
+
+/** Stepwise on loopback, with a PRM that doubts any step with a 38 in it. */
+export async function serve(solvers, keys = {}) {
+  const verifier = new FakeVerifier({ score: (step) => (step.includes("38") ? 0.05 : 0.9) });
+  const prms = new PrmRegistry([{ name: "fake-prm", lease: async () => ({ verifier, release() {} }) }]);
+  const app = createApp({ services: { prms, solvers }, keys, report: console.error });
+  const { server, url } = await listen(app, "127.0.0.1", 0);
+  const post = (path, body, init = {}) =>
+    fetch(`${url}/v1${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json", authorization: "Bearer client-key" },
+      body: JSON.stringify(body),
+      ...init,
+    });
+  async function close() {
+    server.closeAllConnections();
+    await new Promise((resolve) => server.close(resolve));
+  }
+  return { url: `${url}/v1`, verifier, post, close };
+}
+
+/** The same, before an LLM whose first try at the problem is wrong, so that only a search gets it right. */
+export async function serveScripted(script: Partial<Script> = {}, options = {}, keys = {}) {
+  let tries = 0;
+  const llm = await startScriptedLlm({
+    toolArguments: '{"city": "Oslo"}',
+    solution({ prompt, written }) {
+      if (/^(Hello|Weather)/.test(prompt)) return SMALL_TALK;
+      return (written ? written.includes("38") : tries++ === 0) ? WRONG : RIGHT;
+    },
+    ...script,
+  });
+  const solver = new OpenAiSolver({ url: llm.url, dialect: "auto", retries: 0, ...options });
+  const service = await serve({ all: [solver] }, keys);
+  return {
+    ...service,
+    llm,
+    solver,
+    bodies: () => llm.requests.flatMap(({ body }) => body ?? []),
+    reset() {
+      tries = 0;
+      llm.requests.length = 0;
+    },
+    close: () => Promise.all([service.close(), llm.close()]),
+  };
+}
+
+export function dataOf(stream: string) {
+  return [...stream.matchAll(/^data: (\{.*)$/gm)].map(([, data]) => JSON.parse(data));
+}
+
+export function contentOf(stream: string) {
+  return dataOf(stream)
+    .map((chunk) => chunk.choices?.[0]?.delta.content ?? "")
+    .join("");
+}
