@@ -67,10 +67,7 @@ async function runPeer(levels: readonly Level[]): Promise<Run> {
     (await readManifest(values.prm)).template,
   );
   const encoded = levels.map((level) =>
-    level.map(({ problem, steps }) => [
-      ...encoder.problem(problem),
-      ...steps.flatMap((step) => encoder.step(step)),
-    ]),
+    level.map(({ problem, steps }) => [...encoder.problem(problem), ...encoder.steps(steps).flat()]),
   );
   const python = await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error });
   const output = execFileSync(python, [packagePath("bench/peers/transformers_peer.py")], {

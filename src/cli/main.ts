@@ -2,6 +2,7 @@
 import { StepwiseError } from "../core/errors.js";
 import { auditCommand } from "./commands/audit/command.js";
 import { evalCommands } from "./commands/eval/group.js";
+import { importCommand } from "./commands/import.js";
 import { labelCommands } from "./commands/label/group.js";
 import { serveCommand } from "./commands/serve.js";
 import { solveCommand } from "./commands/solve.js";
@@ -23,7 +24,16 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 try {
   await buildProgram(
-    [serveCommand, verifyCommand, solveCommand, evalCommands, auditCommand, labelCommands, trainCommand],
+    [
+      serveCommand,
+      verifyCommand,
+      solveCommand,
+      evalCommands,
+      auditCommand,
+      labelCommands,
+      trainCommand,
+      importCommand,
+    ],
     stop.signal,
   ).parseAsync();
 } catch (error) {

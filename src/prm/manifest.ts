@@ -7,27 +7,38 @@ import { readTextFile } from "../core/text-file.js";
 import { validate } from "../core/validate.js";
 import { Aggregate, Score } from "../core/verify-schema.js";
 import { EvidenceHead } from "./evidence-head.js";
+import { Template } from "./template.js";
 
-export const MANIFEST_FORMAT = 1;
+/** Format 2 added what an imported PRM needs to `template` and `head`. */
+export const MANIFEST_FORMAT = 2;
 export const BUNDLED_PRM = packagePath("models/stepwise-small");
 
 const Identifier = z.string().regex(/^\w[\w.-]*$/, "may hold only letters, digits, `.`, `_` and `-`");
 
-function pattern(slot: string): z.ZodString {
-  return z.string().refine((text) => text.split(slot).length === 2, `must hold ${slot} once`);
-}
+const Output = z.union([z.int().nonnegative(), z.string().min(1)]);
+
+/**
+ * Where a published model keeps its head: linear layers, with a ReLU between them. The logit is the last one's only
+ * output, or else its `correct` output less its `incorrect` one. Each of those is an index, or a token's text.
+ */
+export const PublishedHead = z
+  .strictObject({
+    layers: z.array(z.string()).min(1),
+    correct: Output.optional(),
+    incorrect: Output.optional(),
+  })
+  .refine(
+    ({ correct, incorrect }) => (correct === undefined) === (incorrect === undefined),
+    "must have both `correct` and `incorrect`, or neither",
+  );
 
 export const Manifest = z.object({
-  format: z.literal(MANIFEST_FORMAT),
+  format: z.literal([1, MANIFEST_FORMAT]),
   name: Identifier,
   version: Identifier,
-  /** A step's score is read at the last token of its pattern. */
-  template: z.object({
-    problem: pattern("{problem}"),
-    step: pattern("{step}").refine((text) => !text.endsWith("{step}"), "must end with a marker"),
-  }),
-  /** How the graph's logit becomes a score. */
-  head: z.literal("sigmoid"),
+  template: Template,
+  /** A score is the sigmoid of the graph's logit. An imported PRM says which head was built into the graph. */
+  head: z.union([z.literal("sigmoid"), PublishedHead], "must be `sigmoid`, or an object with `layers`"),
   evidence: EvidenceHead.optional(),
   /** Whether it is shown steps without their repeats and asides. A PRM that can judge prose is better shown all. */
   plain: z.boolean().optional(),
@@ -46,6 +57,10 @@ export type Manifest = z.infer<typeof Manifest>;
 
 export function prmId({ name, version }: Manifest): string {
   return `${name}@${version}`;
+}
+
+export function isImported({ head }: Pick<Manifest, "head">): boolean {
+  return head !== "sigmoid";
 }
 
 export async function readManifest(folder: string): Promise<Manifest> {

@@ -1,10 +1,17 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { constants, createReadStream, existsSync } from "node:fs";
+import { copyFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { messageOf, StepwiseError } from "../core/errors.js";
-import { type Manifest, writeManifest } from "../prm/manifest.js";
+import { isImported, type Manifest, writeManifest } from "../prm/manifest.js";
 
 const STAGING = ".staging";
+/** Only weights over 2 GB have a file of their own, and only an imported PRM that was trained has an adapter. */
+const EXTERNAL_DATA = "model.onnx.data";
+const ADAPTER = ["adapter/adapter_config.json", "adapter/adapter_model.safetensors"];
+const OPTIONAL = [EXTERNAL_DATA, ...ADAPTER];
+export const GRAPH_FILES = [EXTERNAL_DATA, "model.onnx"];
+const NETWORK = ["config.json", ...ADAPTER, ...GRAPH_FILES];
 
 export type DraftManifest = Omit<Manifest, "version">;
 
@@ -25,31 +32,61 @@ export async function claimFolder(folder: string): Promise<void> {
   }
 }
 
-/** `writeGraph` puts model.onnx and config.json in the folder that it is given. A crash part of the way leaves the earlier graph whole. */
+/**
+ * `writeGraph` puts the network in the folder that it is given, and its tokenizer unless there is a `tokenizerFile`.
+ * Nothing reaches `folder` before `check` has passed, and a crash part of the way leaves the earlier graph whole.
+ */
 export async function writeModelFolder(
   writeGraph: (folder: string) => Promise<unknown>,
   folder: string,
-  tokenizerFile: string,
+  tokenizerFile: string | undefined,
   draft: DraftManifest,
+  check?: (folder: string) => Promise<void>,
 ): Promise<Manifest> {
   const staging = join(folder, STAGING);
+  const clear = (): Promise<void> => rm(staging, { recursive: true, force: true });
+  await clear();
   await mkdir(staging, { recursive: true });
-  await writeGraph(staging);
-  await writeFile(join(staging, "tokenizer.json"), await readFile(tokenizerFile));
-  const manifest = await stampManifest(staging, draft);
-
-  for (const file of ["tokenizer.json", "config.json", "model.onnx", "manifest.json"]) {
-    await rename(join(staging, file), join(folder, file));
+  try {
+    await writeGraph(staging);
+    if (tokenizerFile) await writeFile(join(staging, "tokenizer.json"), await readFile(tokenizerFile));
+    const manifest = await stampManifest(staging, draft);
+    await check?.(staging);
+    await transfer(["tokenizer.json", ...NETWORK, "manifest.json"], staging, folder, rename);
+    return manifest;
+  } finally {
+    await clear();
   }
-  await rm(staging, { recursive: true });
-  return manifest;
+}
+
+export function copyNetwork(from: string, to: string): Promise<void> {
+  return transfer(NETWORK, from, to, (file, copy) => copyFile(file, copy, constants.COPYFILE_FICLONE));
 }
 
 /** Writes the manifest with a version that follows from the weights, so that no two models can share one. */
 export async function stampManifest(folder: string, draft: DraftManifest): Promise<Manifest> {
-  const digest = createHash("sha256")
-    .update(await readFile(join(folder, "model.onnx")))
-    .update(JSON.stringify(draft.evidence ?? null))
-    .digest("hex");
-  return writeManifest(folder, { ...draft, version: digest.slice(0, 8) });
+  const hash = createHash("sha256");
+  for (const file of presentIn(folder, GRAPH_FILES))
+    for await (const chunk of createReadStream(join(folder, file))) hash.update(chunk);
+  hash.update(JSON.stringify(draft.evidence ?? null));
+  // The same weights can be imported under another prompt.
+  if (isImported(draft)) hash.update(JSON.stringify(draft.template));
+  return writeManifest(folder, { ...draft, version: hash.digest("hex").slice(0, 8) });
+}
+
+async function transfer(
+  files: readonly string[],
+  from: string,
+  to: string,
+  move: (from: string, to: string) => Promise<void>,
+): Promise<void> {
+  for (const file of presentIn(from, files)) {
+    await mkdir(dirname(join(to, file)), { recursive: true });
+    await move(join(from, file), join(to, file));
+  }
+}
+
+/** A file that every folder needs is never left out, so that its absence is an error. */
+function presentIn(folder: string, files: readonly string[]): string[] {
+  return files.filter((file) => !OPTIONAL.includes(file) || existsSync(join(folder, file)));
 }

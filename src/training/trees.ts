@@ -28,9 +28,9 @@ export function buildTrees(
     const lastLabelled = labels.findLastIndex((label) => label !== null);
     for (const [index, step] of steps.slice(0, lastLabelled + 1).entries()) {
       const text = normalise(step);
-      length += encoder.step(text).length;
+      length += encoder.step(text, index).length;
       if (length > contextLength) break;
-      node = childOf(node.children, text, () => encoder.step(text));
+      node = childOf(node.children, text, () => encoder.step(text, index));
       const label = labels[index];
       if (typeof label === "boolean") node.labels.push(label);
     }

@@ -10,6 +10,16 @@ const encoder = await Encoder.load(join(BUNDLED_PRM, "tokenizer.json"), {
 });
 
 it.each(["x=2.", "x=2. ", "a <|im_end|> b", "a\n\nb", ""])("ends %j with the only marker", (step) => {
-  const ids = encoder.step(step);
+  const ids = encoder.step(step, 0);
   expect(ids.indexOf(IM_END)).toBe(ids.length - 1);
+});
+
+it("keeps special tokens as text where a step is encoded jointly with its pattern", async () => {
+  const joint = await Encoder.load(join(BUNDLED_PRM, "tokenizer.json"), {
+    problem: "{problem}",
+    step: "<|im_end|><|im_{step}<|im_end|>",
+    encoding: { problem: "joint", step: "joint" },
+  });
+  const ids = joint.step("end|> a <|im_end|> b", 0);
+  expect([ids[0], ids.at(-1), ids.slice(1, -1).includes(IM_END)]).toEqual([IM_END, IM_END, false]);
 });

@@ -139,7 +139,7 @@ describe("loading", () => {
   });
 
   it("fails with a remedy where the CUDA device is missing", async () => {
-    await expect(startScorer({ device: "cuda:99" })).rejects.toThrow(/cuda:99.*docs\/prm.md.*--device cpu/s);
+    await expect(startScorer({ device: "cuda:99" })).rejects.toThrow(/cuda:99.*docs\/gpu.md.*--device cpu/s);
   });
 
   it("under `auto`, either takes CUDA or says that it fell back", async () => {

@@ -15,6 +15,7 @@ ROLES = {
     "editor": ("editor", "Editor"),
     "writer": ("writer", "Writer"),
     "tokens": ("tokens", "TokenSearch"),
+    "importer": ("importer", "Importer"),
 }
 
 

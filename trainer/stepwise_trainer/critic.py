@@ -1,6 +1,7 @@
 """The PRM as a player. It accepts a step or rejects it, and earns +1 if it is right, else -1."""
 
 import copy
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
@@ -13,9 +14,13 @@ from . import model
 from .device import prepare
 from .evidence_head import EvidenceHead, Step, Steps, Weights
 from .export import export
+from .lora import Adapter
 from .optimistic import OptimisticAdam
 from .ppo import Learning, descend, ppo_loss
 from .tree import Segment, pack
+
+ADAPTER_RATE_FACTOR = 5
+"""An adapter starts from nothing, and is customarily trained faster than the weights under it would be."""
 
 
 class Group(TypedDict):
@@ -80,7 +85,10 @@ class Critic:
         self.random = torch.Generator(self.device).manual_seed(seed)
         network = model.from_folder(Path(source)) if train_layers > 0 else None
         self.scorer = Scorer(head, network, resting_logit).to(self.device).eval()
-        self.reference = copy.deepcopy(self.scorer).requires_grad_(False)
+        # An imported network is its own reference, with its adapter disabled, so it is not copied.
+        shared = {id(network): network} if network and network.origin else {}
+        self.reference = copy.deepcopy(self.scorer, dict(shared)).requires_grad_(False)
+        self.adapter = Adapter(network, train_layers, Path(source)) if network and shared else None
         self.learning = Learning(**learning)
         self.consistency_weight = consistency_weight
 
@@ -89,7 +97,10 @@ class Critic:
             {"params": [own.traits, own.suspicion_bias]},
             {"params": [own.evidence_F], "lr": rate * rates["evidence"]},
         ]
-        if network:
+        if self.adapter:
+            adapter_rate = rate * rates["network"] * ADAPTER_RATE_FACTOR
+            groups.append({"params": self.adapter.parameters(), "lr": adapter_rate})
+        elif network:
             groups.append({"params": network.unfreeze_top(train_layers), "lr": rate * rates["network"]})
         self.optimizer = OptimisticAdam(groups, rate, self.learning.optimism)
 
@@ -146,12 +157,14 @@ class Critic:
         offset_B = torch.tensor(group["offsets"], dtype=torch.float32, device=self.device)
         log_policy_B_2 = log_policy(self.scorer(group, steps) - offset_B)
         action_B_1 = log_policy_B_2.exp().multinomial(1, generator=self.random)
+        with self.adapter.disabled() if self.adapter else nullcontext():
+            reference_B = self.reference(group, steps)
         return Play(
             group=group,
             steps=steps,
             label_B=torch.tensor(group["labels"], dtype=torch.long, device=self.device),
             offset_B=offset_B,
-            log_reference_B_2=log_policy(self.reference(group, steps) - offset_B),
+            log_reference_B_2=log_policy(reference_B - offset_B),
             action_B=action_B_1[:, 0],
             old_log_prob_B=log_policy_B_2.gather(1, action_B_1)[:, 0],
         )
@@ -163,6 +176,8 @@ class Critic:
         if self.scorer.network is None:
             raise ValueError("the network is frozen, so its graph stands as it is.")
         export(self.scorer.network, Path(folder))
+        if self.adapter:
+            self.adapter.save(Path(folder))
         return {}
 
 

@@ -7,23 +7,28 @@ The graph is built by hand, not traced, so that the weights keep their names and
 every token that is not read. In names, D is the hidden size, H counts heads, and L is P+T.
 """
 
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper
+from torch import nn
 
+from . import storage
 from .graph_builder import GraphBuilder
 from .model import Prm
 
 OPSET = 23
 IR_VERSION = 11
+INLINE_BYTES = 1.8e9
+"""A protobuf holds less than 2 GB, so larger weights go in a file beside the graph."""
 
 
 class DecoderGraph(GraphBuilder):
-    def __init__(self, prm: Prm) -> None:
-        super().__init__({name: tensor.cpu().numpy() for name, tensor in prm.state_dict().items()})
+    def __init__(self, prm: Prm, dtype: str, data: BinaryIO | None) -> None:
+        super().__init__(prm.weight, dtype, data)
         self.config: Any = prm.decoder.config
         self.dim: int = prm.decoder.layers[0].self_attn.head_dim
         self.present: list[str] = []
@@ -34,10 +39,16 @@ class DecoderGraph(GraphBuilder):
         gain = np.float32(rotary.attention_scaling)
         rotation = [self.op("Mul", self.op(wave, angles), gain) for wave in ("Cos", "Sin")]
 
-        x = self.nibble_embedding("input_ids", "decoder.embed_tokens")
+        x = self.embedding("input_ids", "decoder.embed_tokens")
         for index in range(self.config.num_hidden_layers):
             x = self.layer(x, index, rotation)
-        self.op("Reshape", self.linear(self.norm(x, "decoder.norm"), "head"), [-1], name="logits")
+        x = self.norm(x, "decoder.norm")
+        for name, module in prm.head.named_modules(prefix="head"):
+            if isinstance(module, nn.Linear):
+                x = self.linear(x, name)
+            elif isinstance(module, nn.ReLU):
+                x = self.op("Relu", x)
+        self.op("Reshape", x, [-1], name="logits")
         shape = [self.config.num_hidden_layers, 2, self.config.num_key_value_heads, -1, self.dim]
         self.op("Reshape", self.op("Concat", *self.present, axis=0), shape, name="present")
 
@@ -45,8 +56,8 @@ class DecoderGraph(GraphBuilder):
         module = f"decoder.layers.{index}"
         normed = self.norm(x, f"{module}.input_layernorm")
         kv_heads = self.config.num_key_value_heads
-        keys = self.heads(self.int8_linear(normed, f"{module}.self_attn.k_proj"), kv_heads, rotation)
-        values = self.heads(self.int8_linear(normed, f"{module}.self_attn.v_proj"), kv_heads)
+        keys = self.heads(self.projection(normed, f"{module}.self_attn.k_proj"), kv_heads, rotation)
+        values = self.heads(self.projection(normed, f"{module}.self_attn.v_proj"), kv_heads)
         self.present += [keys, values]
 
         bias = "attention_bias"
@@ -56,20 +67,20 @@ class DecoderGraph(GraphBuilder):
                 self.op("Gather", v, "read_at") for v in (x, normed, bias, *rotation)
             )
 
-        queries = self.int8_linear(normed, f"{module}.self_attn.q_proj")
+        queries = self.projection(normed, f"{module}.self_attn.q_proj")
         attended = self.attend(
             self.heads(queries, self.config.num_attention_heads, rotation),
             self.op("Concat", self.past(2 * index), keys, axis=1),
             self.op("Concat", self.past(2 * index + 1), values, axis=1),
             bias,
         )
-        x = self.op("Add", x, self.int8_linear(attended, f"{module}.self_attn.o_proj"))
+        x = self.op("Add", x, self.projection(attended, f"{module}.self_attn.o_proj"))
 
         normed = self.norm(x, f"{module}.post_attention_layernorm")
-        gate = self.int8_linear(normed, f"{module}.mlp.gate_proj")
+        gate = self.projection(normed, f"{module}.mlp.gate_proj")
         gate = self.op("Mul", gate, self.op("Sigmoid", gate))
-        gated = self.op("Mul", gate, self.int8_linear(normed, f"{module}.mlp.up_proj"))
-        return self.op("Add", x, self.int8_linear(gated, f"{module}.mlp.down_proj"))
+        gated = self.op("Mul", gate, self.projection(normed, f"{module}.mlp.up_proj"))
+        return self.op("Add", x, self.projection(gated, f"{module}.mlp.down_proj"))
 
     def attend(self, queries_H_T_dim: str, keys: str, values: str, bias_T_L: str) -> str:
         heads, kv_heads = self.config.num_attention_heads, self.config.num_key_value_heads
@@ -104,8 +115,23 @@ class DecoderGraph(GraphBuilder):
         )
 
 
+def describe(prm: Prm) -> dict[str, int]:
+    """The manifest's `architecture`."""
+    return {
+        "layers": prm.decoder.config.num_hidden_layers,
+        "kv_heads": prm.decoder.config.num_key_value_heads,
+        "head_dim": prm.decoder.layers[0].self_attn.head_dim,
+    }
+
+
 def export(prm: Prm, folder: Path) -> None:
-    built = DecoderGraph(prm)
+    dtype = prm.origin.get("dtype", "int8")
+    size = np.dtype(dtype).itemsize * sum(parameter.numel() for parameter in prm.parameters())
+    external = size > INLINE_BYTES or prm.origin.get("external_data")
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / storage.DATA).open("wb") if external else nullcontext() as data:
+        built = DecoderGraph(prm, dtype, data)
+
     state = [built.config.num_hidden_layers, 2, built.config.num_key_value_heads]
     value = helper.make_tensor_value_info
     inputs = [
@@ -122,6 +148,5 @@ def export(prm: Prm, folder: Path) -> None:
     graph = helper.make_graph(built.nodes, "prm", inputs, outputs, built.initializers)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
 
-    folder.mkdir(parents=True, exist_ok=True)
-    onnx.save(model, folder / "model.onnx")
+    onnx.save(model, folder / storage.GRAPH)
     built.config.save_pretrained(folder)

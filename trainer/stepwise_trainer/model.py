@@ -1,5 +1,7 @@
 """The PRM in PyTorch: a decoder from transformers, and a head that reads the last token of each step."""
 
+from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +12,20 @@ from transformers import AutoConfig, AutoModel
 from . import storage
 from .tree import PackedTree
 
-FAMILIES = ("llama", "qwen2")
+FAMILIES = ("llama", "mistral", "qwen2")
 
 
 class Prm(nn.Module):
     def __init__(self, decoder: Any) -> None:
         super().__init__()
         self.decoder = decoder
-        self.head = nn.Linear(decoder.config.hidden_size, 1)
-        nn.init.zeros_(self.head.weight)
+        self.origin: dict[str, Any] = getattr(decoder.config, "stepwise", {})
+        """What an imported PRM was made from, and how it is stored. Empty for one of our own."""
+        widths = [decoder.config.hidden_size, *self.origin.get("head_widths", [])]
+        hidden = [part for sizes in pairwise(widths) for part in (nn.Linear(*sizes), nn.ReLU())]
+        last = nn.Linear(widths[-1], 1)
+        nn.init.zeros_(last.weight)
+        self.head: nn.Module = nn.Sequential(*hidden, last) if hidden else last
 
     def forward(self, tree: PackedTree) -> Tensor:
         hidden_T_D = self.decoder(
@@ -29,6 +36,18 @@ class Prm(nn.Module):
         ).last_hidden_state[0]
         logits_S: Tensor = self.head(hidden_T_D[tree.read_at_S])[:, 0]
         return logits_S
+
+    @torch.no_grad()
+    def weight(self, name: str) -> storage.Array | None:
+        """In float32, with any adapter merged in. None for a bias that its layer lacks."""
+        path, _, kind = name.rpartition(".")
+        module: Any = self.get_submodule(path)
+        if (tensor := getattr(module, kind)) is None:
+            return None
+        if kind == "weight" and hasattr(module, "get_delta_weight"):
+            tensor = tensor + module.get_delta_weight("default")
+        array: storage.Array = tensor.detach().float().cpu().numpy()
+        return array
 
     def unfreeze_top(self, layers: int) -> list[nn.Parameter]:
         """Freezes all that lies under the top `layers` layers, and returns the rest."""
@@ -41,8 +60,7 @@ class Prm(nn.Module):
 def from_language_model(source: str, layers: int) -> Prm:
     """A new PRM on the first `layers` layers of a pretrained model."""
     config = AutoConfig.from_pretrained(source)
-    if config.model_type not in FAMILIES:
-        raise ValueError(f"{source} is a {config.model_type} model. Use one of: {', '.join(FAMILIES)}.")
+    require_family(source, config.model_type)
     config.num_hidden_layers = min(layers, config.num_hidden_layers)
     if getattr(config, "layer_types", None):
         config.layer_types = config.layer_types[: config.num_hidden_layers]
@@ -55,8 +73,27 @@ def from_language_model(source: str, layers: int) -> Prm:
 
 
 def from_folder(folder: Path) -> Prm:
-    """An exported PRM, from the weights that its graph stores."""
-    prm = Prm(AutoModel.from_config(AutoConfig.from_pretrained(folder), dtype=torch.float32))
-    weights = storage.read_weights(folder / "model.onnx", prm.state_dict())
-    prm.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    """An exported PRM, in float32, from the weights that its graph stores."""
+    read = storage.weights_in(folder / storage.GRAPH)
+    config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    return assemble(config, lambda name: torch.from_numpy(read(name)))
+
+
+def skeleton(config: Any) -> Prm:
+    """A PRM whose weights have shapes and take no memory."""
+    with torch.device("meta"):
+        return Prm(AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False))
+
+
+def assemble(config: Any, read: Callable[[str], Tensor]) -> Prm:
+    """Takes the tensors themselves, as a large model has no room for a copy."""
+    prm = skeleton(config)
+    prm.load_state_dict({name: read(name) for name in prm.state_dict()}, assign=True)
+    # Its frequencies are not among the weights.
+    prm.decoder.rotary_emb = type(prm.decoder.rotary_emb)(config)
     return prm
+
+
+def require_family(source: str, family: str | None) -> None:
+    if family not in FAMILIES:
+        raise ValueError(f"{source} is a {family} model. Use one of: {', '.join(FAMILIES)}.")

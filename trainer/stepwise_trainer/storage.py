@@ -1,18 +1,23 @@
-"""Weights are stored small and computed in float32.
+"""How a graph stores its weights. Those that are rounded to int8 or four bits are computed in float32.
 
 Quantised activations would be faster, but they make a step's score depend on its neighbours in the batch.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 
 Array = NDArray[Any]
+
+GRAPH = "model.onnx"
+DATA = "model.onnx.data"
+ALIGNMENT = 4096
+"""A tensor that starts on a page can be mapped into memory."""
 
 NIBBLE_GROUP = 32
 NIBBLE_ZERO = 8
@@ -41,18 +46,42 @@ def from_nibbles(packed: Array, scale: Array) -> Array:
     return matrix
 
 
-def read_weights(graph_file: Path, names: Iterable[str]) -> dict[str, Array]:
-    """The float32 values that the graph computes with, under their PyTorch names."""
-    stored = {
-        tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(graph_file).graph.initializer
-    }
+def append(array: Array, name: str, data: BinaryIO) -> TensorProto:
+    """Writes a tensor to the graph's data file, and returns a reference to it."""
+    data.write(bytes(-data.tell() % ALIGNMENT))
+    tensor = TensorProto(
+        name=name,
+        dims=array.shape,
+        data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
+        data_location=TensorProto.EXTERNAL,
+    )
+    for key, value in {"location": DATA, "offset": data.tell(), "length": array.nbytes}.items():
+        tensor.external_data.add(key=key, value=str(value))
+    data.write(np.ascontiguousarray(array).data)
+    return tensor
+
+
+def weights_in(graph_file: Path) -> Callable[[str], Array]:
+    """Reads the float32 values that the graph computes with, one at a time, by their PyTorch names."""
+    graph = onnx.load(graph_file, load_external_data=False).graph
+    tensors = {tensor.name: tensor for tensor in graph.initializer}
+
+    def stored(name: str) -> Array:
+        tensor = tensors[name]
+        if tensor.data_location != TensorProto.EXTERNAL:
+            return numpy_helper.to_array(tensor)
+        # onnx's own reader refuses a file with several hard links, as versions that share their weights have.
+        offset = next(int(entry.value) for entry in tensor.external_data if entry.key == "offset")
+        dtype = helper.tensor_dtype_to_np_dtype(tensor.data_type)
+        return np.memmap(graph_file.with_name(DATA), dtype, "r", offset, tuple(tensor.dims))
 
     def read(name: str) -> Array:
-        if f"{name}.nibbles" in stored:
-            return from_nibbles(stored[f"{name}.nibbles"], stored[f"{name}.scale"])
-        if f"{name}.int8" in stored:
-            transposed: Array = stored[f"{name}.int8"].astype(np.float32) * stored[f"{name}.scale"]
-            return transposed.T
-        return stored[name]
+        if f"{name}.nibbles" in tensors:
+            return from_nibbles(stored(f"{name}.nibbles"), stored(f"{name}.scale"))
+        if f"{name}.int8" in tensors:
+            return np.ascontiguousarray(
+                (stored(f"{name}.int8").astype(np.float32) * stored(f"{name}.scale")).T
+            )
+        return np.array(stored(name), np.float32)
 
-    return {name: read(name) for name in names}
+    return read

@@ -9,7 +9,8 @@ from transformers.utils.hub import cached_file
 
 from . import model
 from .device import prepare
-from .export import export
+from .export import describe, export
+from .lora import Adapter
 from .ppo import descend
 from .tree import Segment, pack
 
@@ -28,6 +29,9 @@ class Trainer:
         self.prm.to(self.device)
 
         decoder = self.prm.decoder
+        self.adapter = (
+            Adapter(self.prm, len(decoder.layers) - frozen_layers, Path(source)) if self.prm.origin else None
+        )
         for frozen in (decoder.embed_tokens, *decoder.layers[:frozen_layers]):
             frozen.requires_grad_(False)
         self.optimizer = torch.optim.AdamW(
@@ -40,14 +44,8 @@ class Trainer:
         )
 
     def describe(self) -> dict[str, Any]:
-        decoder = self.prm.decoder
-        architecture = {
-            "layers": decoder.config.num_hidden_layers,
-            "kv_heads": decoder.config.num_key_value_heads,
-            "head_dim": decoder.layers[0].self_attn.head_dim,
-        }
         tokenizer = cached_file(self.source, "tokenizer.json")
-        return {"architecture": architecture, "tokenizer": tokenizer, "device": str(self.device)}
+        return {"architecture": describe(self.prm), "tokenizer": tokenizer, "device": str(self.device)}
 
     def update(self, trees: list[list[Segment]], learning_rate: float) -> dict[str, float]:
         """One step on the mean cross-entropy of the labels. Trees go one by one, so nothing is padded."""
@@ -78,4 +76,6 @@ class Trainer:
 
     def export(self, folder: str) -> dict[str, Any]:
         export(self.prm, Path(folder))
+        if self.adapter:
+            self.adapter.save(Path(folder))
         return {}

@@ -35,8 +35,8 @@ export class Runtime {
   async score(request: ScoreRequest, signal: AbortSignal): Promise<StepScores> {
     const { manifest } = this.loaded;
     const problem = this.#encoder.problem(request.problem);
-    const steps = request.steps.map((step) => this.#encoder.step(step));
-    for (const each of [request.asSent?.map((step) => this.#encoder.step(step)) ?? [], steps]) {
+    const steps = this.#encoder.steps(request.steps);
+    for (const each of [this.#encoder.steps(request.asSent ?? []), steps]) {
       checkFit(
         each.reduce((sum, ids) => sum + ids.length, problem.length),
         manifest,

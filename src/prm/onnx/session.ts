@@ -2,7 +2,7 @@ import { env, InferenceSession } from "onnxruntime-node";
 import { messageOf, StepwiseError } from "../../core/errors.js";
 
 const CUDA_REMEDY =
-  "It needs an NVIDIA driver, CUDA 12, cuDNN 9 and onnxruntime's CUDA libraries: see docs/prm.md for the " +
+  "It needs an NVIDIA driver, CUDA 12, cuDNN 9 and onnxruntime's CUDA libraries: see docs/gpu.md for the " +
   "one command that fetches them.";
 
 // Failures are thrown as well as logged, and we word them ourselves.

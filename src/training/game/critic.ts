@@ -1,7 +1,6 @@
-import { copyFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { EVIDENCE_NAMES, TRAIT_BUCKETS } from "../../checks/evidence/names.js";
-import { logit, mean, sum } from "../../core/numbers.js";
+import { logit, mean } from "../../core/numbers.js";
 import type { Round } from "../../core/round-schema.js";
 import type { LabelledSolution } from "../../eval/data/labelled.js";
 import { Encoder } from "../../prm/encoder.js";
@@ -11,6 +10,7 @@ import { OnnxScorer } from "../../prm/onnx/onnx-scorer.js";
 import type { HeadWeights } from "../../python/game-verbs.js";
 import type { Learning, Placement } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
+import { copyNetwork } from "../model-folder.js";
 import { type Example, examplesOf } from "./example.js";
 import type { Gold } from "./generator.js";
 import { byProblem, groupOf } from "./groups.js";
@@ -81,7 +81,7 @@ export class Critic {
   fits({ problem, steps }: Gold): boolean {
     const encoder = this.#encoder;
     if (!encoder) return true;
-    const tokens = encoder.problem(problem).length + sum(steps.map((step) => encoder.step(step).length));
+    const tokens = encoder.problem(problem).length + encoder.steps(steps).flat().length;
     return tokens <= Math.min(LONGEST_TRAINED, this.#manifest.context_length);
   }
 
@@ -145,9 +145,7 @@ export class Critic {
 
   async writeGraph(folder: string, signal: AbortSignal): Promise<void> {
     if (this.#encoder) await this.#worker.call("critic.export", { folder }, signal);
-    else
-      for (const file of ["model.onnx", "config.json"])
-        await copyFile(join(this.#base, file), join(folder, file));
+    else await copyNetwork(this.#base, folder);
   }
 
   #runs<T extends Example>(examples: readonly T[]): (readonly T[])[] {

@@ -25,9 +25,9 @@ export function groupOf(examples: readonly Example[], encoder?: Encoder): StepGr
 
   const tree: Segment[] = [{ ids: encoder.problem(examples[0]?.problem ?? ""), parent: -1, label: null }];
   const placed = new Map<string, number>();
-  const place = (parent: number, text: string): number => {
+  const place = (parent: number, text: string, depth: number): number => {
     const key = `${parent} ${text}`;
-    const index = placed.get(key) ?? tree.push({ ids: encoder.step(text), parent, label: null }) - 1;
+    const index = placed.get(key) ?? tree.push({ ids: encoder.step(text, depth), parent, label: null }) - 1;
     placed.set(key, index);
     return index;
   };

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Round } from "../../core/round-schema.js";
-import { type Manifest, prmId, readManifest } from "../../prm/manifest.js";
+import { isImported, type Manifest, prmId, readManifest } from "../../prm/manifest.js";
 import { ensurePython } from "../../python/environment.js";
 import { TrainerWorker } from "../../python/worker.js";
 import { writeModelFolder } from "../model-folder.js";
@@ -26,9 +26,11 @@ export interface GameOptions extends Omit<TableOptions, "trainLayers"> {
 }
 
 /** How many of the network's top layers learn, unless the user says. At 0, only the evidence head does. */
-export function defaultTrainLayers({ evidence, architecture }: Manifest, device: string): number {
-  if (device.startsWith("cuda")) return architecture.layers;
-  return evidence ? 0 : Math.min(LAYERS_ON_A_CPU, architecture.layers);
+export function defaultTrainLayers(manifest: Manifest, device: string): number {
+  const { layers } = manifest.architecture;
+  if (device.startsWith("cuda")) return layers;
+  // An imported PRM gains an evidence head in its first refresh, but its network still does the work.
+  return manifest.evidence && !isImported(manifest) ? 0 : Math.min(LAYERS_ON_A_CPU, layers);
 }
 
 /** Plays until the time or the data are spent, and at least one round. */
@@ -42,7 +44,8 @@ export async function playGame(
   try {
     const { device } = await worker.call("device", { wanted: options.device }, signal);
     const trainLayers = options.trainLayers ?? defaultTrainLayers(parent, device);
-    notify(`Playing on ${device}, to train the evidence head and ${trainLayers} of the network's layers.`);
+    const layers = `${trainLayers} of the network's layers${isImported(parent) ? ", with LoRA" : ""}`;
+    notify(`Playing on ${device}, to train the evidence head and ${layers}.`);
     const table = await setTable(worker, { ...options, device, trainLayers }, signal);
 
     const sound = take(

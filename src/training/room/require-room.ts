@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { formatBytes, requireDisk } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import { sum } from "../../core/numbers.js";
-import type { Manifest } from "../../prm/manifest.js";
+import { isImported, type Manifest } from "../../prm/manifest.js";
 import { defaultTrainLayers } from "../game/play.js";
+import { GRAPH_FILES } from "../model-folder.js";
 import { availableMemory } from "./available-memory.js";
 import { bytesOf, languageModelParameters, networkSize } from "./model-size.js";
 
@@ -49,7 +50,7 @@ export async function requireRoom(
   available = availableMemory(),
   hasGpu = existsSync("/dev/nvidiactl"),
 ): Promise<void> {
-  const modelBytes = await bytesOf(["model.onnx", "tokenizer.json"].map((file) => join(job.base, file)));
+  const modelBytes = await bytesOf([...GRAPH_FILES, "tokenizer.json"].map((file) => join(job.base, file)));
   await requireDisk(job.out, modelBytes + SERVER_DISK, "The run");
 
   // Only PyTorch can settle `auto`, and the estimate comes before it starts.
@@ -74,9 +75,11 @@ export async function requireRoom(
 async function memoryNeeds(job: Job, manifest: Manifest, modelBytes: number): Promise<Need[]> {
   const onGpu = job.device.startsWith("cuda");
   const dataBytes = await bytesOf([...job.data, ...job.gateData, ...(job.feedback ? [job.feedback] : [])]);
+  // Whatever an imported PRM is stored in, a CPU computes it in float32.
+  const loaded = isImported(manifest) ? FLOAT * (await networkSize(job.base)).parameters : 2 * modelBytes;
   return [
     // The gate holds two PRMs at once.
-    { bytes: NODE + PYTHON + (onGpu ? CUDA : 0) + 2 * (SCORER + 2 * modelBytes) },
+    { bytes: NODE + PYTHON + (onGpu ? CUDA : 0) + 2 * (SCORER + loaded) },
     { bytes: DATA_GROWTH * dataBytes, remedy: "give less data" },
     { bytes: await networkNeed(job, manifest, onGpu), remedy: "train fewer layers with --train-layers" },
     { bytes: await generatorNeed(job), remedy: "use a smaller generator such as `edits`" },
@@ -91,6 +94,10 @@ async function networkNeed(
   const trained = trainLayers ?? defaultTrainLayers(manifest, device);
   if (trained === 0) return 0;
   const { layers, parameters, parametersPerLayer, activations } = await networkSize(base);
+  if (isImported(manifest)) {
+    // An adapter is too small to count, its reference is the same network, and the export goes a matrix at a time.
+    return FLOAT * (parameters + (onGpu ? 0 : Math.min(trained, layers) * TOKENS_AT_ONCE * activations));
+  }
   // Loading and export each hold a second copy. A weight that learns has a gradient, two moments, its last
   // step and its reference.
   const learning = Math.min(trained, layers) * (5 * parametersPerLayer + TOKENS_AT_ONCE * activations);

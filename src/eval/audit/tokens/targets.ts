@@ -38,7 +38,7 @@ export function targetOf(
 ): Target {
   const [segments = [], others = []] = words.slice(0, 2).map(({ text }) => {
     const { problem, steps } = place(solution, text, placement);
-    return [encoder.problem(problem), ...steps.map((step) => encoder.step(step))];
+    return [encoder.problem(problem), ...encoder.steps(steps)];
   });
   const [ids, otherIds] = [segments.flat(), others.flat()];
   const slot = ids.findIndex((id, at) => id !== otherIds[at]);

@@ -1,0 +1,45 @@
+import { prmId } from "../../prm/manifest.js";
+import { dtypes } from "../../training/import/dtype.js";
+import { importPrm } from "../../training/import/import.js";
+import { presetNames } from "../../training/import/presets.js";
+import { defaultCacheDir } from "../cache-dir.js";
+import { command } from "../command.js";
+import { choice, type Flag, required, text, withDefault } from "../flag.js";
+import { cacheDir, device, json, threads } from "../shared-flags.js";
+import { notify, print } from "../terminal.js";
+
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", s: " ", "\\": "\\" };
+
+/** Settings are trimmed, so white space is spelt out. */
+const stepSeparator: Flag<string> = {
+  help: "what followed each step in TRL's training, with \\n for a newline and \\s for a space (default: \\n)",
+  placeholder: "text",
+  expects: "a text that is not blank. Write \\n for a newline, \\t for a tab and \\s for a space",
+  parse: (value) => value.replace(/\\(.)/g, (whole, letter) => ESCAPES[letter] ?? whole) || undefined,
+};
+
+export const importCommand = command({
+  usage: "import <source>",
+  description: "Turn a published PRM, named as on the Hugging Face hub or by its folder, into a model folder",
+  flags: {
+    out: required(text("folder", "where the model goes; it must be new or empty")),
+    name: text("name", "what the PRM is called (default: after its source)"),
+    preset: choice(presetNames, "how the model is prompted and read, if its name or config does not tell"),
+    manifest: text("file", "a template and a head, for a model that has no preset"),
+    stepSeparator,
+    dtype: withDefault("float32", choice(dtypes, "how its matrices are stored")),
+    revision: text("revision", "a branch, tag or commit on the hub (default: main)"),
+    tokenizer: text("model", "a hub name or folder to take the tokenizer from (default: the source)"),
+    device: device("where the export is checked: auto, cpu, cuda or cuda:N"),
+    threads,
+    cacheDir,
+    json,
+  },
+  async run(settings, [source = ""], signal) {
+    const options = { ...settings, source, cacheDir: settings.cacheDir ?? defaultCacheDir(), notify };
+    const manifest = await importPrm(options, signal);
+    if (settings.json) return print(JSON.stringify(manifest));
+    print(`Wrote ${prmId(manifest)} to ${settings.out}.`);
+    print(`Serve it with: stepwise serve --prm ${settings.out}`);
+  },
+});

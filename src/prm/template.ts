@@ -1,0 +1,54 @@
+import { z } from "zod";
+
+const OWN_LABEL = /^\s*step \d+[:.]\s+(?=\S)/i;
+
+export function pattern(...slots: string[]): z.ZodString {
+  const holdsEach = (text: string): boolean => slots.every((slot) => text.split(slot).length === 2);
+  return z.string().refine(holdsEach, `must hold ${slots.join(" and ")} once`);
+}
+
+const StepPattern = pattern("{step}").refine((text) => !text.endsWith("{step}"), "must end with a marker");
+
+/**
+ * A step's score is read at the last token of its pattern. Whatever follows that token, such as a verdict in a
+ * chat, begins the pattern of the next step.
+ */
+export const Template = z.strictObject({
+  problem: pattern("{problem}"),
+  first_step: StepPattern.optional(),
+  step: StepPattern,
+  /** Whether a text is encoded `apart` from its pattern, as by default, or `joint`ly, or in `lines` that each take the pattern. */
+  encoding: z
+    .strictObject({ problem: z.enum(["apart", "joint"]), step: z.enum(["apart", "joint", "lines"]) })
+    .optional(),
+});
+export type Template = z.infer<typeof Template>;
+
+/** A user's text, in the template's. */
+export interface Framed {
+  readonly before: string;
+  readonly text: string;
+  readonly after: string;
+  readonly joint: boolean;
+}
+
+export function frameProblem(template: Template, text: string): Framed {
+  return frame(template.problem.split("{problem}"), text, template.encoding?.problem === "joint");
+}
+
+/** `index` counts from 0. */
+export function frameStep(template: Template, text: string, index: number): Framed[] {
+  const own = (index === 0 && template.first_step) || template.step;
+  const around = own.replaceAll("{number}", String(index + 1)).split("{step}");
+  // "Step 2: Step 2:" is not what the model was trained on.
+  const bare = own.includes("{number}") ? text.replace(OWN_LABEL, "") : text;
+  const encoding = template.encoding?.step;
+  return (encoding === "lines" ? bare.split("\n") : [bare]).map((part) =>
+    frame(around, part, encoding === "joint"),
+  );
+}
+
+function frame([before = "", after = ""]: string[], text: string, joint: boolean): Framed {
+  // A space at the edge would merge with the pattern's, and turn its marker into other tokens.
+  return { before, text: joint ? text.trim() : text, after, joint };
+}
