@@ -4,6 +4,7 @@ import { dirname, join, sep } from "node:path";
 
 const LAYERS = [
   "core",
+  "client",
   "math",
   "checks",
   "solver",
@@ -14,6 +15,7 @@ const LAYERS = [
   "training",
   "server",
   "cli",
+  "library",
 ];
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.[^"']*)["']/g;
 

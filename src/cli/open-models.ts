@@ -8,14 +8,14 @@ import { type NamedPrm, PrmRegistry, servedAs } from "../prm/registry.js";
 import { RemotePrm } from "../prm/remote/remote-prm.js";
 import type { Solvers } from "../server/pick-solver.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
-import { OpenAiSolver } from "../solver/openai/openai-solver.js";
+import type { OpenAiSolver } from "../solver/openai/openai-solver.js";
 import { VersionStore } from "../training/versions/store.js";
 import { VersionedPrm } from "../training/versions/versioned-prm.js";
-import { defaultCacheDir } from "./cache-dir.js";
 import { dataDirOf } from "./data-dir.js";
 import type { Settings } from "./flag.js";
 import { noSuchName, type PrmEntry } from "./named-models.js";
 import type { prmFlags, solverFlags } from "./shared-flags.js";
+import { solverOf } from "./solver-of.js";
 import { notify } from "./terminal.js";
 
 type PrmSettings = Settings<typeof prmFlags>;
@@ -154,14 +154,6 @@ export function asSolverFlags<S extends ModelSettings>(settings: S): S {
 export function createSolver(given: ModelSettings): OpenAiSolver | EmbeddedSolver {
   const settings = asSolverFlags(given);
   const { solverUrl: url, solverModel: model, solverKey: key, solverDialect: dialect } = settings;
-  if (url !== undefined)
-    return new OpenAiSolver({ url, model, key, dialect, concurrency: settings.solverConcurrency });
-  return new EmbeddedSolver({
-    model,
-    cacheDir: settings.cacheDir ?? defaultCacheDir(),
-    device: settings.device.split(":")[0] as "auto" | "cpu" | "cuda",
-    hubUrl: process.env.HF_ENDPOINT || undefined,
-    hubToken: process.env.HF_TOKEN || undefined,
-    notify,
-  });
+  const { solverConcurrency: concurrency, device, cacheDir } = settings;
+  return solverOf({ url, model, key, dialect, concurrency }, { device, cacheDir, notify });
 }

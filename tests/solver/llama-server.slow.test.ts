@@ -1,10 +1,12 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { rootPath } from "../../src/core/solver.js";
+import { RemotePrm } from "../../src/prm/remote/remote-prm.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { labelByJudge } from "../../src/training/labelling/by-judge.js";
 import { labelByRollout } from "../../src/training/labelling/by-rollout.js";
 import { newMeter } from "../labelling/helpers.js";
 import { hasLlamaServer, startLlamaServer } from "../support/llama-server.js";
+import { never, pens } from "../support/prm.js";
 import { drive } from "./helpers.js";
 import { counting, expectGreedyStepsToMatchOneGo, smallModelPath } from "./small-model.js";
 
@@ -59,6 +61,16 @@ describe.skipIf(!hasLlamaServer)("a real llama-server", () => {
     );
     expect(reply.logprobs?.map(({ top }) => top[0]?.token).join("")).toBe(reply.text);
     expect(reply.logprobs?.[0]?.top).toHaveLength(2);
+  });
+
+  it("judges each step, with scores from its logprobs", async () => {
+    const judge = { kind: "judge", url: server.url, model: "small", critique: false, maxTokens: 3 } as const;
+    const { verifier } = new RemotePrm("judge", judge);
+    const { steps, first_refuted } = await verifier.verify(pens, never);
+    const scores = steps.map((step) => step.model_score);
+    for (const score of scores) expect(score).toSatisfy((each: number) => each > 0 && each < 1);
+    expect(new Set(scores).size).toBe(2);
+    expect(first_refuted).toBe(0);
   });
 
   it("labels by rollouts", async () => {

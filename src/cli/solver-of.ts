@@ -1,0 +1,34 @@
+import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
+import type { DialectName } from "../solver/openai/dialects.js";
+import { OpenAiSolver } from "../solver/openai/openai-solver.js";
+import { defaultCacheDir } from "./cache-dir.js";
+
+/** As the `--solver-…` flags. With no `url`, a GGUF model runs in this process. */
+export interface SolverOptions {
+  readonly url?: string;
+  readonly model?: string;
+  readonly key?: string;
+  readonly dialect?: DialectName;
+  readonly concurrency?: number;
+}
+
+interface Machine {
+  readonly device: string;
+  readonly cacheDir?: string;
+  readonly notify: (message: string) => void;
+}
+
+export function solverOf(
+  { url, model, key, dialect = "auto", concurrency }: SolverOptions,
+  { device, cacheDir = defaultCacheDir(), notify }: Machine,
+): OpenAiSolver | EmbeddedSolver {
+  if (url !== undefined) return new OpenAiSolver({ url, model, key, dialect, concurrency });
+  return new EmbeddedSolver({
+    model,
+    cacheDir,
+    device: device.split(":")[0] as "auto" | "cpu" | "cuda",
+    hubUrl: process.env.HF_ENDPOINT || undefined,
+    hubToken: process.env.HF_TOKEN || undefined,
+    notify,
+  });
+}

@@ -1,0 +1,22 @@
+import type { z } from "zod";
+import type * as feedback from "../core/feedback-schema.js";
+import type * as run from "../core/run-schema.js";
+import type * as solve from "../core/solve-schema.js";
+
+export type { FeedbackRequest } from "../core/feedback-schema.js";
+export type { PrmInfo, PrmVersion } from "../core/prm-schema.js";
+export type { Run } from "../core/run-schema.js";
+export type { SolveNode, SolveResult } from "../core/solve-schema.js";
+export type { Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
+
+// As they are sent, with every field that has a default left optional.
+export type SolveRequest = Omit<z.input<typeof solve.SolveRequest>, "stream">;
+export type RunRequest = z.input<typeof run.RunRequest>;
+
+export type RunSummary = z.infer<typeof run.RunSummary>;
+export type FeedbackReceipt = z.infer<typeof feedback.FeedbackReceipt>;
+
+/** Nodes as the tree grows, parents first, and then one result. */
+export type SolveEvent =
+  | { readonly event: "node"; readonly data: solve.SolveNode }
+  | { readonly event: "result"; readonly data: solve.SolveResult };

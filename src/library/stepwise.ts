@@ -1,0 +1,100 @@
+import { type SolverOptions, solverOf } from "../cli/solver-of.js";
+import type { CallOptions } from "../client/transport.js";
+import type { SolveRequest as SentSolveRequest } from "../client/types.js";
+import { StepwiseError } from "../core/errors.js";
+import { type SolveNode, SolveRequest, type SolveResult } from "../core/solve-schema.js";
+import { excerpt, validate } from "../core/validate.js";
+import type { Verifier } from "../core/verifier.js";
+import { type Verification, VerifyRequest } from "../core/verify-schema.js";
+import { BUNDLED_PRM } from "../prm/manifest.js";
+import { OnnxScorer } from "../prm/onnx/onnx-scorer.js";
+import { RemotePrm } from "../prm/remote/remote-prm.js";
+import type { RemotePrmOptions } from "../prm/remote/settings.js";
+import { StepVerifier } from "../prm/step-verifier.js";
+import { verifyBatch } from "../prm/verify-batch.js";
+import { solve } from "../search/solve.js";
+import { pickSolver } from "../server/pick-solver.js";
+import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
+import type { OpenAiSolver } from "../solver/openai/openai-solver.js";
+
+export interface StepwiseOptions {
+  /** A model folder, or a PRM that another server runs. The bundled one by default. */
+  readonly prm?: string | RemotePrmOptions;
+  readonly solver?: SolverOptions;
+  readonly device?: "auto" | "cpu" | "cuda" | `cuda:${number}`;
+  /** CPU threads for the PRM: one for each core by default. */
+  readonly threads?: number;
+  /** Memory for the attention state of scored steps: 1024 by default. */
+  readonly prefixCacheMb?: number;
+}
+
+/** The verifier and the search, with no server. Requests and replies are those of /verify and /solve. */
+export class Stepwise {
+  readonly #verifier: Verifier;
+  readonly #solver: OpenAiSolver | EmbeddedSolver;
+  readonly #scorer: OnnxScorer | undefined;
+
+  /** Resolves once the PRM is loaded. The solver does nothing until the first search. */
+  static async open(options: StepwiseOptions = {}): Promise<Stepwise> {
+    const { prm = BUNDLED_PRM, device = "auto", threads, prefixCacheMb = 1024 } = options;
+    const solver = solverOf(options.solver ?? {}, { device, notify: () => {} });
+    if (typeof prm !== "string") return new Stepwise(new RemotePrm("remote", prm).verifier, solver);
+    const scorer = await OnnxScorer.start({
+      folder: prm,
+      device,
+      threads,
+      cacheBytes: prefixCacheMb * 2 ** 20,
+    });
+    return new Stepwise(new StepVerifier(scorer), solver, scorer);
+  }
+
+  private constructor(verifier: Verifier, solver: OpenAiSolver | EmbeddedSolver, scorer?: OnnxScorer) {
+    this.#verifier = verifier;
+    this.#solver = solver;
+    this.#scorer = scorer;
+  }
+
+  async verify(request: VerifyRequest, options?: CallOptions): Promise<Verification> {
+    const valid = validate(VerifyRequest, request);
+    return this.#verifierFor(valid.prm).verify(valid, signalOf(options));
+  }
+
+  /** One outcome for each item, in order. A bad item has an error in its place. */
+  verifyBatch(
+    items: readonly VerifyRequest[],
+    options?: CallOptions,
+  ): Promise<(Verification | StepwiseError)[]> {
+    return Promise.all(verifyBatch(items, async (prm) => this.#verifierFor(prm), signalOf(options)));
+  }
+
+  /** `onNode` hears of each node as the tree grows, parents first. */
+  async solve(
+    request: SentSolveRequest,
+    options?: CallOptions & { readonly onNode?: (node: SolveNode) => void },
+  ): Promise<SolveResult> {
+    const [valid, signal] = [validate(SolveRequest, request), signalOf(options)];
+    const solver = await pickSolver(
+      { all: [this.#solver] },
+      valid.candidates ? undefined : valid.solver,
+      signal,
+    );
+    return solve(valid, { solver, verifier: this.#verifierFor(valid.prm) }, signal, options?.onNode);
+  }
+
+  /** Frees the models. Until then, a loaded one keeps the program running. */
+  async close(): Promise<void> {
+    if (this.#solver instanceof EmbeddedSolver) await this.#solver.close();
+    await this.#scorer?.close();
+  }
+
+  #verifierFor(wanted: string | undefined): Verifier {
+    const { id } = this.#verifier;
+    if (wanted === undefined || wanted === id || id.startsWith(`${wanted}@`)) return this.#verifier;
+    const message = `There is no PRM \`${excerpt(wanted)}\` here. Leave \`prm\` out, or use ${id}.`;
+    throw new StepwiseError("not_found", message, { param: "prm" });
+  }
+}
+
+function signalOf(options: CallOptions | undefined): AbortSignal {
+  return options?.signal ?? new AbortController().signal;
+}
