@@ -29,3 +29,4 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
   writeFileSync(stamp, wanted);
 }
 run("node node_modules/typescript/bin/tsc --project tsconfig.build.json");
+run("node node_modules/typescript/bin/tsc --project web");

@@ -6,6 +6,7 @@ import { clientSignal } from "./client-signal.js";
 import { errorBody, httpStatus, toPublicError } from "./errors.js";
 import { sendEvent } from "./event-stream.js";
 import { hasNoBody, readBody } from "./json-body.js";
+import { pages } from "./pages.js";
 import { expressPath, type Route } from "./route.js";
 import { routes } from "./route-table.js";
 import type { Services } from "./services.js";
@@ -23,7 +24,7 @@ export function createApp({ services, keys, report }: AppOptions): Express {
     app[route.method](expressPath(route), requireKey(route.access, keys), serve(route, services));
   }
   for (const route of routes) app.all(expressPath(route), wrongMethod(route));
-  return app.use(noSuchRoute).use(answerError(report));
+  return app.use(pages()).use(noSuchRoute).use(answerError(report));
 }
 
 function serve(route: Route, services: Services): RequestHandler {

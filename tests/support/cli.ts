@@ -15,8 +15,12 @@ export function stepwise(args: string[], { env = {}, input = "" } = {}) {
   });
 }
 
-/** A real server on a free port, stopped when the test ends. */
-export async function startServer(args: string[] = [], command = [process.execPath, main, "serve"]) {
+/** A real server on a free port, stopped when the test ends, or by whatever `atEnd` is given. */
+export async function startServer(
+  args: string[] = [],
+  command = [process.execPath, main, "serve"],
+  atEnd = onTestFinished,
+) {
   const [program = "", ...start] = command;
   // A process group of its own, so that a server under npm is stopped with it.
   const child = spawn(program, [...start, "--port", "0", ...args], { cwd: packagePath(""), detached: true });
@@ -26,7 +30,7 @@ export async function startServer(args: string[] = [], command = [process.execPa
       process.kill(-child.pid, "SIGTERM");
     return (await exited)[0];
   };
-  onTestFinished(stop);
+  atEnd(stop);
 
   let output = "";
   const url = await new Promise<string>((resolve, reject) => {

@@ -1,0 +1,52 @@
+import { closingBrace } from "../../src/math/answers/brackets.js";
+import { findInlineMath } from "../../src/math/steps/inline-math.js";
+
+export const LONGEST_FORMULA = 2_000;
+
+export interface Piece {
+  /** As written, with any delimiters. */
+  readonly source: string;
+  /** Where the piece is a formula. */
+  readonly tex?: string;
+  readonly display?: boolean;
+}
+
+const CLOSERS: Readonly<Record<string, string>> = { $$: "$$", "\\[": "\\]", "\\(": "\\)" };
+/** The dollar of "$5, so $x$": the next one opens a formula, and so cannot close this. */
+const PRICE = /(?<![^\s(])\$(?=\d[^$]* \$[^\s$.,;:)])/g;
+
+/** Cuts a text into prose and formulas. Prices are prose. */
+export function findMaths(text: string): Piece[] {
+  const inlineEnds = new Map(findInlineMath(text.replace(PRICE, " ")).map(({ start, end }) => [start, end]));
+  const opener = /\\[\\$[(]|\$\$?|\\boxed ?\{|\\begin\{[a-z]{1,12}\*?\}/g;
+  const pieces: Piece[] = [];
+  let done = 0;
+  for (let match = opener.exec(text); match; match = opener.exec(text)) {
+    const { 0: open, index } = match;
+    const reach = text.slice(index, index + LONGEST_FORMULA);
+    const formula =
+      open === "$" ? inline(reach, (inlineEnds.get(index) ?? 0) - index) : enclosed(reach, open);
+    if (!formula) continue;
+    pieces.push({ source: text.slice(done, index) }, formula);
+    done = opener.lastIndex = index + formula.source.length;
+  }
+  return [...pieces, { source: text.slice(done) }].filter(({ source }) => source !== "");
+}
+
+function inline(reach: string, length: number): Piece | undefined {
+  if (length <= 0 || length > reach.length) return undefined;
+  return { source: reach.slice(0, length), tex: reach.slice(1, length - 1) };
+}
+
+function enclosed(reach: string, open: string): Piece | undefined {
+  if (open.startsWith("\\boxed")) {
+    const source = reach.slice(0, closingBrace(reach, open.length - 1) + 1);
+    return source ? { source, tex: source } : undefined;
+  }
+  const isEnvironment = open.startsWith("\\begin");
+  const close = isEnvironment ? open.replace("begin", "end") : CLOSERS[open];
+  const at = close ? reach.indexOf(close, open.length) : -1;
+  if (!close || at < 0) return undefined;
+  const source = reach.slice(0, at + close.length);
+  return { source, tex: isEnvironment ? source : reach.slice(open.length, at), display: open !== "\\(" };
+}

@@ -1,0 +1,51 @@
+import type { Verification } from "../../src/core/verify-schema.js";
+import { type Child, h } from "./dom.js";
+
+type Judged = Pick<Verification, "verdict" | "answer" | "first_error" | "first_refuted">;
+
+interface Wording {
+  readonly tone: string;
+  /** What kind of statement it is. Only a refutation is a proof. */
+  readonly standing: string;
+  readonly title: string;
+  readonly detail: string;
+}
+
+export function wordingOf({ verdict, answer, first_error, first_refuted }: Judged): Wording {
+  const doubted = (first_error ?? 0) + 1;
+  const refuted = (first_refuted ?? 0) + 1;
+  const earlier = first_error !== null && doubted < refuted ? ` The model also doubts step ${doubted}.` : "";
+  const wordings: Record<Verification["verdict"], Wording> = {
+    refuted: {
+      tone: "bad",
+      standing: "Proved",
+      title: `Step ${refuted} is wrong`,
+      detail: `An exact check refutes it.${earlier}`,
+    },
+    suspect: {
+      tone: "doubt",
+      standing: "The model’s guess",
+      title: `Step ${doubted} may be wrong`,
+      detail: "It scores under the threshold, but no check refutes it.",
+    },
+    incomplete: {
+      tone: "doubt",
+      standing: "Incomplete",
+      title: answer === null ? "No final answer" : "This may answer another question",
+      detail: "No error was found in the steps, which is no proof.",
+    },
+    no_error_found: {
+      tone: "good",
+      standing: "Not a proof",
+      title: "No error found",
+      detail: "No check refutes a step, and the model doubts none. It can still be wrong.",
+    },
+  };
+  return wordings[verdict];
+}
+
+export function verdictCard(judged: Judged, ...more: Child[]): HTMLElement {
+  const { tone, standing, title, detail } = wordingOf(judged);
+  const heading = h("h2", {}, title, " ", h("span", { class: "standing" }, standing));
+  return h("div", { class: `verdict ${tone}` }, heading, h("p", {}, detail), more);
+}
