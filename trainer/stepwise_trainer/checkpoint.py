@@ -59,7 +59,10 @@ class Checkpoint:
                 return sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
             if self._find(name):
                 return [name]
-        raise ValueError(f"no weights were found for {self.source}: neither {' nor '.join(WEIGHTS)}.")
+        raise ValueError(
+            f"neither {' nor '.join(WEIGHTS)} was found for {self.source}, whole or in shards. "
+            "Give a full model, not an adapter. For one on the hub, check the network too."
+        )
 
     def tensors(self) -> dict[str, Tensor]:
         """Mapped from their files, in the precision that they were published in."""

@@ -1,0 +1,30 @@
+# Stepwise on an NVIDIA GPU. See docs/gpu.md.
+
+FROM node:20-bookworm AS build
+WORKDIR /app
+COPY . .
+ENV NODE_LLAMA_CPP_SKIP_DOWNLOAD=true
+# The package's `prepare` script builds it.
+RUN ONNXRUNTIME_NODE_INSTALL=cuda12 npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts
+
+# onnxruntime needs CUDA 12 and cuDNN 9.
+FROM nvidia/cuda:12.8.1-cudnn-runtime-ubuntu24.04
+# Only `import` and `train` need Python. They install its packages in /data on first use.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates python3 python3-venv \
+    && rm -rf /var/lib/apt/lists/* \
+    && install --directory --owner=ubuntu --group=ubuntu /data
+COPY --from=build /usr/local/bin/node /usr/local/bin/node
+COPY --from=build /app /app
+
+ENV STEPWISE_HOST=0.0.0.0 \
+    STEPWISE_DATA_DIR=/data/state \
+    STEPWISE_CACHE_DIR=/data/cache \
+    HF_HOME=/data/cache/huggingface
+USER ubuntu
+WORKDIR /data
+VOLUME /data
+EXPOSE 8710
+HEALTHCHECK --start-period=10m CMD ["node", "-e", "fetch('http://127.0.0.1:8710/ready').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+ENTRYPOINT ["node", "/app/dist/cli/main.js"]
+CMD ["serve"]

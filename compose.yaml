@@ -1,0 +1,45 @@
+# Stepwise with vLLM as its solver, on one NVIDIA GPU. See docs/gpu.md.
+
+x-gpu: &gpu
+  resources:
+    reservations:
+      devices:
+        - { driver: nvidia, count: 1, capabilities: [gpu] }
+
+services:
+  stepwise:
+    build: .
+    init: true
+    ports: ["127.0.0.1:8710:8710"]
+    environment:
+      STEPWISE_DEVICE: cuda
+      STEPWISE_PRM: ${STEPWISE_PRM:-}
+      STEPWISE_API_KEY: ${STEPWISE_API_KEY:-}
+      STEPWISE_SOLVER_URL: http://solver:8000/v1
+      STEPWISE_SOLVER_MODEL: &model ${SOLVER_MODEL:-Qwen/Qwen2.5-Math-1.5B-Instruct}
+      STEPWISE_SOLVER_DIALECT: vllm
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["stepwise:/data"]
+    deploy: *gpu
+    # Running requests get ten seconds to finish.
+    stop_grace_period: 15s
+    depends_on:
+      solver: { condition: service_healthy }
+
+  solver:
+    image: vllm/vllm-openai:${VLLM_VERSION:-latest}
+    # By default vLLM takes nine tenths of the GPU's memory, and would leave none for the PRM.
+    command: [*model, "--gpu-memory-utilization", "${SOLVER_GPU_SHARE:-0.3}"]
+    ipc: host
+    environment:
+      HF_TOKEN: ${HF_TOKEN:-}
+    volumes: ["solver:/root/.cache/huggingface"]
+    deploy: *gpu
+    healthcheck:
+      test: ["CMD", "python3", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health')"]
+      interval: 10s
+      start_period: 20m
+
+volumes:
+  stepwise:
+  solver:
