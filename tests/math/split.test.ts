@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { findInlineMath } from "../../src/math/steps/inline-math.js";
 import { splitSteps } from "../../src/math/steps/split.js";
 
 const texts = (solution, options) => splitSteps(solution, options).map((step) => step.text);
@@ -200,4 +201,9 @@ describe("on any text", () => {
     };
     fc.assert(fc.property(text, text, think, check), { ...runs, examples });
   });
+});
+
+it("takes a price before a formula for a price", () => {
+  const text = "It costs $5, so $x = 2$ holds.";
+  expect(findInlineMath(text).map(({ start, end }) => text.slice(start, end))).toEqual(["$x = 2$"]);
 });

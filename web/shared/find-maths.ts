@@ -12,12 +12,10 @@ export interface Piece {
 }
 
 const CLOSERS: Readonly<Record<string, string>> = { $$: "$$", "\\[": "\\]", "\\(": "\\)" };
-/** The dollar of "$5, so $x$": the next one opens a formula, and so cannot close this. */
-const PRICE = /(?<![^\s(])\$(?=\d[^$]* \$[^\s$.,;:)])/g;
 
 /** Cuts a text into prose and formulas. Prices are prose. */
 export function findMaths(text: string): Piece[] {
-  const inlineEnds = new Map(findInlineMath(text.replace(PRICE, " ")).map(({ start, end }) => [start, end]));
+  const inlineEnds = new Map(findInlineMath(text).map(({ start, end }) => [start, end]));
   const opener = /\\[\\$[(]|\$\$?|\\boxed ?\{|\\begin\{[a-z]{1,12}\*?\}/g;
   const pieces: Piece[] = [];
   let done = 0;

@@ -19,6 +19,7 @@ export function findInlineMath(text: string): Span[] {
 function isFormula(inner: string, next: string): boolean {
   if (/\n[ \t]*\r?\n/.test(inner)) return false;
   if (!/^ ?\.?\d/.test(inner)) return true;
-  if (/\d/.test(next)) return false;
+  // After a price, a dollar with a space before it and none after opens a formula, or another price.
+  if (/\d/.test(next) || (inner.endsWith(" ") && /[^\s$.,;:)]/.test(next))) return false;
   return inner.includes("\\") || !/\b[a-z]{2,20}[.,]? [a-z]{2}/i.test(inner);
 }
