@@ -63,7 +63,10 @@ def test_an_optimistic_step_is_twice_this_gradient_less_the_last():
 
 def test_without_optimism_it_is_adam():
     ours, theirs = (torch.tensor([1.0, -2], requires_grad=True) for _ in range(2))
-    optimizers = [OptimisticAdam([ours], 0.1, 0), torch.optim.Adam([theirs], 0.1, (0.0, optimistic.SQUARE_DECAY))]
+    optimizers = [
+        OptimisticAdam([ours], 0.1, 0),
+        torch.optim.Adam([theirs], 0.1, (0.0, optimistic.SQUARE_DECAY)),
+    ]
     for _ in range(10):
         for weight, optimizer in zip((ours, theirs), optimizers, strict=True):
             weight.pow(4).sum().backward()
