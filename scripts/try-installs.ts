@@ -1,6 +1,6 @@
 // Installs Stepwise outside the checkout, from `npm pack` and from a git URL, and uses each install as a user would.
 import assert from "node:assert/strict";
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
   cpSync,
@@ -21,6 +21,7 @@ import { StepwiseClient } from "../src/client/index.js";
 import { packagePath } from "../src/core/package-path.js";
 
 const problem = "3 boxes hold 12 pens each. 5 are sold. How many are left?";
+const COMMAND = "node_modules/.bin/stepwise";
 const PATIENCE_MS = 600_000;
 const checkout = packagePath("");
 const scratch = mkdtempSync(join(tmpdir(), "stepwise-installs-"));
@@ -49,18 +50,15 @@ function repository(): string {
   );
   for (const file of files)
     if (file && existsSync(join(checkout, file))) cpSync(join(checkout, file), join(folder, file));
-  // Whatever we omit, npm installs these for its build, and they are most of a gigabyte.
-  const { optionalDependencies: _, ...manifest } = JSON.parse(
-    readFileSync(join(folder, "package.json"), "utf8"),
+  // Whatever we omit, npm installs every dependency for its build. Those that the build does not read are a gigabyte.
+  const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const compiler = Object.entries(manifest.devDependencies).filter(([name]) =>
+    /^typescript$|^@types\//.test(name),
   );
-  writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
+  const lighter = { ...manifest, optionalDependencies: {}, devDependencies: Object.fromEntries(compiler) };
+  writeFileSync(join(folder, "package.json"), JSON.stringify(lighter));
 
-  const settings = [
-    "core.compression=0",
-    "user.name=CI",
-    "user.email=ci@example.invalid",
-    "commit.gpgsign=false",
-  ];
+  const settings = ["user.name=CI", "user.email=ci@example.invalid", "commit.gpgsign=false"];
   const git = (...args: string[]): string =>
     run(folder, "git", ...settings.flatMap((each) => ["-c", each]), ...args);
   git("init", "--quiet");
@@ -70,36 +68,48 @@ function repository(): string {
   return `git+${pathToFileURL(folder)}`;
 }
 
-/** Runs the installed command until it has printed `awaited` and `use` is done. */
-async function during(
+async function whileServing(
   app: string,
-  args: string[],
-  awaited: RegExp,
-  use?: (found: string) => Promise<void>,
+  solverUrl: string,
+  use: (url: string) => Promise<void>,
 ): Promise<void> {
-  const child = spawn(join(app, "node_modules/.bin/stepwise"), args, { cwd: app, env, timeout: PATIENCE_MS });
+  const args = ["serve", "--port", "0", "--solver-url", solverUrl];
+  const child = spawn(join(app, COMMAND), args, {
+    cwd: app,
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+    timeout: PATIENCE_MS,
+  });
   const closed = once(child, "close");
   try {
-    const found = await outputOf(child, awaited);
-    await use?.(found);
+    const [greeting] = await Promise.race([once(child.stdout, "data"), closed]);
+    await use(/listening on (\S+),/.exec(greeting)?.[1] ?? assert.fail("The server did not start."));
   } finally {
     child.kill();
     await closed;
   }
 }
 
-function outputOf(child: ChildProcess, awaited: RegExp): Promise<string> {
-  let output = "";
-  return new Promise((resolve, reject) => {
-    child.once("close", () => reject(new Error(`It never printed ${awaited}:\n${output}`)));
-    for (const stream of [child.stdout, child.stderr]) {
-      stream?.on("data", (data) => {
-        output += data;
-        const [found] = awaited.exec(output) ?? [];
-        if (found) resolve(found);
-      });
-    }
-  });
+function compileAndRun(app: string): void {
+  const program = `
+    import { Stepwise } from "stepwise-prm";
+    import { StepwiseClient } from "stepwise-prm/client";
+    export const solve = async (problem: string) => (await Stepwise.open()).solve({ problem });
+    // @ts-expect-error
+    export const misuse = () => new StepwiseClient().solve({ problem: "?", strategy: "guess" });`;
+  writeFileSync(join(app, "program.mts"), program);
+  const tsc = packagePath("node_modules/.bin/tsc");
+  run(app, tsc, "--strict", "--skipLibCheck", "--module", "nodenext", "program.mts");
+  run(app, "node", "program.mjs");
+}
+
+/** The least that needs the trainer: it loads the bundled PRM and exports it again. */
+function train(app: string, installed: string): void {
+  const rows = readFileSync(join(installed, "models/anchors.jsonl"), "utf8").split("\n").slice(0, 6);
+  writeFileSync(join(app, "rows.jsonl"), rows.join("\n"));
+  const fit = ["--data", "rows.jsonl", "--out", "fitted", "--max-tokens", "0", "--train-device", "cpu"];
+  run(app, join(app, COMMAND), "train", "--base", join(installed, "models/stepwise-small"), ...fit);
+  assert.ok(existsSync(join(app, "fitted/model.onnx")), "The trainer wrote no model.");
 }
 
 async function useServer(url: string): Promise<void> {
@@ -126,17 +136,9 @@ async function tryInstall(name: string, source: () => string, solverUrl: string)
   const installed = join(app, "node_modules/stepwise-prm");
   for (const folder of ["web/static", "trainer/stepwise_trainer"])
     assert.deepEqual(filesIn(join(installed, folder)), filesIn(join(checkout, folder)));
-  assert.ok(existsSync(join(installed, "dist/library/index.d.ts")), "It has no declarations.");
-  run(app, "node", "--input-type=module", "--eval", 'import "stepwise-prm"; import "stepwise-prm/client";');
-
-  await during(
-    app,
-    ["serve", "--port", "0", "--solver-url", solverUrl],
-    /(?<=listening on )\S+(?=,)/,
-    useServer,
-  );
-  // A round has been through the trainer. The export and the gate that follow have tests of their own.
-  await during(app, ["train", "--max-seconds", "0", "--train-device", "cpu"], /Phase: exporting/);
+  compileAndRun(app);
+  await whileServing(app, solverUrl, useServer);
+  train(app, installed);
   console.log(
     `Installed from ${name}, it verifies, solves and trains (${Math.round((performance.now() - start) / 1000)} s).`,
   );
