@@ -10,6 +10,7 @@ import { type EvidenceHead, withEvidence } from "../src/prm/evidence-head.js";
 import { BUNDLED_PRM } from "../src/prm/manifest.js";
 import { normalise } from "../src/prm/normalise.js";
 import { OnnxScorer } from "../src/prm/onnx/onnx-scorer.js";
+import { plainSteps } from "../src/prm/plain.js";
 
 const [file = "../shared/data/eval/processbench-dev.jsonl", folder = BUNDLED_PRM] = process.argv.slice(2);
 const solutions = await readLabelledSolutions(file);
@@ -18,8 +19,17 @@ const head = scorer.evidenceHead;
 const rows = await pLimit(8)
   .map(solutions, async (solution) => {
     const text = { problem: normalise(solution.problem), steps: solution.steps.map(normalise) };
-    const { scores } = await scorer.score(text, new AbortController().signal);
-    return { solution, network: scores, evidence: inspect(text).evidence };
+    const shown = scorer.plain ? plainSteps(text.problem, text.steps) : text.steps;
+    const steps = shown.filter((step) => step !== null);
+    const { scores } = await scorer.score({ ...text, steps }, new AbortController().signal);
+    const { evidence } = inspect({ ...text, shown });
+    // A step that is not shown takes the score before it.
+    const places = shown.map((_, at) => shown.slice(0, at + 1).filter((step) => step !== null).length - 1);
+    return {
+      solution,
+      network: places.map((at) => scores[at]),
+      evidence: places.map((at) => evidence[at] ?? {}),
+    };
   })
   .finally(() => scorer.close());
 

@@ -1,4 +1,5 @@
 import { topicWords } from "../checks/evidence/wording.js";
+import { extractAnswer } from "../math/answers/extract.js";
 import { findBlocks } from "../math/steps/blocks.js";
 import { splitSentences } from "../math/steps/sentences.js";
 
@@ -33,8 +34,15 @@ export function plainSteps(problem: string, steps: readonly string[]): (string |
       said.add(key);
       return [sentence];
     });
-    return kept.join("").trim() || (index === 0 ? step : null);
+    const plain = kept.join("").trim();
+    // A marker such as `A:` or `####` looks like an aside, and without it an answer would escape its evidence.
+    if (plain !== step && marksAnswer(step) && !marksAnswer(plain)) return step;
+    return plain || (index === 0 ? step : null);
   });
+}
+
+function marksAnswer(step: string): boolean {
+  return extractAnswer([step])?.marked ?? false;
 }
 
 interface Labelled {

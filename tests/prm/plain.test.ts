@@ -28,6 +28,8 @@ describe("plain steps", () => {
 
   it.each([
     "No pens are lost.",
+    "A: 31",
+    "#### 31",
     "If x is even, so is its square.",
     "The boxes hold 3 * 12 = 37 pens.",
     "所以一共有三十六支笔。",
