@@ -1712,7 +1712,7 @@ components:
           description: "Reply with server-sent events: `node` as the tree grows, then `result` or `error`."
           type: boolean
         solver:
-          description: The solver's model.
+          description: A configured solver's name, or its model's.
           type: string
           minLength: 1
           maxLength: 256
@@ -1972,7 +1972,7 @@ components:
             type: string
             maxLength: 400000
         solver:
-          description: The solver's model.
+          description: A configured solver's name, or its model's.
           type: string
           minLength: 1
           maxLength: 256

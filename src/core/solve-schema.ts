@@ -51,7 +51,7 @@ export const SolveRequest = z.strictObject({
     .boolean()
     .optional()
     .describe("Reply with server-sent events: `node` as the tree grows, then `result` or `error`."),
-  solver: z.string().min(1).max(256).optional().describe("The solver's model."),
+  solver: z.string().min(1).max(256).optional().describe("A configured solver's name, or its model's."),
   prm: PrmName.optional(),
   aggregate: Aggregate.optional(),
   temperature: z.number().min(0).max(2).default(0.8).describe("The solver's sampling temperature."),
