@@ -16,7 +16,15 @@ export function renderVerification(verification: Verification): string {
   const { verdict, answer, answer_correct, score } = verification;
   const graded = answer_correct === undefined ? "" : answer_correct ? " (right)" : " (wrong)";
   const summary = `${styled(...VERDICTS[verdict])}. Answer: ${printable(answer ?? "none")}${graded}. Score: ${score.toFixed(2)}.`;
-  return `${renderSteps(verification)}\n\n${summary}`;
+  return `${renderSteps(verification)}\n\n${summary}${explainLack(verification)}`;
+}
+
+/** Why work that shows an answer can score far under its steps. */
+function explainLack({ verdict, answer, off_topic }: Verification): string {
+  if (off_topic) return "\nThe work takes up little of the problem, and may answer another question.";
+  return verdict === "incomplete" && answer !== null
+    ? "\nThe work only ends on a number of the problem's. If that is its answer, mark it with \\boxed{}."
+    : "";
 }
 
 export function renderSolveResult(result: SolveResult): string {

@@ -1,7 +1,9 @@
 import type { Verification } from "../../src/core/verify-schema.js";
 import { type Child, h } from "./dom.js";
 
-type Judged = Pick<Verification, "verdict" | "answer" | "first_error" | "first_refuted">;
+/** A search's result does not say whether its winner is off topic. */
+type Judged = Pick<Verification, "verdict" | "answer" | "first_error" | "first_refuted"> &
+  Partial<Pick<Verification, "off_topic">>;
 
 interface Wording {
   readonly tone: string;
@@ -11,27 +13,29 @@ interface Wording {
   readonly detail: string;
 }
 
-export function wordingOf({ verdict, answer, first_error, first_refuted }: Judged): Wording {
+export function wordingOf(judged: Judged): Wording {
+  const { verdict, first_error, first_refuted, off_topic } = judged;
   const doubted = (first_error ?? 0) + 1;
   const refuted = (first_refuted ?? 0) + 1;
   const earlier = first_error !== null && doubted < refuted ? ` The model also doubts step ${doubted}.` : "";
+  const astray = off_topic ? " The work may also answer another question." : "";
   const wordings: Record<Verification["verdict"], Wording> = {
     refuted: {
       tone: "bad",
       standing: "Proved",
       title: `Step ${refuted} is wrong`,
-      detail: `An exact check refutes it.${earlier}`,
+      detail: `An exact check refutes it.${earlier}${astray}`,
     },
     suspect: {
       tone: "doubt",
       standing: "The model’s guess",
       title: `Step ${doubted} may be wrong`,
-      detail: "It scores under the threshold, but no check refutes it.",
+      detail: `It scores under the threshold, but no check refutes it.${astray}`,
     },
     incomplete: {
       tone: "doubt",
       standing: "Incomplete",
-      title: answer === null ? "No final answer" : "This may answer another question",
+      title: lackOf(judged),
       detail: "No error was found in the steps, which is no proof.",
     },
     no_error_found: {
@@ -42,6 +46,14 @@ export function wordingOf({ verdict, answer, first_error, first_refuted }: Judge
     },
   };
   return wordings[verdict];
+}
+
+function lackOf({ answer, off_topic }: Judged): string {
+  if (off_topic) return "This may answer another question";
+  if (answer === null) return "No final answer";
+  return off_topic === false
+    ? "This only repeats a number of the problem"
+    : "This may not answer the question";
 }
 
 export function verdictCard(judged: Judged, ...more: Child[]): HTMLElement {
