@@ -1,8 +1,11 @@
 import { mean } from "../../core/numbers.js";
+import { Random } from "../../core/random.js";
 import type { EvidenceHead } from "../../prm/evidence-head.js";
+import { generateWordProblem } from "../formal/word-problems.js";
 import type { Critic } from "./critic.js";
 import type { Example } from "./example.js";
 import type { Gold } from "./generator.js";
+import { goldOf } from "./gold.js";
 
 /** The share of sound solutions that are nearest to being flagged. */
 const MARGINAL = 0.3;
@@ -17,11 +20,15 @@ export async function holdLevel(
   sound: readonly Gold[],
   signal: AbortSignal,
 ): Promise<() => Promise<EvidenceHead>> {
-  const solutions = sound
-    .map((gold) => critic.examplesOf({ ...gold, labels: gold.steps.map(() => true) }))
-    .filter((steps) => steps.length > 0 && steps.every(({ evidence }) => !evidence.refuted));
-  const stories = solutions.filter((steps) => steps[0]?.evidence.story);
-  const others = solutions.filter((steps) => !steps[0]?.evidence.story);
+  const read = (golds: readonly Gold[]): Example[][] =>
+    golds
+      .map((gold) => critic.examplesOf({ ...gold, labels: gold.steps.map(() => true) }))
+      .filter((steps) => steps.length > 0 && steps.every(({ evidence }) => !evidence.refuted));
+  const isStory = (steps: readonly Example[]): boolean => Boolean(steps[0]?.evidence.story);
+  const solutions = read(sound);
+  // Data with no sum to edit is played on generated word problems, so those must be held level too.
+  const stories = (solutions.some(isStory) ? solutions : read(generated(sound.length))).filter(isStory);
+  const others = solutions.filter((steps) => !isStory(steps));
 
   const levelOf = async (group: readonly Example[][]): Promise<number> => {
     const logits = await critic.logits(group.flat(), signal);
@@ -42,4 +49,9 @@ export async function holdLevel(
       weights: { ...head.weights, story: rounded(story) },
     };
   };
+}
+
+function generated(count: number): Gold[] {
+  const random = new Random(0);
+  return Array.from({ length: count }, () => goldOf(generateWordProblem(random), random));
 }

@@ -6,7 +6,7 @@ import { TrainerWorker } from "../../python/worker.js";
 import { writeModelFolder } from "../model-folder.js";
 import { rounds, take } from "./game.js";
 import { holdLevel } from "./level.js";
-import { endlessGolds, setTable, type TableOptions } from "./table.js";
+import { endlessGolds, hasSteps, setTable, type TableOptions } from "./table.js";
 
 /** More passes over the same problems would teach the PRM their answers. */
 const PASSES = 4;
@@ -49,7 +49,7 @@ export async function playGame(
     const table = await setTable(worker, { ...options, device, trainLayers }, signal);
 
     const sound = take(
-      endlessGolds({ ...options, seed: options.seed + 4 }, () => true),
+      endlessGolds({ ...options, seed: options.seed + 4 }, hasSteps),
       table.solutions * LEVEL_ROUNDS,
     );
     const levelledHead = await holdLevel(table.critic, sound, signal);

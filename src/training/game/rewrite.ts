@@ -62,11 +62,11 @@ export function carriedThrough(
   for (const [index, step] of [...steps.entries()].slice(at)) {
     // In the edited step, what comes before the sum knows nothing of its result.
     const from = index === at ? sum.result.start : 0;
-    const sums = sumsIn(step);
+    const sums = new Map(sumsIn(step).map((each) => [each.result.start, each]));
     const patches = index === at ? [...change.patches] : [];
     for (const { term, start, end } of numbersOf(step).filter((number) => number.start >= from)) {
       let value = changed.get(term as number) ?? term;
-      const own = sums.find(({ result }) => result.start === start);
+      const own = sums.get(start);
       if (own) {
         const carried = own.tokens.map((token) => changed.get(token.term as number) ?? token.term);
         const result = resultOf(index === at && start === from ? change.terms : carried);

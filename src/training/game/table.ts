@@ -69,14 +69,17 @@ export async function setTable(
     critic,
     golds: endlessGolds(options, (gold) => hasEdit(gold) && critic.fits(gold)),
     audited:
-      recipe.consistency === false
-        ? undefined
-        : endlessGolds({ ...options, seed: seed + 3 }, ({ steps }) => steps.length > 0),
+      recipe.consistency === false ? undefined : endlessGolds({ ...options, seed: seed + 3 }, hasSteps),
     labelled: options.labelled,
     formal: options.formal,
     solutions: Math.min(generator.batch.solutions, slow ? SOLUTIONS_ON_A_CPU : Number.POSITIVE_INFINITY),
     seed,
   };
+}
+
+/** A labelled row whose first step is wrong has no sound step. */
+export function hasSteps({ steps }: Gold): boolean {
+  return steps.length > 0;
 }
 
 function hasEdit(gold: Gold): boolean {
