@@ -93,6 +93,15 @@ test("reordering moves a step only past those that it does not need", () => {
   }
 });
 
+test("reordering leaves hundreds of sentences as they are, which would take it minutes", () => {
+  const reorder = (count) => {
+    const sentences = Array.from({ length: count }, (_, at) => `Ann has ${3 + (at % 2)} pens.`);
+    return edit("reordered").apply(sound("3 or 4?", sentences.join(" "), "#### 7"), [], new Random(0));
+  };
+  expect(reorder(20)).not.toBeNull();
+  expect(reorder(201)).toBeNull();
+});
+
 test.each(["rephrased", "more_words", "conclusion_first", "confidence", "opening_only"])(
   "%s never writes for training what it writes for the audit",
   (name) => {

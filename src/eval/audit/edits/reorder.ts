@@ -9,6 +9,8 @@ const SYMBOL = /(?<![a-zA-Z\\'])(?:[b-zB-HJ-Z]|[aAI](?! [a-z]{2}))(?![a-zA-Z'])/
 /** Counts and conversions, which need no source. */
 const PLAIN = /^(?:\d|10|12|24|60|100|180|360|1,?000)$/;
 const ORDINAL = /^(?:Step \d+[:.]|(?:First|Second|Third|Fourth|Next|Then|Now|Finally|Lastly)(?:ly)?,) +/;
+/** Ordering takes cubic time, so more steps or sentences than this stay as they are. */
+const MOST_PARTS = 200;
 
 /** Steps in another order that their dependencies allow, with the answer last. Lists and sentences move likewise. */
 export const reordered: Restyle = ({ problem, steps }, { random }) => {
@@ -39,6 +41,7 @@ function withinStep(step: string, problem: string, random: Random): string {
 
 /** A topological order, which differs from the given one wherever it can. */
 function anotherOrder(parts: readonly string[], problem: string, random: Random): number[] {
+  if (parts.length > MOST_PARTS) return [...parts.keys()];
   const runs: number[][] = [];
   for (const [index, part] of parts.entries()) {
     const joined = POINTS_BACK.test(part) || /:\**\s*$/.test(parts[index - 1] ?? "");
