@@ -24,6 +24,14 @@ export const Template = z.strictObject({
 });
 export type Template = z.infer<typeof Template>;
 
+/** Qwen2.5-Math-PRM's, whether it runs here or in vLLM. */
+export const QWEN_TEMPLATE = {
+  problem:
+    "<|im_start|>system\nPlease reason step by step, and put your final answer within \\boxed{}.<|im_end|>\n" +
+    "<|im_start|>user\n{problem}<|im_end|>\n<|im_start|>assistant\n",
+  step: "{step}<extra_0>",
+};
+
 /** A user's text, in the template's. */
 export interface Framed {
   readonly before: string;

@@ -3,10 +3,10 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { diskShortage, formatBytes, requireDisk } from "../core/disk.js";
 import { messageOf, StepwiseError } from "../core/errors.js";
+import { exclusively } from "../core/lock.js";
 import { packagePath } from "../core/package-path.js";
 
 const run = promisify(execFile);
@@ -19,7 +19,6 @@ const COMPILE = `import sys; sys.dont_write_bytecode = False
 import onnx, peft, torch._dynamo, transformers.models.llama.modeling_llama`;
 /** The holder renews the lock as it works, so one this old belongs to a process that was killed. */
 const LOCK_STALE_MS = 30_000;
-const LOCK_POLL_MS = 250;
 
 export interface PythonOptions {
   readonly cacheDir: string;
@@ -34,7 +33,7 @@ export interface PythonOptions {
  * that share a cache take turns, and an install that was cut short is begun again.
  */
 export async function ensurePython(options: PythonOptions): Promise<string> {
-  const { cacheDir, dev, signal } = options;
+  const { cacheDir, dev, notify, signal } = options;
   // A folder per lock file lets two releases share a cache.
   const digest = createHash("sha256")
     .update(await readFile(REQUIREMENTS))
@@ -45,7 +44,8 @@ export async function ensurePython(options: PythonOptions): Promise<string> {
   const system = await findInterpreter();
   try {
     await mkdir(cacheDir, { recursive: true });
-    await exclusively(folder, options, async (stop) => {
+    const onWait = () => notify?.(`Waiting for another process to install Python packages in ${folder}.`);
+    await exclusively(folder, { staleMs: LOCK_STALE_MS, signal, onWait }, async (stop) => {
       if (!isInstalled(folder, dev)) await install(system, folder, { ...options, signal: stop });
     });
   } catch (cause) {
@@ -99,31 +99,6 @@ async function install(
   });
   await run(python, ["-c", COMPILE], { signal });
   await Promise.all(stampsIn(folder, dev).map((stamp) => writeFile(stamp, "")));
-}
-
-/** `work` is stopped if the lock is lost, as when this process stalls for so long that another takes it over. */
-async function exclusively(
-  folder: string,
-  { notify, signal }: PythonOptions,
-  work: (stop: AbortSignal) => Promise<void>,
-): Promise<void> {
-  // Once loaded, the library ends the process on a signal that Node ignores, in place of a write that fails.
-  if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
-  const { lock } = await import("proper-lockfile");
-  const lost = new AbortController();
-  const stop = AbortSignal.any([lost.signal, ...(signal ? [signal] : [])]);
-  for (let attempt = 0; ; attempt++) {
-    const release = await lock(folder, {
-      realpath: false,
-      stale: LOCK_STALE_MS,
-      onCompromised: (error) => lost.abort(error),
-    }).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "ELOCKED") throw error;
-    });
-    if (release) return work(stop).finally(() => (lost.signal.aborted ? undefined : release()));
-    if (attempt === 0) notify?.(`Waiting for another process to install Python packages in ${folder}.`);
-    await sleep(LOCK_POLL_MS, undefined, { signal });
-  }
 }
 
 async function findInterpreter(): Promise<string> {

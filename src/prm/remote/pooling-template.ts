@@ -1,13 +1,7 @@
 import { StepwiseError } from "../../core/errors.js";
 import type { ScoreRequest } from "../scorer.js";
+import { QWEN_TEMPLATE } from "../template.js";
 import type { RemotePrmOptions } from "./settings.js";
-
-const QWEN = {
-  problem:
-    "<|im_start|>system\nPlease reason step by step, and put your final answer within \\boxed{}.<|im_end|>\n" +
-    "<|im_start|>user\n{problem}<|im_end|>\n<|im_start|>assistant\n",
-  step: "{step}<extra_0>",
-};
 
 /** The first character of what a tokenizer may take for a special token: `<|im_end|>`, `</s>`, `[INST]`. */
 const SPECIAL = /<(?=[|｜]|\/?[a-z][\w-]{0,40}>)|\[(?=\/?[A-Z_]{3,40}\])/g;
@@ -16,7 +10,7 @@ const SPECIAL = /<(?=[|｜]|\/?[a-z][\w-]{0,40}>)|\[(?=\/?[A-Z_]{3,40}\])/g;
 export function poolingTemplate({
   problem,
   step,
-}: RemotePrmOptions["template"] = QWEN): (request: ScoreRequest) => string {
+}: RemotePrmOptions["template"] = QWEN_TEMPLATE): (request: ScoreRequest) => string {
   const [opening, bridge, ...moreProblems] = problem.split("{problem}");
   const [lead, tail = "", ...moreSteps] = step.split("{step}");
   const marker = tail.trim();

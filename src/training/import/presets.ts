@@ -1,3 +1,4 @@
+import { QWEN_TEMPLATE } from "../../prm/template.js";
 import type { Recipe } from "./recipe.js";
 
 const JOINT = { problem: "joint", step: "joint" } as const;
@@ -20,13 +21,7 @@ export function trlRecipe(separator: string): Recipe {
 /** Each gives a model the prompt that its authors' code gives it. */
 export const PRESETS = {
   qwen: {
-    template: {
-      problem:
-        "<|im_start|>system\nPlease reason step by step, and put your final answer within \\boxed{}.<|im_end|>\n" +
-        "<|im_start|>user\n{problem}<|im_end|>\n<|im_start|>assistant\n",
-      step: "{step}<extra_0>",
-      encoding: JOINT,
-    },
+    template: { ...QWEN_TEMPLATE, encoding: JOINT },
     head: { layers: ["score.0", "score.2"], correct: 1, incorrect: 0 },
     context_length: 4096,
   },
