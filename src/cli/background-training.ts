@@ -56,7 +56,7 @@ type TrainingSettings = Settings<typeof trainingFlags>;
 export async function withTraining<T>(
   settings: TrainingSettings,
   prms: PrmRegistry,
-  use: (services: Omit<Services, "prms" | "solvers">) => Promise<T>,
+  use: (services: Omit<Services, "prms" | "solvers" | "responses">) => Promise<T>,
 ): Promise<T> {
   const dataDir = dataDirOf(settings);
   const catalogue = await catalogueOf(settings);

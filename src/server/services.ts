@@ -3,12 +3,14 @@ import type { Feedback } from "../training/feedback.js";
 import type { Catalogue } from "../training/runs/catalogue.js";
 import type { RunSupervisor } from "../training/runs/supervisor.js";
 import type { Traffic } from "../training/traffic.js";
+import type { ResponseStore } from "./openai/responses/store.js";
 import type { Solvers } from "./pick-solver.js";
 
 /** What the routes work with. */
 export interface Services {
   readonly prms: PrmRegistry;
   readonly solvers: Solvers;
+  readonly responses: ResponseStore;
   readonly feedback: Feedback;
   /** Only where the operator has opted in. */
   readonly traffic?: Traffic;

@@ -1,9 +1,10 @@
 import { expect, it, onTestFinished } from "vitest";
+import { limits } from "../../src/core/limits.js";
 import { sendJson } from "../support/scripted-llm.js";
 import { dataOf, PROBLEM, RIGHT, SMALL_TALK, serveScripted, WEATHER } from "./service.js";
 
-async function start(script = {}) {
-  const service = await serveScripted(script);
+async function start(script = {}, store = {}) {
+  const service = await serveScripted(script, {}, {}, store);
   onTestFinished(service.close);
   const send = (body) => service.post("/responses", { model: "scripted", ...body });
   return { ...service, send, respond: async (body) => (await send(body)).json() };
@@ -81,7 +82,7 @@ it("passes what it cannot translate to the solver's own route, and will not sear
 });
 
 it("goes on from its own earlier responses, unless it was told not to store them", async () => {
-  const { respond, bodies } = await start();
+  const { respond, bodies } = await start({}, { conversations: true });
   const { id, output } = await respond({ input: "Hello" });
   const turns = ["Hello", SMALL_TALK, "Again"];
   await respond({ previous_response_id: id, input: "Again" });
@@ -98,6 +99,38 @@ it("goes on from its own earlier responses, unless it was told not to store them
   const unstored = await respond({ input: "Hello", store: false });
   const { error } = await respond({ previous_response_id: unstored.id, input: "Again" });
   expect(error).toMatchObject({ code: "not_found", param: "previous_response_id" });
+});
+
+it("holds no prompt unless the operator opts in", async () => {
+  const { respond, bodies } = await start();
+  const { id } = await respond({ input: "Hello", store: true });
+  const chained = await respond({ previous_response_id: id, input: "Again" });
+  const referred = await respond({ input: [{ type: "item_reference", id }] });
+  expect(chained.error.message).toContain("--store-responses");
+  expect([chained.error.code, referred.error.code, bodies().length]).toEqual(["not_found", "not_found", 1]);
+});
+
+it("gives no caller what it holds for another", async () => {
+  const { respond, post } = await start({}, { conversations: true });
+  const { id, output } = await respond({ input: "Hello" });
+  const headers = { "content-type": "application/json", authorization: "Bearer another-key" };
+  for (const body of [{ previous_response_id: id, input: "Again" }, { input: [{ id: output[0].id }] }])
+    expect((await post("/responses", body, { headers })).status).toBe(404);
+});
+
+it("refuses references that add up to more than a body may hold", async () => {
+  const { respond, send, bodies } = await start({}, { conversations: true });
+  const length = 2 ** 14;
+  const { id } = await respond({ input: "Hello".padEnd(length, " there") });
+  const reply = await send({ input: Array(limits.bodyBytes / length).fill({ id }) });
+  expect([reply.status, bodies().length]).toEqual([413, 1]);
+});
+
+it("sends `parallel_tool_calls` only beside tools, as chat completions refuse it alone", async () => {
+  const { respond, bodies } = await start();
+  for (const tools of [[], [{ type: "function", ...WEATHER }]])
+    await respond({ input: "Hello", tools, parallel_tool_calls: false });
+  expect(bodies().map((body) => body.parallel_tool_calls)).toEqual([undefined, false]);
 });
 
 it("ends as incomplete at the limit, under whichever name the solver takes for it", async () => {

@@ -1,6 +1,7 @@
 import { PrmRegistry } from "../../src/prm/registry.js";
 import { createApp } from "../../src/server/app.js";
 import { listen } from "../../src/server/listen.js";
+import { ResponseStore } from "../../src/server/openai/responses/store.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { FakeVerifier } from "../support/fakes.js";
 import { type Script, startScriptedLlm } from "../support/scripted-llm.js";
@@ -15,10 +16,11 @@ export const WEATHER = {
 };
 
 /** Stepwise on loopback, with a PRM that doubts any step with a 38 in it. */
-export async function serve(solvers, keys = {}) {
+export async function serve(solvers, keys = {}, store = {}) {
   const verifier = new FakeVerifier({ score: (step) => (step.includes("38") ? 0.05 : 0.9) });
   const prms = new PrmRegistry([{ name: "fake-prm", lease: async () => ({ verifier, release() {} }) }]);
-  const app = createApp({ services: { prms, solvers }, keys, report: console.error });
+  const responses = new ResponseStore(store);
+  const app = createApp({ services: { prms, solvers, responses }, keys, report: console.error });
   const { server, url } = await listen(app, "127.0.0.1", 0);
   const post = (path, body, init = {}) =>
     fetch(`${url}/v1${path}`, {
@@ -35,7 +37,7 @@ export async function serve(solvers, keys = {}) {
 }
 
 /** The same, before an LLM whose first try at the problem is wrong, so that only a search gets it right. */
-export async function serveScripted(script: Partial<Script> = {}, options = {}, keys = {}) {
+export async function serveScripted(script: Partial<Script> = {}, options = {}, keys = {}, store = {}) {
   let tries = 0;
   const llm = await startScriptedLlm({
     toolArguments: '{"city": "Oslo"}',
@@ -46,7 +48,7 @@ export async function serveScripted(script: Partial<Script> = {}, options = {}, 
     ...script,
   });
   const solver = new OpenAiSolver({ url: llm.url, dialect: "auto", retries: 0, ...options });
-  const service = await serve({ all: [solver] }, keys);
+  const service = await serve({ all: [solver] }, keys, store);
   return {
     ...service,
     llm,

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { isClosed } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
 import { listen } from "../../server/listen.js";
+import { ResponseStore } from "../../server/openai/responses/store.js";
 import { VersionedPrm } from "../../training/versions/versioned-prm.js";
 import { trainingFlags, withTraining } from "../background-training.js";
 import { command } from "../command.js";
-import { integer, text, withDefault } from "../flag.js";
+import { integer, text, toggle, withDefault } from "../flag.js";
 import { withAllModels } from "../open-models.js";
 import { prmFlags, solverFlags } from "../shared-flags.js";
 import { notify, print } from "../terminal.js";
@@ -21,10 +22,11 @@ export const serveCommand = command({
     host: withDefault("127.0.0.1", text("address", "the address to listen on")),
     apiKey: text(
       "key",
-      "a bearer key for /verify and /solve. Once any key is set, a route without one is closed",
+      "a bearer key for /verify, /solve and /v1. Once any key is set, a route without one is closed",
     ),
     feedbackKey: text("key", "a bearer key for /feedback"),
     adminKey: text("key", "a bearer key for /prms, /training/runs and /feedback"),
+    storeResponses: toggle("hold the conversations of /v1/responses in memory, for previous_response_id"),
     ...prmFlags,
     ...solverFlags,
     ...trainingFlags,
@@ -33,11 +35,13 @@ export const serveCommand = command({
     withAllModels(settings, async ({ prms, solvers, verifier }) => {
       const keys = { api: settings.apiKey, feedback: settings.feedbackKey, admin: settings.adminKey };
       if (isClosed("api", keys))
-        notify("/verify and /solve are closed, as other keys are set. Give --api-key too.");
+        notify("/verify, /solve and /v1 are closed, as other keys are set. Give --api-key too.");
       for (const prm of prms.all) if (prm instanceof VersionedPrm) await follow(prm);
 
       await withTraining(settings, prms, async (training) => {
-        const app = createApp({ services: { prms, solvers, ...training }, keys, report: console.error });
+        const responses = new ResponseStore({ conversations: settings.storeResponses });
+        const services = { prms, solvers, responses, ...training };
+        const app = createApp({ services, keys, report: console.error });
         const { server, url } = await listen(app, settings.host, settings.port);
         print(`Stepwise is listening on ${url}, with the PRM ${verifier.id}.`);
 

@@ -11,7 +11,6 @@ import { askOnce } from "../openai/ask-once.js";
 import { listModels, pickModel } from "../openai/models.js";
 import { Outlet } from "../openai/outlet.js";
 import { respond } from "../openai/responses/respond.js";
-import { recall } from "../openai/responses/store.js";
 import { readWish } from "../openai/wish.js";
 import { route } from "../route.js";
 
@@ -66,7 +65,7 @@ export const responsesRoute = route({
     const wish = readWish({ model: body.model, search });
     const outlet = new Outlet(exchange.response, body.stream === true);
     const { solver, model } = await pickModel(wish, exchange);
-    await respond({ ...recall(body), model }, { solver, wish, outlet }, exchange);
+    await respond({ ...body, model }, { solver, wish, outlet }, exchange);
     return undefined;
   },
 });

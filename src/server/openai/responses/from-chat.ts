@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { ResponseRequest } from "../../../core/openai-schema.js";
 import { badReply, chunksOf } from "../chunks.js";
+import { newId } from "./items.js";
 import { type Emit, Output } from "./output.js";
-import { itemsOf, newId, remember } from "./store.js";
+import type { Memory } from "./store.js";
 
 const text = z.string().nullish();
 const count = z.int().catch(0);
@@ -31,7 +32,12 @@ const INCOMPLETE = new Map([
 ]);
 
 /** Turns a chat completion into a response, and tells `emit` of each event of its stream. */
-export async function fromChat(reply: Response, request: ResponseRequest, emit: Emit): Promise<object> {
+export async function fromChat(
+  reply: Response,
+  request: ResponseRequest,
+  memory: Memory,
+  emit: Emit,
+): Promise<object> {
   const begun = beginning(request);
   emit("response.created", { response: begun });
   emit("response.in_progress", { response: begun });
@@ -61,11 +67,7 @@ export async function fromChat(reply: Response, request: ResponseRequest, emit: 
   const status = reason ? "incomplete" : "completed";
   const ended = { status, incomplete_details: reason ? { reason } : null, output: output.finish(status) };
   const response = { ...begun, ...ended, model, usage: usageOf(usage), stepwise };
-  if (request.store !== false) {
-    const items = output.asInput();
-    for (const [id, item] of items) remember(id, [item]);
-    remember(begun.id, [...itemsOf(request), ...items.map(([, item]) => item)]);
-  }
+  memory.remember(request, begun.id, output.asInput());
   emit(`response.${status}`, { response });
   return response;
 }

@@ -1,4 +1,4 @@
-import { type Item, newId } from "./store.js";
+import { type Item, newId } from "./items.js";
 
 export type Emit = (type: string, fields: object) => void;
 

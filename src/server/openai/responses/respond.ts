@@ -13,11 +13,13 @@ import { toChat } from "./to-chat.js";
 
 /** Answers through chat completions, which every solver has. Only what they cannot express needs its /responses. */
 export async function respond(
-  request: ResponseRequest & { readonly model: string },
+  sent: ResponseRequest & { readonly model: string },
   { solver, wish, outlet }: Pick<Question, "solver" | "wish" | "outlet">,
   exchange: Exchange,
 ): Promise<void> {
   const { response, signal } = exchange;
+  const memory = exchange.responses.memoryOf(exchange.request.get("authorization"));
+  const request = { ...memory.recall(sent), model: sent.model };
   let count = 0;
   const emit: Emit = (type, fields) => {
     if (request.stream) sendEvent(response, type, { type, sequence_number: count++, ...fields });
@@ -25,7 +27,7 @@ export async function respond(
   async function deliver(reply: Response): Promise<void> {
     if (!reply.ok) return outlet.pass(reply);
     outlet.open();
-    const whole = await fromChat(reply, request, emit);
+    const whole = await fromChat(reply, request, memory, emit);
     if (request.stream) response.end();
     else response.json(whole);
   }

@@ -1,50 +1,83 @@
-import { randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { StepwiseError } from "../../../core/errors.js";
+import { limits } from "../../../core/limits.js";
 import type { ResponseRequest } from "../../../core/openai-schema.js";
 import { excerpt } from "../../../core/validate.js";
+import { type Item, isOurs, itemsOf } from "./items.js";
 
-export type Item = Record<string, unknown>;
+const SEND_ALL = "Send the whole conversation in `input`, with `store: false`";
 
-const OURS = /^[a-z]+_stepwise/;
-
-/** Clients refer to earlier output by its id, the Vercel AI SDK by default, and no server knows the ids that we made. */
-const stored = new LRUCache<string, Item[]>({
-  maxSize: 32 * 2 ** 20,
-  sizeCalculation: (items) => JSON.stringify(items).length,
-  ttl: 24 * 3_600_000,
-});
-
-export function newId(kind: "resp" | "msg" | "fc" | "call"): string {
-  return `${kind}_stepwise${randomBytes(12).toString("hex")}`;
+/** What one caller can refer to by id. */
+export interface Memory {
+  /** The request with what our ids stand for in their place. Other ids are left for the server that made them. */
+  recall(request: ResponseRequest): ResponseRequest;
+  /** `output` has each item's id, and the item as a later request would send it. */
+  remember(request: ResponseRequest, id: string, output: readonly [string, Item][]): void;
 }
 
-export function remember(id: string, items: Item[]): void {
-  stored.set(id, items);
+/**
+ * Clients refer to earlier output by its id, the Vercel AI SDK by default, and no server knows the ids that we made.
+ * So a model's output is held. What a client sent is held only if the operator opts in.
+ */
+export class ResponseStore {
+  readonly #conversations: boolean;
+  /** Lists of items, as JSON. */
+  readonly #held = new LRUCache<string, string>({
+    max: 2 ** 16,
+    maxSize: 32 * 2 ** 20,
+    sizeCalculation: (json) => json.length,
+    ttl: 24 * 3_600_000,
+    ttlAutopurge: true,
+  });
+
+  constructor({ conversations = false } = {}) {
+    this.#conversations = conversations;
+  }
+
+  /** Where no API key is set, apps still send keys of their own, and that keeps them apart. */
+  memoryOf(authorization = ""): Memory {
+    const caller = createHash("sha256").update(authorization).digest("base64");
+    return {
+      recall: (request) => this.#recall(caller, request),
+      remember: (request, id, output) => {
+        if (request.store === false) return;
+        for (const [itemId, item] of output) this.#held.set(caller + itemId, JSON.stringify([item]));
+        if (!this.#conversations) return;
+        this.#held.set(caller + id, JSON.stringify([...itemsOf(request), ...output.map(([, item]) => item)]));
+      },
+    };
+  }
+
+  #recall(caller: string, request: ResponseRequest): ResponseRequest {
+    const { previous_response_id: previous, ...rest } = request;
+    if (!isOurs(previous) && !itemsOf(request).some(refers)) return request;
+    if (isOurs(previous) && !this.#conversations) {
+      const message = `This server keeps no conversations. ${SEND_ALL}, or start it with --store-responses.`;
+      throw new StepwiseError("not_found", message, { param: "previous_response_id" });
+    }
+
+    // A short request could otherwise name one long item until memory ran out.
+    let room: number = limits.bodyBytes;
+    const find = (id: string, param: string): Item[] => {
+      const json = this.#held.get(caller + id);
+      if (json === undefined) {
+        const message = `This server does not hold \`${excerpt(id)}\` for your key. ${SEND_ALL}.`;
+        throw new StepwiseError("not_found", message, { param });
+      }
+      room -= json.length;
+      if (room >= 0) return JSON.parse(json);
+      const message = `What the request refers to is over the limit of ${limits.bodyBytes} characters. Refer to less.`;
+      throw new StepwiseError("payload_too_large", message, { param });
+    };
+    const input = itemsOf(request).flatMap((item) =>
+      refers(item) ? find(String(item.id), "input") : [item],
+    );
+    if (!isOurs(previous)) return { ...request, input };
+    return { ...rest, input: [...find(previous, "previous_response_id"), ...input] };
+  }
 }
 
-export function itemsOf({ input = [] }: ResponseRequest): Item[] {
-  return typeof input === "string" ? [{ role: "user", content: input }] : input;
-}
-
-/** The request with what our ids stand for in their place. Other ids are left for the server that made them. */
-export function recall(request: ResponseRequest): ResponseRequest {
-  const { previous_response_id: previous, ...rest } = request;
-  const refers = (item: Item) =>
-    (item.type ?? item.role ?? "item_reference") === "item_reference" && isOurs(item.id);
-  if (!isOurs(previous) && !itemsOf(request).some(refers)) return request;
-  const input = itemsOf(request).flatMap((item) => (refers(item) ? find(String(item.id), "input") : [item]));
-  if (!isOurs(previous)) return { ...request, input };
-  return { ...rest, input: [...find(previous, "previous_response_id"), ...input] };
-}
-
-function isOurs(id: unknown): id is string {
-  return typeof id === "string" && OURS.test(id);
-}
-
-function find(id: string, param: string): Item[] {
-  const items = stored.get(id);
-  if (items) return items;
-  const message = `This server no longer holds \`${excerpt(id)}\`. Send the whole conversation in \`input\`, with \`store: false\`.`;
-  throw new StepwiseError("not_found", message, { param });
+function refers(item: Item): boolean {
+  return (item.type ?? item.role ?? "item_reference") === "item_reference" && isOurs(item.id);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ChatCompletionRequest, ResponseRequest } from "../../../core/openai-schema.js";
 import type { Obstacle } from "../obstacles.js";
-import { itemsOf } from "./store.js";
+import { itemsOf } from "./items.js";
 
 const TextPart = z
   .object({ type: z.enum(["input_text", "output_text"]), text: z.string() })
@@ -46,6 +46,7 @@ const Translatable = z.object({
   input: z.array(z.union([Message, Call, Result])).min(1),
   tools: z.array(Tool).nullish(),
   tool_choice: z.union([z.enum(["auto", "none", "required"]), Tool]).nullish(),
+  parallel_tool_calls: z.boolean().nullish(),
   text: z.object({ format: Format.nullish(), verbosity: z.string().nullish() }).nullish(),
   reasoning: z.object({ effort: z.string().nullish() }).nullish(),
   max_output_tokens: z.unknown().optional(),
@@ -70,6 +71,7 @@ export function toChat(request: ResponseRequest): { chat: ChatCompletionRequest 
   const translated = {
     tools: data.tools?.length ? data.tools : null,
     tool_choice: data.tools?.length ? data.tool_choice : null,
+    parallel_tool_calls: data.tools?.length ? data.parallel_tool_calls : null,
     response_format: data.text?.format?.type === "text" ? null : data.text?.format,
     verbosity: data.text?.verbosity,
     reasoning_effort: data.reasoning?.effort,
