@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -7,6 +7,8 @@ export default defineConfig({
   test: {
     // Tests neither read nor write the user's own model versions.
     env: { ORT_DISABLE_TELEMETRY: "1", STEPWISE_DATA_DIR: join(tmpdir(), `stepwise-data-${randomUUID()}`) },
+    // By default a core is left idle, and CI has only two.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [
@@ -16,13 +18,12 @@ export default defineConfig({
       },
       {
         extends: true,
-        // These download a model, or start Python or an LLM, and each wants every core.
+        // These download a model, or start Python or an LLM.
         test: {
           name: "slow",
           include: ["tests/**/*.slow.test.ts"],
           testTimeout: 600_000,
           hookTimeout: 900_000,
-          fileParallelism: false,
         },
       },
     ],

@@ -17,6 +17,8 @@ export const REFUTED_CAP = 0.01;
 /** A solution could otherwise earn a perfect score by saying one safe thing and stopping, or by solving an easier problem. */
 const NO_ANSWER_FACTOR = 0.1;
 
+const WORKING = /[=<>≤≥]|\\[lg]eq?\b|\b(?:so|thus|therefore|hence|because|since)\b/i;
+
 /** One thread serves every verifier, as checks take a small part of the time that scoring does. */
 const inspector = new Inspector();
 
@@ -105,7 +107,7 @@ export class StepVerifier implements Verifier {
 
 /** Whether the "answer" is only a number of the problem's, on which work that worked nothing out happens to end. */
 function onlyEchoes(answer: { text: string; marked: boolean }, { problem, steps }: ScoreRequest): boolean {
-  if (answer.marked || steps.some((step) => step.includes("="))) return false;
+  if (answer.marked || steps.some((step) => WORKING.test(step))) return false;
   const [number, ...others] = mentionsIn(answer.text);
   return others.length === 0 && mentionsIn(problem).some(({ value }) => value === number?.value);
 }

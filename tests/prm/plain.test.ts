@@ -101,6 +101,12 @@ describe("work that does not answer the question", () => {
     [{ problem: other, steps, partial: true }, "no_error_found", 1, false],
     [{ problem: other, steps, raw: true }, "no_error_found", 1, false],
     [{ problem, steps: ["We start from the given 12"] }, "incomplete", 0.1, false],
+    [
+      { problem: "Which is larger, 9.9 or 9.11?", steps: ["So the larger is 9.9"] },
+      "no_error_found",
+      1,
+      false,
+    ],
     [{ problem, steps: ["3 * 12 - 31 = 5"] }, "no_error_found", 1, false],
   ])("%j is %s", async (request, verdict, score, off_topic) => {
     expect(await trusting.verify(request, never)).toMatchObject({ verdict, score, off_topic });
@@ -108,6 +114,9 @@ describe("work that does not answer the question", () => {
 
   it.each([
     ["What is 2 + 2?", ["4"]],
+    ["What is the median of 3, 7, 9, 12, 15?", ["The middle value is 9."]],
+    ["Quelle est la somme des angles intérieurs d'un polygone convexe à 6 côtés ?", ["(6-2)*180 = 720"]],
+    ["لدى سارة ١٢ قلما وباعت منها ٥ أقلام في السوق. كم بقي لديها؟", ["12 - 5 = 7"]],
     [problem, ["3*12=36", "36-5=31"]],
     [problem, ["Trois boîtes : 3 × 12 = 36 stylos.", "Il en reste 36 − 5 = 31."]],
     ["Solve $x^2 - 5x + 6 = 0$.", ["$(x-2)(x-3) = 0$", "So $x = 2$ or $x = 3$."]],

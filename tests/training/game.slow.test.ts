@@ -66,7 +66,11 @@ test("the generator learns to fool a PRM that stands still", async () => {
 });
 
 test("the PRM learns to catch errors in problems that it has not seen, and generated ones leave its evidence alone", async () => {
-  const table = await setTable(worker, { ...options, base: unplayed(), recipe: { consistency: false } }, never);
+  const table = await setTable(
+    worker,
+    { ...options, base: unplayed(), recipe: { consistency: false } },
+    never,
+  );
   const before = await margin(table);
   await play(table, 8);
   expect(await margin(table)).toBeGreaterThan(before + 0.1);

@@ -22,6 +22,8 @@ const WEIGHTS = {
 };
 const BIAS = 9.33;
 const BARE_WORDS = 3;
+const TERSE_PHRASES = 8;
+const UNREAD_DIGIT = /[^\P{Nd}0-9]/u;
 const CHARACTERS_READ = 20_000;
 /** A drawing's source is full of numbers and words that no solution repeats. */
 const DRAWING = /\[asy\].*?(?:\[\/asy\]|$)/gs;
@@ -31,16 +33,21 @@ export type Uptake = Record<keyof typeof WEIGHTS, number>;
 /** Whether a finished solution takes up too little of its problem to be an answer to it. */
 export function ignoresQuestion(problem: string, steps: readonly string[]): boolean {
   const uptake = uptakeOf(problem, steps);
-  // A solution of `x^2 - 5x + 6 = 0` need repeat nothing of it but the x.
-  const [unknowns, used] = [problem, steps.join("\n")].map(
-    (text) => new Set(text.slice(0, CHARACTERS_READ).match(VARIABLE)),
-  );
-  const isBare = uptake.wordsTaken + uptake.wordsLeft <= BARE_WORDS;
-  if (isBare && [...(unknowns ?? [])].some((name) => used?.has(name))) return false;
+  if (isHardToTell(problem, steps, uptake)) return false;
   const terms = Object.entries(WEIGHTS).map(
     ([name, weight]) => weight * Math.log1p(uptake[name as keyof Uptake]),
   );
   return BIAS + sum(terms) < 0;
+}
+
+function isHardToTell(problem: string, steps: readonly string[], uptake: Uptake): boolean {
+  const [asked = "", work = ""] = [problem, steps.join("\n")].map((text) => text.slice(0, CHARACTERS_READ));
+  // A solution of `x^2 - 5x + 6 = 0` need repeat nothing of it but the x.
+  const unknowns = new Set(asked.match(VARIABLE));
+  const sharesUnknown = work.match(VARIABLE)?.some((name) => unknowns.has(name)) ?? false;
+  const isBare = uptake.wordsTaken + uptake.wordsLeft <= BARE_WORDS;
+  const isTerse = uptake.phrases <= TERSE_PHRASES && uptake.rareGivensTaken + uptake.smallGivensTaken > 0;
+  return (isBare && sharesUnknown) || isTerse || UNREAD_DIGIT.test(asked);
 }
 
 export function uptakeOf(problem: string, steps: readonly string[]): Uptake {
