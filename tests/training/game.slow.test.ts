@@ -80,7 +80,7 @@ test("the PRM learns to catch errors in problems that it has not seen, and gener
 });
 
 test("labelled solutions teach it where no step can be edited", async () => {
-  const labelled = ["However, the claim holds.", "The claim holds."].map((step, at) => ({
+  const labelled = ["The claim is hard but holds.", "The claim is hard and holds."].map((step, at) => ({
     problem: "Prove the claim.",
     steps: [step],
     labels: [at === 0],

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
-import { formalExamples } from "../src/training/formal/examples.js";
-import { entails } from "../src/training/formal/prover.js";
-import { formalTask } from "../src/training/formal/task.js";
+import { formalExamples } from "../../src/training/formal/examples.js";
+import { entails } from "../../src/training/formal/prover.js";
+import { formalTask } from "../../src/training/formal/task.js";
 
 const { signal } = new AbortController();
 const equals = (value, claimed) => ({

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { Random } from "../src/core/random.js";
-import { Story } from "../src/training/formal/stories/story.js";
-import { generateWordProblem } from "../src/training/formal/word-problems.js";
-import { labelSolution } from "../src/training/formal/words/labels.js";
-import { editsOf } from "../src/training/game/edits.js";
+import { Random } from "../../src/core/random.js";
+import { Story } from "../../src/training/formal/stories/story.js";
+import { generateWordProblem } from "../../src/training/formal/word-problems.js";
+import { labelSolution } from "../../src/training/formal/words/labels.js";
+import { editsOf } from "../../src/training/game/edits.js";
 
 const { signal } = new AbortController();
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { inspect } from "../src/checks/inspect.js";
-import { Random } from "../src/core/random.js";
-import { extractAnswer } from "../src/math/answers/extract.js";
-import { generateWordProblem } from "../src/training/formal/word-problems.js";
+import { inspect } from "../../src/checks/inspect.js";
+import { Random } from "../../src/core/random.js";
+import { extractAnswer } from "../../src/math/answers/extract.js";
+import { generateWordProblem } from "../../src/training/formal/word-problems.js";
 
 const problems = Array.from({ length: 300 }, (_, seed) => generateWordProblem(new Random(seed)));
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { parseFormula } from "../src/training/formal/logic/formula.js";
-import { labelProof } from "../src/training/formal/logic/labels.js";
-import { formalTask } from "../src/training/formal/task.js";
+import { parseFormula } from "../../src/training/formal/logic/formula.js";
+import { labelProof } from "../../src/training/formal/logic/labels.js";
+import { formalTask } from "../../src/training/formal/task.js";
 
 const { signal } = new AbortController();
 
