@@ -164,7 +164,7 @@ function weightsOf(head: EvidenceHead = { bias: 0, network: 1, weights: {} }): H
 }
 
 /**
- * A frozen network would take nine tenths of a round's time, and learn nothing. So the head plays alone, beside
+ * A frozen network would take most of a round's time, and learn nothing. So the head plays alone, beside
  * what the network says of a typical step. The gate then judges the two together.
  */
 async function restingLogit({ base, sample, threads }: CriticOptions, signal: AbortSignal): Promise<number> {
