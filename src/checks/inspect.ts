@@ -9,6 +9,8 @@ export interface InspectRequest {
   readonly steps: readonly string[];
   /** What the evidence is gathered from, if not the steps themselves. A step that is null here has none. */
   readonly shown?: readonly (string | null)[];
+  /** Whether to ask if the work is about its problem, which only finished work can show. */
+  readonly checkTopic?: boolean;
   readonly skipChecks?: boolean;
 }
 
@@ -20,7 +22,13 @@ export interface Inspection {
   readonly offTopic: boolean;
 }
 
-export function inspect({ problem, steps, shown = steps, skipChecks }: InspectRequest): Inspection {
+export function inspect({
+  problem,
+  steps,
+  shown = steps,
+  checkTopic = false,
+  skipChecks,
+}: InspectRequest): Inspection {
   const checks = skipChecks ? steps.map(() => []) : checkSolution(problem, steps);
   const texts = shown.filter((text) => text !== null);
   const evidence = gatherEvidence(
@@ -28,5 +36,5 @@ export function inspect({ problem, steps, shown = steps, skipChecks }: InspectRe
     texts,
     checks.filter((_, at) => shown[at] !== null),
   );
-  return { checks, evidence, offTopic: ignoresQuestion(problem, steps) };
+  return { checks, evidence, offTopic: checkTopic && ignoresQuestion(problem, steps) };
 }

@@ -61,3 +61,8 @@ export function packSuspicion(bias: number, weights: readonly number[]): Suspici
   const codes = Int8Array.from(weights, (weight) => Math.round(weight / (scale || 1)));
   return { bias, scale, weights: Buffer.from(codes.buffer).toString("base64") };
 }
+
+/** To the precision at which a manifest stores it. */
+export function roundedWeight(weight = 0): number {
+  return Number(weight.toFixed(4));
+}

@@ -50,7 +50,7 @@ export class StepVerifier implements Verifier {
     const settled = new AbortController();
     const [{ scores, usage }, { checks, evidence, offTopic }] = await Promise.all([
       this.#score(scored, request.steps ? "steps" : "solution", signal),
-      inspector.inspect({ ...read, shown }, settled.signal),
+      inspector.inspect({ ...read, shown, checkTopic: !partial && !raw }, settled.signal),
     ]).finally(() => settled.abort());
 
     let at = -1;
@@ -64,8 +64,7 @@ export class StepVerifier implements Verifier {
     });
 
     const answer = extractAnswer(clean.steps);
-    const off_topic = offTopic && !partial && !raw;
-    const incomplete = off_topic || (!partial && (answer === null || onlyEchoes(answer, clean)));
+    const incomplete = offTopic || (!partial && (answer === null || onlyEchoes(answer, clean)));
     const first_error = indexOrNull(steps, ({ score }) => score < threshold);
     const first_refuted = indexOrNull(steps, ({ checks }) => refutes(checks));
     // Counted, such steps would let padding raise a mean.
@@ -83,7 +82,7 @@ export class StepVerifier implements Verifier {
       first_refuted,
       answer: answer?.text ?? null,
       answer_marked: answer?.marked ?? false,
-      off_topic,
+      off_topic: offTopic,
       ...(reference !== undefined && {
         answer_correct: answer !== null && sameAnswer(answer.text, readReference(String(reference))),
       }),

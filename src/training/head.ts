@@ -3,7 +3,7 @@ import { EVIDENCE_NAMES, type Evidence } from "../checks/evidence/names.js";
 import { inspect } from "../checks/inspect.js";
 import { logit } from "../core/numbers.js";
 import type { LabelledSolution } from "../eval/data/labelled.js";
-import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
+import { type EvidenceHead, roundedWeight, withEvidence } from "../prm/evidence-head.js";
 import { normalise } from "../prm/normalise.js";
 import type { TrainerWorker } from "../python/worker.js";
 
@@ -69,12 +69,11 @@ export async function joinNetwork(
   ]);
   const { weights, bias } = await worker.call("regress", { ...examples, penalty: 1 }, signal);
   const [network = 0, trust = 0] = weights;
-  const rounded = (value: number): number => Number(value.toFixed(4));
   return {
-    bias: rounded(bias + trust * head.bias),
-    network: rounded(network),
+    bias: roundedWeight(bias + trust * head.bias),
+    network: roundedWeight(network),
     weights: Object.fromEntries(
-      Object.entries(head.weights).map(([name, weight]) => [name, rounded(trust * weight)]),
+      Object.entries(head.weights).map(([name, weight]) => [name, roundedWeight(trust * weight)]),
     ),
   };
 }

@@ -13,8 +13,7 @@ import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
 import { Manifest } from "../prm/manifest.js";
 import { OnnxScorer } from "../prm/onnx/onnx-scorer.js";
 import { shownTo } from "../prm/plain.js";
-import { ensurePython } from "../python/environment.js";
-import { TrainerWorker } from "../python/worker.js";
+import { withWorker } from "../python/with-worker.js";
 import { Corpus } from "./corpus.js";
 import { type Inspected, inspectAll, joinNetwork, type NetworkScored, weighEvidence } from "./head.js";
 import { claimFolder, stampManifest } from "./model-folder.js";
@@ -43,8 +42,7 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
     throw new StepwiseError("invalid_data", "No problem is left to train on. Give more --data.");
   await claimFolder(out);
 
-  const worker = new TrainerWorker(await ensurePython({ cacheDir: options.cacheDir, notify, signal }));
-  try {
+  return withWorker(options, signal, async (worker) => {
     const network = await trainNetwork(worker, trained, options, signal);
     notify("Scoring the held-out problems.");
     const unseen = await scoreByNetwork(
@@ -56,7 +54,7 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
       notify(
         `Too few steps were held out to fit an evidence head, so ${network.evidence ? "the base's is kept" : "the network stands alone"}. Give more --data.`,
       );
-      return await stampManifest(out, { ...network, threshold: options.threshold ?? network.threshold });
+      return stampManifest(out, { ...network, threshold: options.threshold ?? network.threshold });
     }
 
     notify("Weighing the evidence.");
@@ -76,15 +74,13 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
     };
     const evidence_data = [...options.data, ...options.evidenceData].map((path) => basename(path));
     const threshold = options.threshold ?? bestThreshold(sweep((each) => meanF1(together, each)));
-    return await stampManifest(out, {
+    return stampManifest(out, {
       ...network,
       evidence,
       threshold,
       training: { ...network.training, evidence_data, held_out_auroc },
     });
-  } finally {
-    await worker.close();
-  }
+  });
 }
 
 /** Through the exported graph, as that is what will serve. A solution past its context is left out. */

@@ -1,21 +1,11 @@
 import { expect, it } from "vitest";
 import { renderVerification } from "../../src/cli/render.js";
-import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { wordingOf } from "../../web/shared/verdict.js";
-import { never } from "../support/prm.js";
+import { never, trusting } from "../support/prm.js";
 
 const problem = "3 boxes hold 12 pens each. 5 are sold. How many are left?";
 const other = "A train covers 240 km in 4 hours. At that speed, how far does it travel in 90 minutes?";
 const steps = ["The boxes hold 3 * 12 = 36 pens.", "After the sale, 36 - 5 = 31 are left."];
-const trusting = new StepVerifier({
-  id: "trusting@1",
-  threshold: 0.5,
-  aggregate: "min",
-  score: async (request) => ({
-    scores: request.steps.map(() => 1),
-    usage: { prm_tokens: 0, cached_tokens: 0 },
-  }),
-});
 
 it.each([
   [{ problem, steps }, /Score: 1\.00\.$/, /No error found/],

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { ignoresQuestion } from "../../src/checks/evidence/relevance.js";
 import { plainSteps } from "../../src/prm/plain.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
-import { modelFolder, never, startScorer } from "../support/prm.js";
+import { modelFolder, never, startScorer, trusting } from "../support/prm.js";
 
 const problem = "3 boxes hold 12 pens each. 5 are sold. How many are left?";
 const steps = ["The boxes hold 3 * 12 = 36 pens.", "After the sale, 36 - 5 = 31 are left.", "Answer: 31"];
@@ -84,15 +84,6 @@ describe("a PRM that reads plainly", () => {
 });
 
 describe("work that does not answer the question", () => {
-  const trusting = new StepVerifier({
-    id: "trusting@1",
-    threshold: 0.5,
-    aggregate: "min",
-    score: async (request) => ({
-      scores: request.steps.map(() => 1),
-      usage: { prm_tokens: 0, cached_tokens: 0 },
-    }),
-  });
   const other = "A train covers 240 km in 4 hours. At that speed, how far does it travel in 90 minutes?";
 
   it.each([

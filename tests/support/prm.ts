@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
 import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import { StepVerifier } from "../../src/prm/step-verifier.js";
 
 export const never = new AbortController().signal;
 
@@ -45,3 +46,14 @@ export function modelFolder(changes: object) {
   writeFileSync(join(folder, "manifest.json"), JSON.stringify({ ...bundledManifest, ...changes }));
   return folder;
 }
+
+/** The real verifier, over a model that finds every step correct. */
+export const trusting = new StepVerifier({
+  id: "trusting@1",
+  threshold: 0.5,
+  aggregate: "min",
+  score: async (request) => ({
+    scores: request.steps.map(() => 1),
+    usage: { prm_tokens: 0, cached_tokens: 0 },
+  }),
+});

@@ -4,7 +4,7 @@ import { logit, mean } from "../../core/numbers.js";
 import type { Round } from "../../core/round-schema.js";
 import type { LabelledSolution } from "../../eval/data/labelled.js";
 import { Encoder } from "../../prm/encoder.js";
-import { type EvidenceHead, packSuspicion, traitWeights } from "../../prm/evidence-head.js";
+import { type EvidenceHead, packSuspicion, roundedWeight, traitWeights } from "../../prm/evidence-head.js";
 import { type Manifest, readManifest } from "../../prm/manifest.js";
 import { OnnxScorer } from "../../prm/onnx/onnx-scorer.js";
 import type { HeadWeights } from "../../python/game-verbs.js";
@@ -134,12 +134,11 @@ export class Critic {
       {},
       signal,
     );
-    const rounded = (value = 0): number => Number(value.toFixed(4));
     return {
-      bias: rounded(bias),
+      bias: roundedWeight(bias),
       network,
-      weights: Object.fromEntries(EVIDENCE_NAMES.map((name, at) => [name, rounded(evidence[at])])),
-      suspicion: packSuspicion(rounded(suspicion_bias), traits),
+      weights: Object.fromEntries(EVIDENCE_NAMES.map((name, at) => [name, roundedWeight(evidence[at])])),
+      suspicion: packSuspicion(roundedWeight(suspicion_bias), traits),
     };
   }
 

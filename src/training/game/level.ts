@@ -1,11 +1,10 @@
 import { mean } from "../../core/numbers.js";
-import { Random } from "../../core/random.js";
-import type { EvidenceHead } from "../../prm/evidence-head.js";
-import { generateWordProblem } from "../formal/word-problems.js";
+import { type EvidenceHead, roundedWeight } from "../../prm/evidence-head.js";
 import type { Critic } from "./critic.js";
 import type { Example } from "./example.js";
+import { take } from "./game.js";
 import type { Gold } from "./generator.js";
-import { goldOf } from "./gold.js";
+import { endlessGolds, hasSteps } from "./table.js";
 
 /** The share of sound solutions that are nearest to being flagged. */
 const MARGINAL = 0.3;
@@ -27,7 +26,8 @@ export async function holdLevel(
   const isStory = (steps: readonly Example[]): boolean => Boolean(steps[0]?.evidence.story);
   const solutions = read(sound);
   // Data with no sum to edit is played on generated word problems, so those must be held level too.
-  const stories = (solutions.some(isStory) ? solutions : read(generated(sound.length))).filter(isStory);
+  const generated = endlessGolds({ worked: [], labelled: [], seed: 0 }, hasSteps);
+  const stories = (solutions.some(isStory) ? solutions : read(take(generated, sound.length))).filter(isStory);
   const others = solutions.filter((steps) => !isStory(steps));
 
   const levelOf = async (group: readonly Example[][]): Promise<number> => {
@@ -42,16 +42,10 @@ export async function holdLevel(
     const forOthers = before.others - (await levelOf(others));
     const forStories = stories.length > 0 ? before.stories - (await levelOf(stories)) : forOthers;
     const story = (head.weights.story ?? 0) + forStories - forOthers;
-    const rounded = (value: number): number => Number(value.toFixed(4));
     return {
       ...head,
-      bias: rounded(head.bias + forOthers),
-      weights: { ...head.weights, story: rounded(story) },
+      bias: roundedWeight(head.bias + forOthers),
+      weights: { ...head.weights, story: roundedWeight(story) },
     };
   };
-}
-
-function generated(count: number): Gold[] {
-  const random = new Random(0);
-  return Array.from({ length: count }, () => goldOf(generateWordProblem(random), random));
 }

@@ -1,8 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Round } from "../../core/round-schema.js";
 import { isImported, type Manifest, prmId, readManifest } from "../../prm/manifest.js";
-import { ensurePython } from "../../python/environment.js";
-import { TrainerWorker } from "../../python/worker.js";
+import { withWorker } from "../../python/with-worker.js";
 import { writeModelFolder } from "../model-folder.js";
 import { rounds, take } from "./game.js";
 import { holdLevel } from "./level.js";
@@ -38,10 +37,9 @@ export async function playGame(
   options: GameOptions,
   signal: AbortSignal,
 ): Promise<{ manifest: Manifest; rounds: number; trainLayers: number }> {
-  const { base, cacheDir, notify, maxSeconds } = options;
+  const { base, notify, maxSeconds } = options;
   const parent = await readManifest(base);
-  const worker = new TrainerWorker(await ensurePython({ cacheDir, notify, signal }));
-  try {
+  return withWorker(options, signal, async (worker) => {
     const { device } = await worker.call("device", { wanted: options.device }, signal);
     const trainLayers = options.trainLayers ?? defaultTrainLayers(parent, device);
     const layers = `${trainLayers} of the network's layers${isImported(parent) ? ", with LoRA" : ""}`;
@@ -71,7 +69,5 @@ export async function playGame(
       { ...parent, evidence: await levelledHead(), training: { ...parent.training, game } },
     );
     return { manifest, rounds: played, trainLayers };
-  } finally {
-    await worker.close();
-  }
+  });
 }

@@ -20,7 +20,7 @@ export function probeSolutions(worked: readonly Worked[], seed: number): Labelle
 }
 
 /** Up to its wrong step. */
-export function labelledAttempt({ gold, at, steps }: Attempt): LabelledSolution {
+function labelledAttempt({ gold, at, steps }: Attempt): LabelledSolution {
   const kept = steps.slice(0, at + 1);
   return { problem: gold.problem, steps: kept, labels: kept.map((_, index) => index < at) };
 }
