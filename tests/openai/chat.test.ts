@@ -237,8 +237,14 @@ describe("a stream", () => {
     [{}, null],
   ])("is held open while the solver is silent, and never guesses its mode (%j)", async (fields, mode) => {
     const { chat, called } = await startStalled();
+    const real = setTimeout;
     vi.useFakeTimers({ toFake: ["setTimeout", "setInterval"] });
-    onTestFinished(() => vi.useRealTimers());
+    const fake = setTimeout;
+    // Hurried on too, the clock of `fetch` times out sockets that have been collected, and throws.
+    vi.stubGlobal("setTimeout", (act, ms, ...rest) => (ms === KEEP_ALIVE_MS ? fake : real)(act, ms, ...rest));
+    onTestFinished(() => {
+      vi.unstubAllGlobals().useRealTimers();
+    });
     const pending = chat({ ...fields, stream: true });
     const call = await called();
     vi.advanceTimersByTime(2 * KEEP_ALIVE_MS);
