@@ -253,7 +253,7 @@ paths:
                           - string
                           - "null"
                       solution:
-                        description: The winner's text, verbatim. Null where none was finished.
+                        description: The winner's text, verbatim but for `repairs`. Null where none was finished.
                         type:
                           - string
                           - "null"
@@ -310,12 +310,37 @@ paths:
                               type: integer
                               minimum: 0
                               maximum: 9007199254740991
+                            repaired:
+                              description: A check's value stands here in place of the solver's.
+                              type: boolean
+                              const: true
                           required:
                             - text
                             - score
                             - model_score
                             - checks
                         description: The winner's steps, as /verify gives them. Empty if it has no score.
+                      repairs:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            step:
+                              type: integer
+                              minimum: 0
+                              maximum: 9007199254740991
+                              description: The index of the step that was changed.
+                            claim:
+                              type: string
+                              description: What the solver wrote, and a check refuted.
+                            expected:
+                              type: string
+                              description: The right value, which now stands in the step.
+                          required:
+                            - step
+                            - claim
+                            - expected
+                        description: The values that checks put right in `solution`.
                       score:
                         anyOf:
                           - type: number
@@ -358,9 +383,8 @@ paths:
                         type: number
                         minimum: 0
                         maximum: 1
-                        description: The share of the vote that backs `answer`, weighted by score unless `select` is `majority`, with
-                          one more vote set aside for an answer not yet seen. It measures support, and is not
-                          a calibrated probability.
+                        description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
+                          and how they score. It was calibrated with the bundled PRM on mathematics.
                       strategy:
                         type: string
                         enum:
@@ -411,6 +435,26 @@ paths:
                                 - type: "null"
                               description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
                                 ran out."
+                            repairs:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  step:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 9007199254740991
+                                    description: The index of the step that was changed.
+                                  claim:
+                                    type: string
+                                    description: What the solver wrote, and a check refuted.
+                                  expected:
+                                    type: string
+                                    description: The right value, which now stands in the step.
+                                required:
+                                  - step
+                                  - claim
+                                  - expected
                             node:
                               type: string
                               description: The `id` of the node that ends it.
@@ -419,6 +463,7 @@ paths:
                             - answer
                             - answer_marked
                             - score
+                            - repairs
                             - node
                         description: Every finished solution; those sent to us keep their order.
                       selected:
@@ -458,9 +503,15 @@ paths:
                             minimum: 0
                             maximum: 9007199254740991
                             description: They ran into `max_sample_tokens`, the budget or the solver's context.
+                          refuted:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: They were cancelled at a refuted step.
                         required:
                           - failed
                           - cut
+                          - refuted
                         description: Samples that gave no candidate, and so why there may be fewer than k.
                       stop_reason:
                         type: string
@@ -509,6 +560,7 @@ paths:
                       - answer
                       - solution
                       - steps
+                      - repairs
                       - score
                       - verdict
                       - threshold
@@ -629,7 +681,7 @@ paths:
                           - string
                           - "null"
                       solution:
-                        description: The winner's text, verbatim. Null where none was finished.
+                        description: The winner's text, verbatim but for `repairs`. Null where none was finished.
                         type:
                           - string
                           - "null"
@@ -686,12 +738,37 @@ paths:
                               type: integer
                               minimum: 0
                               maximum: 9007199254740991
+                            repaired:
+                              description: A check's value stands here in place of the solver's.
+                              type: boolean
+                              const: true
                           required:
                             - text
                             - score
                             - model_score
                             - checks
                         description: The winner's steps, as /verify gives them. Empty if it has no score.
+                      repairs:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            step:
+                              type: integer
+                              minimum: 0
+                              maximum: 9007199254740991
+                              description: The index of the step that was changed.
+                            claim:
+                              type: string
+                              description: What the solver wrote, and a check refuted.
+                            expected:
+                              type: string
+                              description: The right value, which now stands in the step.
+                          required:
+                            - step
+                            - claim
+                            - expected
+                        description: The values that checks put right in `solution`.
                       score:
                         anyOf:
                           - type: number
@@ -734,9 +811,8 @@ paths:
                         type: number
                         minimum: 0
                         maximum: 1
-                        description: The share of the vote that backs `answer`, weighted by score unless `select` is `majority`, with
-                          one more vote set aside for an answer not yet seen. It measures support, and is not
-                          a calibrated probability.
+                        description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
+                          and how they score. It was calibrated with the bundled PRM on mathematics.
                       strategy:
                         type: string
                         enum:
@@ -787,6 +863,26 @@ paths:
                                 - type: "null"
                               description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
                                 ran out."
+                            repairs:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  step:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 9007199254740991
+                                    description: The index of the step that was changed.
+                                  claim:
+                                    type: string
+                                    description: What the solver wrote, and a check refuted.
+                                  expected:
+                                    type: string
+                                    description: The right value, which now stands in the step.
+                                required:
+                                  - step
+                                  - claim
+                                  - expected
                             node:
                               type: string
                               description: The `id` of the node that ends it.
@@ -795,6 +891,7 @@ paths:
                             - answer
                             - answer_marked
                             - score
+                            - repairs
                             - node
                         description: Every finished solution; those sent to us keep their order.
                       selected:
@@ -834,9 +931,15 @@ paths:
                             minimum: 0
                             maximum: 9007199254740991
                             description: They ran into `max_sample_tokens`, the budget or the solver's context.
+                          refuted:
+                            type: integer
+                            minimum: 0
+                            maximum: 9007199254740991
+                            description: They were cancelled at a refuted step.
                         required:
                           - failed
                           - cut
+                          - refuted
                         description: Samples that gave no candidate, and so why there may be fewer than k.
                       stop_reason:
                         type: string
@@ -885,6 +988,7 @@ paths:
                       - answer
                       - solution
                       - steps
+                      - repairs
                       - score
                       - verdict
                       - threshold
@@ -1700,6 +1804,15 @@ components:
             - wrf
           description: "How the winner is chosen among finished solutions: `weighted` by default, and `majority` under
             the strategy of that name."
+        repair:
+          default: true
+          description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
+            there. `majority` never does.
+          type: boolean
+        cancel_refuted:
+          default: true
+          description: Cancel a whole sample at a refuted step that is not repaired. `majority` never does.
+          type: boolean
         candidates:
           description: Solutions that you already have. One of them is chosen, and no solver is called.
           minItems: 1
@@ -1963,6 +2076,13 @@ components:
             - wrf
           description: "How the winner is chosen among finished solutions: `weighted` by default, and `majority` under
             the strategy of that name."
+        repair:
+          description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
+            there. `majority` never does.
+          type: boolean
+        cancel_refuted:
+          description: Cancel a whole sample at a refuted step that is not repaired. `majority` never does.
+          type: boolean
         candidates:
           description: Solutions that you already have. One of them is chosen, and no solver is called.
           minItems: 1
@@ -2192,15 +2312,20 @@ components:
             - string
             - "null"
         solution:
-          description: The winner's text, verbatim. Null where none was finished.
+          description: The winner's text, verbatim but for `repairs`. Null where none was finished.
           type:
             - string
             - "null"
         steps:
           type: array
           items:
-            $ref: "#/components/schemas/ScoredStep"
+            $ref: "#/components/schemas/SolveStep"
           description: The winner's steps, as /verify gives them. Empty if it has no score.
+        repairs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Repair"
+          description: The values that checks put right in `solution`.
         score:
           anyOf:
             - type: number
@@ -2243,9 +2368,8 @@ components:
           type: number
           minimum: 0
           maximum: 1
-          description: The share of the vote that backs `answer`, weighted by score unless `select` is `majority`, with
-            one more vote set aside for an answer not yet seen. It measures support, and is not a calibrated
-            probability.
+          description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
+            and how they score. It was calibrated with the bundled PRM on mathematics.
         strategy:
           type: string
           enum:
@@ -2316,9 +2440,15 @@ components:
               minimum: 0
               maximum: 9007199254740991
               description: They ran into `max_sample_tokens`, the budget or the solver's context.
+            refuted:
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+              description: They were cancelled at a refuted step.
           required:
             - failed
             - cut
+            - refuted
           description: Samples that gave no candidate, and so why there may be fewer than k.
         stop_reason:
           type: string
@@ -2367,6 +2497,7 @@ components:
         - answer
         - solution
         - steps
+        - repairs
         - score
         - verdict
         - threshold
@@ -2403,6 +2534,10 @@ components:
             - type: "null"
           description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
             ran out."
+        repairs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Repair"
         node:
           type: string
           description: The `id` of the node that ends it.
@@ -2411,7 +2546,64 @@ components:
         - answer
         - answer_marked
         - score
+        - repairs
         - node
+    SolveStep:
+      type: object
+      properties:
+        text:
+          type: string
+        score:
+          type: number
+          minimum: 0
+          maximum: 1
+          description: "`model_score`, capped by a refutation."
+        model_score:
+          type: number
+          minimum: 0
+          maximum: 1
+          description: The learned model's score.
+        checks:
+          type: array
+          items:
+            $ref: "#/components/schemas/Check"
+        start:
+          description: Where the step starts in `solution`, in Unicode code points.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        end:
+          description: Where it ends, exclusive.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        repaired:
+          description: A check's value stands here in place of the solver's.
+          type: boolean
+          const: true
+      required:
+        - text
+        - score
+        - model_score
+        - checks
+    Repair:
+      type: object
+      properties:
+        step:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: The index of the step that was changed.
+        claim:
+          type: string
+          description: What the solver wrote, and a check refuted.
+        expected:
+          type: string
+          description: The right value, which now stands in the step.
+      required:
+        - step
+        - claim
+        - expected
     SolveNode:
       type: object
       properties:
@@ -2430,14 +2622,16 @@ components:
           description: The number of nodes above this one.
         text:
           type: string
-          description: What this node adds, verbatim. The texts from the top down to it join into the solution.
+          description: What this node adds. The texts from the top down to it join into the solution.
         state:
           type: string
           enum:
             - open
             - finished
             - cut
-          description: "`open` may get children, `finished` is a candidate, and `cut` ran into a token limit."
+            - refuted
+          description: "`open` may get children, `finished` is a candidate, `cut` ran into a token limit, and `refuted`
+            was cancelled at its last step."
         score:
           anyOf:
             - type: number
@@ -2448,7 +2642,7 @@ components:
         steps:
           type: array
           items:
-            $ref: "#/components/schemas/ScoredStep"
+            $ref: "#/components/schemas/SolveStep"
           description: The scored steps that end within `text`.
         answer:
           description: The final answer of a finished node.

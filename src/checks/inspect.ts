@@ -34,7 +34,7 @@ export function inspect({
   const evidence = gatherEvidence(
     problem,
     texts,
-    checks.filter((_, at) => shown[at] !== null),
+    checks.filter((_, at) => typeof shown[at] === "string"),
   );
   return { checks, evidence, offTopic: checkTopic && ignoresQuestion(problem, steps) };
 }

@@ -2,7 +2,8 @@ import type { SolveResult } from "../core/solve-schema.js";
 import type { Check, ScoredStep, Verification } from "../core/verify-schema.js";
 import { printable, type Style, styled } from "./terminal.js";
 
-type Judged = Pick<Verification, "steps" | "threshold" | "first_error">;
+type Judged = Pick<Verification, "steps" | "threshold" | "first_error"> &
+  Partial<Pick<SolveResult, "repairs">>;
 
 const VERDICTS: Record<Verification["verdict"], [Style, string]> = {
   refuted: ["red", "Refuted"],
@@ -36,7 +37,9 @@ export function renderSolveResult(result: SolveResult): string {
       ? `No sample reached an answer. ${remedyFor(result)}`
       : `Answer: ${styled("bold", printable(answer))}. Confidence: ${result.confidence.toFixed(2)}. Votes: ${votes}.`;
   const losses =
-    lost.failed + lost.cut > 0 ? ` Samples lost: ${lost.failed} failed, ${lost.cut} cut off.` : "";
+    lost.failed + lost.cut + lost.refuted > 0
+      ? ` Samples lost: ${lost.failed} failed, ${lost.cut} cut off, ${lost.refuted} refuted.`
+      : "";
   const cost = `${result.strategy}, ${result.stop_reason}: ${usage.solver_completion_tokens} solver tokens in ${usage.solver_calls} calls.${losses}`;
   return `${work}\n\n${outcome}\n${styled("dim", cost)}`.replace(/^\n+/, "");
 }
@@ -62,6 +65,9 @@ function renderSteps(judged: Judged): string {
       const notes = refutations.map(explainRefutation);
       if (index === judged.first_error)
         notes[0] = `First error: ${notes[0] ?? explainDoubt(step, judged.threshold)}`;
+      for (const { step, claim, expected } of judged.repairs ?? [])
+        if (step === index)
+          notes.push(`Repaired: the solver wrote ${claim}; the right value is ${expected}.`);
       const explained = notes.map((note) => `\n${INDENT}${styled(style, `└ ${indented(note)}`)}`);
       return `${head}  ${indented(step.text)}${explained.join("")}`;
     })

@@ -6,7 +6,7 @@ import type * as solve from "../core/solve-schema.js";
 export type { FeedbackRequest } from "../core/feedback-schema.js";
 export type { PrmInfo, PrmVersion } from "../core/prm-schema.js";
 export type { Run } from "../core/run-schema.js";
-export type { SolveNode, SolveResult } from "../core/solve-schema.js";
+export type { Repair, SolveNode, SolveResult } from "../core/solve-schema.js";
 export type { Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
 
 // As they are sent, with every field that has a default left optional.

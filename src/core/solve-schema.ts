@@ -41,6 +41,17 @@ export const SolveRequest = z.strictObject({
     .optional()
     .describe("Hard limits. When one is reached, the best finished solution is returned."),
   select: SelectionRule.optional(),
+  repair: z
+    .boolean()
+    .default(true)
+    .describe(
+      "Where a check refutes a value and knows the right one, put that in and let the solver go on from there. " +
+        "`majority` never does.",
+    ),
+  cancel_refuted: z
+    .boolean()
+    .default(true)
+    .describe("Cancel a whole sample at a refuted step that is not repaired. `majority` never does."),
   candidates: z
     .array(z.string().max(limits.textLength))
     .min(1)
@@ -88,6 +99,18 @@ export const SolveRequest = z.strictObject({
 });
 export type SolveRequest = z.infer<typeof SolveRequest>;
 
+export const Repair = z.object({
+  step: Count.describe("The index of the step that was changed."),
+  claim: z.string().describe("What the solver wrote, and a check refuted."),
+  expected: z.string().describe("The right value, which now stands in the step."),
+});
+export type Repair = z.infer<typeof Repair>;
+
+export const SolveStep = ScoredStep.extend({
+  repaired: z.literal(true).optional().describe("A check's value stands here in place of the solver's."),
+});
+export type SolveStep = z.infer<typeof SolveStep>;
+
 export const SolveNode = z
   .object({
     id: z.string().describe("Unique within one search."),
@@ -95,12 +118,15 @@ export const SolveNode = z
     depth: Count.describe("The number of nodes above this one."),
     text: z
       .string()
-      .describe("What this node adds, verbatim. The texts from the top down to it join into the solution."),
+      .describe("What this node adds. The texts from the top down to it join into the solution."),
     state: z
-      .enum(["open", "finished", "cut"])
-      .describe("`open` may get children, `finished` is a candidate, and `cut` ran into a token limit."),
+      .enum(["open", "finished", "cut", "refuted"])
+      .describe(
+        "`open` may get children, `finished` is a candidate, `cut` ran into a token limit, and `refuted` was " +
+          "cancelled at its last step.",
+      ),
     score: Score.nullable().describe("Of the whole path down to here. Null where it was not scored."),
-    steps: z.array(ScoredStep).describe("The scored steps that end within `text`."),
+    steps: z.array(SolveStep).describe("The scored steps that end within `text`."),
     answer: z.string().nullable().describe("The final answer of a finished node."),
     tokens: Count.describe("Solver output tokens in `text`."),
   })
@@ -114,6 +140,7 @@ export const SolveCandidate = z.object({
   score: Score.nullable().describe(
     "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time ran out.",
   ),
+  repairs: z.array(Repair),
   node: z.string().describe("The `id` of the node that ends it."),
 });
 export type SolveCandidate = z.infer<typeof SolveCandidate>;
@@ -134,16 +161,20 @@ export type SolveUsage = z.infer<typeof SolveUsage>;
 
 export const SolveResult = z.object({
   answer: z.string().nullable().describe("Null where no finished solution gives one."),
-  solution: z.string().nullable().describe("The winner's text, verbatim. Null where none was finished."),
-  steps: z.array(ScoredStep).describe("The winner's steps, as /verify gives them. Empty if it has no score."),
+  solution: z
+    .string()
+    .nullable()
+    .describe("The winner's text, verbatim but for `repairs`. Null where none was finished."),
+  steps: z.array(SolveStep).describe("The winner's steps, as /verify gives them. Empty if it has no score."),
+  repairs: z.array(Repair).describe("The values that checks put right in `solution`."),
   score: Score.nullable().describe("The winner's score. This and the next four are null if it has none."),
   verdict: Verification.shape.verdict.nullable(),
   threshold: Score.nullable(),
   first_error: Verification.shape.first_error,
   first_refuted: Verification.shape.first_refuted,
   confidence: Score.describe(
-    "The share of the vote that backs `answer`, weighted by score unless `select` is `majority`, with one " +
-      "more vote set aside for an answer not yet seen. It measures support, and is not a calibrated probability.",
+    "An estimate of the chance that `answer` is right, from how far independent samples agree on it and how " +
+      "they score. It was calibrated with the bundled PRM on mathematics.",
   ),
   strategy: StrategyName,
   select: SelectionRule.describe("The rule that chose the winner."),
@@ -156,6 +187,7 @@ export const SolveResult = z.object({
     .object({
       failed: Count.describe("The solver failed on them, even after its retries."),
       cut: Count.describe("They ran into `max_sample_tokens`, the budget or the solver's context."),
+      refuted: Count.describe("They were cancelled at a refuted step."),
     })
     .describe("Samples that gave no candidate, and so why there may be fewer than k."),
   stop_reason: StopReason,

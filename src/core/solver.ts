@@ -41,7 +41,10 @@ export interface ExtendOptions {
   readonly seed?: number;
   /** Takes the place of the prompt that is written from the path's problem. */
   readonly conversation?: Conversation;
-  /** Told of a continuation's text each time that it grows, by a solver that has no `relay`. */
+  /**
+   * Told of all that a continuation has added so far: whenever a paragraph begins in it, and at every token by a
+   * solver that has no `relay`.
+   */
   readonly onText?: (text: string) => void;
   /**
    * Told of all that is spent, by failed and cancelled calls too, before the continuation that spent it

@@ -1,4 +1,4 @@
-import type { Verification, VerifyRequest } from "./verify-schema.js";
+import type { Check, Verification, VerifyRequest } from "./verify-schema.js";
 
 export interface Verifier {
   /** `name@version`. */
@@ -9,4 +9,6 @@ export interface Verifier {
    * the text is longer than the PRM can read.
    */
   verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification>;
+  /** Each step's exact checks, as `verify` would give them, at no cost in PRM tokens. */
+  check?(problem: string, steps: readonly string[], signal: AbortSignal): Promise<Check[][]>;
 }

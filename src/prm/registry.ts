@@ -34,6 +34,7 @@ export function servedAs(name: string, verifier: Verifier): Verifier {
   return {
     id,
     verify: async (request, signal) => ({ ...(await verifier.verify(request, signal)), prm: id }),
+    check: verifier.check?.bind(verifier),
   };
 }
 

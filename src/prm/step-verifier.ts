@@ -91,6 +91,11 @@ export class StepVerifier implements Verifier {
     };
   }
 
+  async check(problem: string, steps: readonly string[], signal: AbortSignal): Promise<Check[][]> {
+    const request = { problem: normalise(problem), steps: steps.map(normalise), shown: [] };
+    return (await inspector.inspect(request, signal)).checks;
+  }
+
   /** `field` is the one to blame for a text that is too long. */
   async #score(request: ScoreRequest, field: string, signal: AbortSignal): Promise<StepScores> {
     const result = await this.#scorer.score(request, signal).catch((error) => {

@@ -1,4 +1,4 @@
-import { distinct, isOpen, type Node, ranked } from "./node.js";
+import { counted, distinct, isOpen, type Node, ranked } from "./node.js";
 import type { Tree } from "./tree.js";
 
 /** Chooses the parent of each of the next `lanes` steps from among open nodes. */
@@ -13,7 +13,7 @@ export async function growByLevels(tree: Tree, lanes: number, choose: ChoosePare
   let left = lanes;
   let parents = Array<Node>(lanes).fill(tree.root);
   while (parents.length > 0) {
-    const families = [...tally(parents)].map(([parent, n]) => tree.expand(parent, n, "step"));
+    const families = [...counted(parents)].map(([parent, n]) => tree.expand(parent, n, "step"));
     const children = (await Promise.all(families)).flat();
     let open = children.filter(isOpen);
     left -= children.length - open.length;
@@ -47,10 +47,4 @@ export function shareOf(total: number, parts: number, index: number): number {
 
 export function beamWidth({ k, beam_width }: { k: number; beam_width?: number }): number {
   return Math.min(k, beam_width ?? Math.ceil(k / 4));
-}
-
-function tally(nodes: readonly Node[]): Map<Node, number> {
-  const counts = new Map<Node, number>();
-  for (const node of nodes) counts.set(node, (counts.get(node) ?? 0) + 1);
-  return counts;
 }

@@ -1,22 +1,35 @@
-import type { SolveNode } from "../core/solve-schema.js";
-import type { Path } from "../core/solver.js";
+import type { SolveNode, SolveStep } from "../core/solve-schema.js";
 import type { Verification } from "../core/verify-schema.js";
 import type { Answer } from "./reading.js";
+import type { Ruling } from "./referee.js";
+import type { Ballot } from "./select.js";
 
-export interface Node extends Answer {
+/** Its `path` and `repairs` are those of the whole way down from the root. */
+export interface Node extends Answer, Ruling {
   /** The way down from the root, such as `2.0.1`, which does not depend on when the node arrived. */
   readonly id: string;
   readonly parent: Node | null;
   /** 0 for the root, which holds no text. */
   readonly depth: number;
-  readonly path: Path;
   /** One place for each continuation asked for. It is null until that arrives, and stays so if it is lost. */
   readonly children: (Node | null)[];
   verification: Verification | null;
 }
 
 export function isOpen(node: Node): boolean {
-  return node.path.state === "open";
+  return node.path.state === "open" && !node.refuted;
+}
+
+export function ballotOf({ answer, answer_marked, verification }: Node): Ballot {
+  return { answer, answer_marked, score: verification?.score ?? null };
+}
+
+/** Its scored steps, with the repaired ones marked. */
+export function stepsOf({ verification, repairs }: Node): SolveStep[] {
+  const repaired = new Set(repairs.map(({ step }) => step));
+  return (verification?.steps ?? []).map((step, at) =>
+    repaired.has(at) ? { ...step, repaired: true } : step,
+  );
 }
 
 /** What a search should make of a path: its score, or 0 if it has none or has ended with no answer. */
@@ -36,6 +49,13 @@ export function distinct(nodes: readonly Node[]): Node[] {
   return nodes.filter(({ path }) => !texts.has(path.text) && texts.add(path.text));
 }
 
+/** How often each node is listed, so that siblings can go to the solver together. */
+export function counted(nodes: readonly Node[]): Map<Node, number> {
+  const counts = new Map<Node, number>();
+  for (const node of nodes) counts.set(node, (counts.get(node) ?? 0) + 1);
+  return counts;
+}
+
 /** All nodes below one, in the order of their ids. */
 export function descendants(node: Node): Node[] {
   const found: Node[] = [];
@@ -47,7 +67,8 @@ export function descendants(node: Node): Node[] {
   return found;
 }
 
-export function toEvent({ id, parent, depth, path, answer, verification }: Node): SolveNode {
+export function toEvent(node: Node): SolveNode {
+  const { id, parent, depth, path, answer, verification } = node;
   const before = parent?.path.text ?? "";
   const start = [...before].length;
   return {
@@ -55,10 +76,10 @@ export function toEvent({ id, parent, depth, path, answer, verification }: Node)
     parent: parent?.parent ? parent.id : null,
     depth: depth - 1,
     text: path.text.slice(before.length),
-    state: path.state,
+    state: node.refuted ? "refuted" : path.state,
     score: verification?.score ?? null,
-    steps: verification?.steps.filter((step) => step.end === undefined || step.end > start) ?? [],
+    steps: stepsOf(node).filter((step) => step.end === undefined || step.end > start),
     answer,
-    tokens: path.tokens - (parent?.path.tokens ?? 0),
+    tokens: Math.max(0, path.tokens - (parent?.path.tokens ?? 0)),
   };
 }

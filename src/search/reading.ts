@@ -1,5 +1,6 @@
 import type { Path } from "../core/solver.js";
 import { extractAnswer } from "../math/answers/extract.js";
+import { findStepEnd } from "../math/steps/boundary.js";
 import { splitSteps } from "../math/steps/split.js";
 import type { Ballot } from "./select.js";
 
@@ -28,5 +29,29 @@ export function textToBoxedAnswer({ text, state }: Path): string | null {
   const boxed = whole.find(
     (step) => /\\boxed(?!\s*\{\s*\})/.test(step.text) && extractAnswer([step.text])?.marked,
   );
-  return boxed ? [...text].slice(0, boxed.end).join("") : null;
+  return boxed ? text.slice(0, utf16Index(text, boxed.end)) : null;
+}
+
+/** The text down to its last blank line: what a solver that is still writing will not add to. */
+export function wholeParagraphs(text: string): string {
+  const last = [...text.matchAll(/\n[ \t\r]*\n/g)].at(-1);
+  return last ? text.slice(0, last.index + last[0].length) : "";
+}
+
+/** The path as it stood just after the step that ends at `end`, or null if no blank line follows that step. */
+export function openAfter(path: Path, end: number): Path | null {
+  const boundary = findStepEnd(path.text, end - 1);
+  return boundary === null ? null : rewritten(path, path.text.slice(0, boundary), "open");
+}
+
+/** A path with other text, whose tokens are estimated from the length. */
+export function rewritten(path: Path, text: string, state: Path["state"]): Path {
+  return { ...path, text, state, tokens: Math.ceil((path.tokens * text.length) / (path.text.length || 1)) };
+}
+
+/** Steps are placed in code points, and strings are sliced in UTF-16 units. */
+export function utf16Index(text: string, codePoints: number): number {
+  let index = 0;
+  for (let count = 0; count < codePoints; count++) index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
+  return index;
 }

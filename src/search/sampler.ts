@@ -1,8 +1,11 @@
 import type { SolveRequest } from "../core/solve-schema.js";
 import type { ExtendOptions, Path, Solver } from "../core/solver.js";
 import { TokenBudget } from "./budget.js";
+import { extendWatched, type StopAt } from "./watch.js";
 
-export type Draw = Pick<ExtendOptions, "n" | "until" | "seed">;
+export interface Draw extends Pick<ExtendOptions, "n" | "until" | "seed"> {
+  readonly stopAt?: StopAt;
+}
 
 /** Added to twice the longest continuation so far, as a short opening line says little about the next step. */
 const SLACK_TOKENS = 128;
@@ -31,7 +34,7 @@ export class Sampler {
     if (this.budget.tryReserve(draw.n * room)) return this.#call(path, draw, room, signal);
     return Array.from({ length: draw.n }, (_, index) => {
       const seed = draw.seed === undefined ? undefined : draw.seed + index;
-      return this.#drawRationed(path, { n: 1, until: draw.until, seed }, room, signal);
+      return this.#drawRationed(path, { ...draw, n: 1, seed }, room, signal);
     });
   }
 
@@ -60,7 +63,12 @@ export class Sampler {
   }
 
   /** Spends a reservation of `maxTokens` for each continuation. */
-  #call(path: Path, draw: Draw, maxTokens: number, signal: AbortSignal): Promise<Path | null>[] {
+  #call(
+    path: Path,
+    { stopAt, ...draw }: Draw,
+    maxTokens: number,
+    signal: AbortSignal,
+  ): Promise<Path | null>[] {
     let spent = 0;
     const options: ExtendOptions = {
       ...draw,
@@ -73,9 +81,13 @@ export class Sampler {
         this.usage.solver_completion_tokens += usage.completionTokens;
       },
     };
+    const extend = (): Promise<Path>[] =>
+      stopAt
+        ? extendWatched(this.#solver, path, options, stopAt, signal)
+        : this.#solver.extend(path, options, signal);
     const samples = signal.aborted
       ? Array.from({ length: draw.n }, () => Promise.reject<Path>(signal.reason))
-      : this.#solver.extend(path, options, signal);
+      : extend();
 
     const results = samples.map((sample) =>
       sample.then(

@@ -23,7 +23,7 @@ export function withScout(search: Strategy, budget: TokenBudget): Strategy {
 
     let left = request.k;
     let scout: Node | undefined;
-    for (; !scout && left > 0; left--) [scout] = await drawScout();
+    for (; (!scout || scout.refuted) && left > 0; left--) [scout] = await drawScout();
     const affordable = Math.floor(budget.left / (LENGTH_MARGIN * (scout?.path.tokens || 1)));
     if (affordable < left) budget.reached = true;
     return searchWith(Math.min(affordable, left));

@@ -12,7 +12,6 @@ export interface Ballot {
 export interface Selection {
   /** The winner's index among the ballots. */
   readonly index: number;
-  readonly confidence: number;
   readonly votes: Vote[];
 }
 
@@ -40,18 +39,20 @@ export function select(ballots: readonly Ballot[], rule: SelectionRule): Selecti
   if (ballots.length === 0) return null;
   const entries = weigh(ballots);
   const groups = groupByAnswer(entries);
-  if (groups.length === 0) return { index: bestEntry(entries).index, confidence: 0, votes: [] };
+  if (groups.length === 0) return { index: bestEntry(entries).index, votes: [] };
 
   const winner = rules[rule](groups);
-  const measure = rule === "majority" ? "weight" : "merit";
   return {
     index: bestEntry(winner.entries).index,
-    // The extra vote keeps one lone sample, or many that the verifier doubts, from looking certain.
-    confidence: winner[measure] / (sum(groups.map((group) => group[measure])) + 1),
     votes: groups
       .map(({ answer, entries }) => ({ answer, count: entries.length }))
       .sort((a, b) => b.count - a.count),
   };
+}
+
+/** The distinct answers, in the order in which they first appear. */
+export function tally(ballots: readonly Ballot[]): Group[] {
+  return groupByAnswer(weigh(ballots));
 }
 
 const rules: Record<SelectionRule, (groups: readonly Group[]) => Group> = {

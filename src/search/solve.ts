@@ -9,12 +9,17 @@ import type {
 import type { Solver } from "../core/solver.js";
 import type { Verifier } from "../core/verifier.js";
 import type { TokenBudget } from "./budget.js";
+import { confidenceOf } from "./confidence.js";
 import { atMost, Deadline } from "./deadline.js";
-import { descendants, isOpen, type Node } from "./node.js";
+import { withLastResort } from "./last-resort.js";
+import { ballotOf, descendants, isOpen, type Node, stepsOf } from "./node.js";
 import { PathScorer } from "./path-scorer.js";
+import { Referee } from "./referee.js";
+import { Refutations } from "./refutations.js";
 import { Sampler } from "./sampler.js";
 import { withScout } from "./scout.js";
 import { select } from "./select.js";
+import { auto } from "./strategies/auto.js";
 import { beam } from "./strategies/beam.js";
 import { bestOfK } from "./strategies/best-of-k.js";
 import { dvts } from "./strategies/dvts.js";
@@ -39,14 +44,17 @@ export async function solve(
   const scorer = new PathScorer(verifier, request);
   const deadline = new Deadline(signal, request.budget?.max_seconds);
   try {
-    const tree = new Tree({ request, sampler, scorer, scoreAll, signal: deadline.signal, onNode });
-    const outcome = await deadline.within(strategyFor(request, sampler.budget)(tree, request));
+    const referee = refereeFor(request, verifier, deadline.signal);
+    const tree = new Tree({ request, sampler, scorer, referee, scoreAll, signal: deadline.signal, onNode });
+    const outcome = await deadline.within(
+      withLastResort(strategyFor(request, sampler.budget))(tree, request),
+    );
     tree.flush();
 
     const nodes = descendants(tree.root);
     if (outcome !== null && nodes.every(isOpen)) throwIfBarren(sampler, solver);
     const finalists = finalistsOf(nodes);
-    const selection = select(finalists.map(toCandidate), rule);
+    const selection = select(finalists.map(ballotOf), rule);
     const winner = selection && finalists[selection.index];
     if (winner && !scoreAll) {
       winner.verification = await deadline.within(scorer.score(winner.path.text, false, deadline.signal));
@@ -55,16 +63,16 @@ export async function solve(
     await atMost(USAGE_GRACE_MS, sampler.idle());
 
     const verification = winner?.verification;
-    return {
+    const result: Omit<SolveResult, "confidence"> = {
       answer: winner?.answer ?? null,
       solution: winner?.path.text ?? null,
-      steps: verification?.steps ?? [],
+      steps: winner ? stepsOf(winner) : [],
+      repairs: [...(winner?.repairs ?? [])],
       score: verification?.score ?? null,
       verdict: verification?.verdict ?? null,
       threshold: verification?.threshold ?? null,
       first_error: verification?.first_error ?? null,
       first_refuted: verification?.first_refuted ?? null,
-      confidence: selection?.confidence ?? 0,
       strategy: request.strategy,
       select: rule,
       solver: request.candidates ? null : solver.name,
@@ -75,10 +83,12 @@ export async function solve(
       lost: {
         failed: sampler.failures.length,
         cut: nodes.filter((node) => node.path.state === "cut" && !finalists.includes(node)).length,
+        refuted: nodes.filter((node) => node.refuted && !node.children.some(Boolean)).length,
       },
       stop_reason: stopReason,
       usage: { ...sampler.usage, ...scorer.usage },
     };
+    return { ...result, confidence: confidenceOf(result) };
   } finally {
     deadline.close();
   }
@@ -92,7 +102,7 @@ function strategyFor({ strategy, candidates }: SolveRequest, budget: TokenBudget
     };
   }
   const strategies: Record<StrategyName, Strategy> = {
-    auto: bestOfK,
+    auto,
     best_of_k: bestOfK,
     // The same samples; it differs in how it selects, and so in what it needs scored.
     majority: bestOfK,
@@ -104,6 +114,13 @@ function strategyFor({ strategy, candidates }: SolveRequest, budget: TokenBudget
   return strategies[strategy];
 }
 
+/** A plain vote is the baseline that all else is measured against, so its samples stay as they are. */
+function refereeFor(request: SolveRequest, verifier: Verifier, signal: AbortSignal): Referee | undefined {
+  const { strategy, problem, repair, cancel_refuted } = request;
+  if (!verifier.check || strategy === "majority" || !(repair || cancel_refuted)) return undefined;
+  return new Referee(new Refutations(verifier.check.bind(verifier), problem, repair), cancel_refuted, signal);
+}
+
 /** A solution that boxed its answer and then ran on to a token limit stands in where no finished one has an answer. */
 function finalistsOf(nodes: readonly Node[]): Node[] {
   const finished = nodes.filter(({ path }) => path.state === "finished");
@@ -111,8 +128,8 @@ function finalistsOf(nodes: readonly Node[]): Node[] {
   return nodes.filter(({ path, answer }) => path.state === "finished" || answer !== null);
 }
 
-function toCandidate({ id, path, answer, answer_marked, verification }: Node): SolveCandidate {
-  return { solution: path.text, answer, answer_marked, score: verification?.score ?? null, node: id };
+function toCandidate(node: Node): SolveCandidate {
+  return { solution: node.path.text, ...ballotOf(node), repairs: [...node.repairs], node: node.id };
 }
 
 /** No path has ended. Unless the budget is why, the solver is at fault. */

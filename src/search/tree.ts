@@ -1,8 +1,9 @@
 import type { SolveNode, SolveRequest } from "../core/solve-schema.js";
 import { type Path, rootPath } from "../core/solver.js";
-import { type Node, toEvent } from "./node.js";
+import { isOpen, type Node, toEvent } from "./node.js";
 import type { PathScorer } from "./path-scorer.js";
-import { lacksSteps, readAnswer, textToBoxedAnswer } from "./reading.js";
+import { lacksSteps, openAfter, readAnswer, textToBoxedAnswer, utf16Index } from "./reading.js";
+import { asWritten, isAbandoned, type Referee, type Ruling } from "./referee.js";
 import type { Draw, Sampler } from "./sampler.js";
 import { seedAt } from "./seed.js";
 
@@ -10,6 +11,8 @@ interface TreeParts {
   readonly request: SolveRequest;
   readonly sampler: Sampler;
   readonly scorer: PathScorer;
+  /** None where samples are taken as they come. */
+  readonly referee?: Referee;
   /** False for a plain vote, which needs no scores. */
   readonly scoreAll: boolean;
   readonly signal: AbortSignal;
@@ -27,34 +30,56 @@ export class Tree {
   constructor(parts: TreeParts) {
     this.#parts = parts;
     const path = rootPath(parts.request.problem);
-    this.root = { id: "", parent: null, depth: 0, path, children: [], verification: null, ...NO_ANSWER };
+    const place = { id: "", parent: null, depth: 0, children: [] };
+    this.root = { ...place, ...asWritten(path), verification: null, ...NO_ANSWER };
   }
 
   /**
-   * Samples `n` continuations of an open node at once, and scores each as it arrives. Failed and empty ones are
-   * left out. Expand any one node in a fixed order, and a seed gives the same tree whatever the timing.
+   * Samples `n` continuations of an open node at once, and checks and scores each as it arrives. Failed and empty
+   * ones are left out. Expand any one node in a fixed order, and a seed gives the same tree whatever the timing.
    */
   async expand(parent: Node, n: number, wanted: Draw["until"]): Promise<Node[]> {
-    const { request, sampler, signal } = this.#parts;
+    const { request } = this.#parts;
     const first = parent.children.length;
     parent.children.push(...Array<null>(n).fill(null));
 
     const until = parent.depth + 1 < request.max_steps ? wanted : "end";
-    const samples = sampler.draw(parent.path, { n, until, seed: this.#seed(parent.id, first) }, signal);
+    const samples = this.#draw(parent.path, { n, until, seed: this.#seed(parent.id, first) });
     const children = await Promise.all(
       samples.map(async (sample, index) => {
-        const path = await this.#throughReasoning(await sample, childId(parent, first + index));
-        if (path === null || isEmptyStep(parent.path, path)) return null;
-        return this.#attach(parent, first + index, this.#withEnding(path));
+        const id = childId(parent, first + index);
+        const path = await this.#throughReasoning(await sample, id);
+        if (path === null || addsNothing(parent, path)) return null;
+        const ruling = await this.#rule(parent, path, until, id);
+        return this.#attach(parent, first + index, ruling.refuted ? ruling : this.#withEnding(ruling));
       }),
     );
     return children.filter((child) => child !== null);
   }
 
+  /** An open node that holds a scored node's steps before `step`, or the root if the text cannot be cut there. */
+  async before(node: Node, step: number): Promise<Node> {
+    const [last, dropped] = [step - 1, step].map((index) => node.verification?.steps[index]);
+    const inText = (codePoints = 0): number => utf16Index(node.path.text, codePoints);
+    const path = last ? openAfter(node.path, inText(last.end)) : null;
+    if (!path || path.text.length > inText(dropped?.start)) return this.root;
+
+    let parent = node;
+    while (parent.parent && parent.path.text.length > path.text.length) parent = parent.parent;
+    const known = [parent, ...parent.children].find(
+      (other) => other && isOpen(other) && other.path.text === path.text,
+    );
+    const repairs = node.repairs.filter((repair) => repair.step < step);
+    return (
+      known ??
+      this.#attach(parent, parent.children.push(null) - 1, { path, repairs, refuted: false, edited: true })
+    );
+  }
+
   /** Adds a finished solution that came from elsewhere. */
   adopt(text: string): Promise<Node> {
     const place = this.root.children.push(null) - 1;
-    return this.#attach(this.root, place, { ...this.root.path, text, state: "finished" });
+    return this.#attach(this.root, place, asWritten({ ...this.root.path, text, state: "finished" }));
   }
 
   /** Announces the nodes whose scores did not come in time. */
@@ -62,7 +87,26 @@ export class Tree {
     for (const node of this.#unannounced) this.#announce(node);
   }
 
-  async #attach(parent: Node, place: number, path: Path): Promise<Node> {
+  #draw(path: Path, draw: Draw): Promise<Path | null>[] {
+    const { sampler, referee, signal } = this.#parts;
+    return sampler.draw(
+      path,
+      { ...draw, stopAt: draw.until === "end" ? referee?.stopAt(path) : undefined },
+      signal,
+    );
+  }
+
+  async #rule(parent: Node, sample: Path, until: Draw["until"], id: string): Promise<Ruling> {
+    const { request, referee } = this.#parts;
+    const resume = async (path: Path, turn: number): Promise<Path | null> =>
+      path.tokens < request.max_sample_tokens
+        ? ((await this.#draw(path, { n: 1, until, seed: this.#seed(`${id}!`, turn) })[0]) ?? null)
+        : null;
+    const ruling = (await referee?.rule(parent.path, sample, until, resume)) ?? asWritten(sample);
+    return { ...ruling, repairs: [...parent.repairs, ...ruling.repairs] };
+  }
+
+  async #attach(parent: Node, place: number, { path, ...ruling }: Ruling): Promise<Node> {
     const { scorer, scoreAll, signal } = this.#parts;
     signal.throwIfAborted();
     const boxed = path.state === "cut" ? textToBoxedAnswer(path) : null;
@@ -72,6 +116,7 @@ export class Tree {
       parent,
       depth: parent.depth + 1,
       path: boxed === null ? path : { ...path, text: boxed },
+      ...ruling,
       children: [],
       verification: null,
       ...(solution === null ? NO_ANSWER : readAnswer(solution)),
@@ -90,11 +135,11 @@ export class Tree {
 
   /** A reasoning block is not scored, so there is nothing to branch on until the first step after it. */
   async #throughReasoning(start: Path | null, id: string): Promise<Path | null> {
-    const { request, sampler, signal } = this.#parts;
+    const { request } = this.#parts;
     let path = start;
     for (let turn = 0; path?.state === "open" && lacksSteps(path); turn++) {
       if (Math.max(turn, path.tokens) >= request.max_sample_tokens) return { ...path, state: "cut" };
-      const [sample] = sampler.draw(path, { n: 1, until: "step", seed: this.#seed(`${id}+`, turn) }, signal);
+      const [sample] = this.#draw(path, { n: 1, until: "step", seed: this.#seed(`${id}+`, turn) });
       const longer = (await sample) ?? null;
       path = longer && !isEmptyStep(path, longer) ? longer : null;
     }
@@ -102,10 +147,13 @@ export class Tree {
   }
 
   /** Ends an open path that has boxed its answer, as some solvers never stop, or that has no tokens left. */
-  #withEnding(path: Path): Path {
-    if (path.state !== "open") return path;
-    if (textToBoxedAnswer(path) !== null) return { ...path, state: "finished" };
-    return path.tokens < this.#parts.request.max_sample_tokens ? path : { ...path, state: "cut" };
+  #withEnding(ruling: Ruling): Ruling {
+    const { path } = ruling;
+    if (path.state !== "open") return ruling;
+    if (textToBoxedAnswer(path) !== null) return { ...ruling, path: { ...path, state: "finished" } };
+    return path.tokens < this.#parts.request.max_sample_tokens
+      ? ruling
+      : { ...ruling, path: { ...path, state: "cut" } };
   }
 
   #seed(place: string, offset: number): number | undefined {
@@ -121,6 +169,11 @@ export class Tree {
 
 function childId(parent: Node, place: number): string {
   return parent.parent ? `${parent.id}.${place}` : `${place}`;
+}
+
+/** A path that we cut short or changed is not finished merely because the solver has nothing to add to it. */
+function addsNothing(parent: Node, after: Path): boolean {
+  return isEmptyStep(parent.path, after) || (parent.edited && isAbandoned(parent.path, after));
 }
 
 /** Ending with nothing to add is not empty: it finishes what was written before. */

@@ -7,7 +7,14 @@ import { ChatCompletionRequest, ResponseRequest, SearchOptions } from "../core/o
 import { PrmInfo, PrmVersion } from "../core/prm-schema.js";
 import { Round } from "../core/round-schema.js";
 import { Run, RunRequest, RunSummary } from "../core/run-schema.js";
-import { SolveCandidate, SolveNode, SolveRequest, SolveResult } from "../core/solve-schema.js";
+import {
+  Repair,
+  SolveCandidate,
+  SolveNode,
+  SolveRequest,
+  SolveResult,
+  SolveStep,
+} from "../core/solve-schema.js";
 import { BatchRequest, Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
 import { version } from "../core/version.js";
 import { opens } from "./access.js";
@@ -38,6 +45,8 @@ const replies = {
   BatchResult,
   SolveResult,
   SolveCandidate,
+  SolveStep,
+  Repair,
   SolveNode,
   PrmList,
   PrmInfo,

@@ -25,14 +25,18 @@ export function cutContinuation(
   ending?: Ending,
 ): Cut | undefined;
 export function cutContinuation(path: Path, added: string, until: ExtendOptions["until"], ending?: Ending) {
-  // Where a template has trimmed the path's separator, the model writes it again.
-  const text = path.text + (path.text ? added.replace(/^\s*\n/, "") : added);
+  const text = joined(path, added);
   const end = until === "step" ? findStepEnd(text, path.text.length) : null;
   if (end !== null) {
     const gap = text.slice(end).search(/\S/);
     if (gap >= 0) return { text: text.slice(0, text.lastIndexOf("\n", end + gap) + 1), state: "open" };
   }
   return ending && { text, state: ending === "stop" ? "finished" : "cut" };
+}
+
+export function joined({ text }: Path, added: string): string {
+  // Where a template has trimmed the path's separator, the model writes it again.
+  return text + (text ? added.replace(/^\s*\n/, "") : added);
 }
 
 /** Collects streamed text, and says when it is worth trying to cut: trying at each token would be quadratic. */

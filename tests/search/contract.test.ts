@@ -14,12 +14,14 @@ const HOUR = 3_600_000;
 
 describe.each(strategies)("%s", (strategy) => {
   const run = (fields, ...rest) => timed(search({ strategy, ...fields }, ...rest));
+  // Where samples agree, `auto` stops after three, and the others use all their effort.
+  const [ending, agreeing] = strategy === "auto" ? ["settled", 3] : ["completed", 8];
 
   describe("the reply", () => {
     test("gives a candidate, its scored steps and true usage", async () => {
       const [solver, verifier] = [new FakeSolver(toy(0)), new FakeVerifier()];
       const result = await run({}, solver, verifier);
-      expect(result).toMatchObject({ answer: "7", strategy, prm: "fake-prm@1", stop_reason: "completed" });
+      expect(result).toMatchObject({ answer: "7", strategy, prm: "fake-prm@1", stop_reason: ending });
       expect(result.steps).toHaveLength(6);
       expect(result.candidates[result.selected]).toMatchObject({
         solution: result.solution,
@@ -72,20 +74,21 @@ describe.each(strategies)("%s", (strategy) => {
       const solver = new FakeSolver(toy());
       const { candidates } = await run({ k }, solver);
       expect(candidates.length).toBeGreaterThan(0);
-      expect(Math.abs(solver.tokens / TOY_TOKENS - k)).toBeLessThanOrEqual(0.5 + 0.15 * k);
+      const excess = solver.tokens / TOY_TOKENS - k;
+      expect(strategy === "auto" ? excess : Math.abs(excess)).toBeLessThanOrEqual(0.5 + 0.15 * k);
     });
 
     test("a one-line answer with no box takes k samples, not hundreds", async () => {
       const solver = new FakeSolver(() => "So 3 + 4 = 7");
       expect((await run({}, solver)).answer).toBe("7");
-      expect(solver.samples).toBe(8);
+      expect(solver.samples).toBe(strategy === "auto" ? 5 : 8);
     });
 
-    test("eight equal samples are scored once, and are eight votes", async () => {
+    test("equal samples are scored once, and are a vote each", async () => {
       const verifier = new FakeVerifier();
       const result = await run({}, new FakeSolver(() => "It is \\boxed{7}."), verifier);
       expect(verifier.calls).toHaveLength(1);
-      expect(result.votes).toEqual([{ answer: "7", count: 8 }]);
+      expect(result.votes).toEqual([{ answer: "7", count: agreeing }]);
     });
 
     test("paths that end at different depths are not padded with copies", async () => {
@@ -100,8 +103,8 @@ describe.each(strategies)("%s", (strategy) => {
     test("solver calls overlap", async () => {
       const solver = new FakeSolver(toy(), () => 100);
       const { elapsed } = await run({}, solver);
-      expect(solver.mostRunning).toBeGreaterThanOrEqual(4);
-      expect(elapsed).toBeLessThanOrEqual((100 * solver.samples) / 2.5);
+      expect(solver.mostRunning).toBeGreaterThanOrEqual(Math.min(4, agreeing));
+      expect(elapsed).toBeLessThanOrEqual((100 * solver.samples) / (strategy === "auto" ? 1.5 : 2.5));
     });
   });
 
@@ -124,7 +127,7 @@ describe.each(strategies)("%s", (strategy) => {
         { budget: { max_tokens: samples * TOY_TOKENS } },
         new FakeSolver(toy(0), () => 10),
       );
-      expect(result).toMatchObject({ answer: "7", stop_reason: "budget" });
+      expect(result).toMatchObject({ answer: "7", stop_reason: samples < agreeing ? "budget" : ending });
       expect(result.candidates.length).toBeGreaterThanOrEqual(samples / 2);
     });
 
@@ -135,7 +138,7 @@ describe.each(strategies)("%s", (strategy) => {
 
     test("lets calls overlap where it suffices, though it is less than their token limits", async () => {
       const solver = new FakeSolver(toy(), () => 10);
-      expect((await run({ budget: { max_tokens: 2_000 } }, solver)).stop_reason).toBe("completed");
+      expect((await run({ budget: { max_tokens: 2_000 } }, solver)).stop_reason).toBe(ending);
       expect(solver.mostRunning).toBeGreaterThanOrEqual(2);
     });
   });
@@ -144,7 +147,7 @@ describe.each(strategies)("%s", (strategy) => {
     const budget = { max_seconds: 2.5 };
 
     test("holds with a slow solver, and the finished solution is returned", async () => {
-      const solver = new FakeSolver(toy(0), (sample) => (sample === 0 ? 1_000 : 1_000 + 400 * sample));
+      const solver = new FakeSolver(toy(0), (sample) => (sample === 0 ? 1_000 : 1_000 + 800 * sample));
       const result = await run({ budget }, solver);
       expect(result).toMatchObject({ answer: "7", stop_reason: "deadline", elapsed: 2_500 });
       expect(solver.running).toBe(0);
@@ -174,7 +177,7 @@ describe.each(strategies)("%s", (strategy) => {
     test("leaves no timer or listener where it is not reached", async () => {
       const { signal } = new AbortController();
       const result = await search({ strategy, budget }, new FakeSolver(toy()), undefined, signal);
-      expect(result.stop_reason).toBe("completed");
+      expect(result.stop_reason).toBe(ending);
       await vi.advanceTimersByTimeAsync(0);
       expect([vi.getTimerCount(), getEventListeners(signal, "abort").length]).toEqual([0, 0]);
     });
@@ -188,8 +191,8 @@ describe.each(strategies)("%s", (strategy) => {
 
     test("one failed sample costs only itself", async () => {
       const result = await run({}, new FakeSolver(failing(({ sample }) => sample === 0)));
-      expect(result).toMatchObject({ answer: "7", stop_reason: "completed", lost: { failed: 1, cut: 0 } });
-      expect(result.candidates.length).toBeGreaterThanOrEqual(7);
+      expect(result).toMatchObject({ answer: "7", stop_reason: ending, lost: { failed: 1, cut: 0 } });
+      expect(result.candidates.length).toBeGreaterThanOrEqual(agreeing - 1);
     });
 
     test.each([
@@ -251,7 +254,33 @@ describe.each(strategies)("%s", (strategy) => {
 
     test("paths that outgrow the PRM's context still vote", async () => {
       const result = await run({}, new FakeSolver(toy(0)), new FakeVerifier({ contextTokens: 20 }));
-      expect(result).toMatchObject({ answer: "7", score: null, steps: [], stop_reason: "completed" });
+      expect(result).toMatchObject({ answer: "7", score: null, steps: [], stop_reason: ending });
+    });
+  });
+
+  describe("exact checks", () => {
+    const problem = "3 boxes hold 12 pens each. 5 are sold. How many are left?";
+    /** It always slips in its first step, and then works soundly from whatever value stands there. */
+    const slipping = ({ text, depth }) => {
+      const pens = Number(/= (\d+)/.exec(text)?.[1]);
+      return ["3 * 12 = 38 pens.\n\n", `${pens} - 5 = ${pens - 5}.\n\n`, `\\boxed{${pens - 5}}`][depth];
+    };
+    const checked = (fields) =>
+      run({ problem, ...fields }, new FakeSolver(slipping), new FakeVerifier({ checks: true }));
+
+    test.skipIf(strategy === "majority")(
+      "repair a step, which is marked, and the solver goes on from it",
+      async () => {
+        const result = await checked({});
+        expect(result.solution).toBe("3 * 12 = 36 pens.\n\n36 - 5 = 31.\n\n\\boxed{31}");
+        expect(result.repairs).toEqual([{ step: 0, claim: "3 * 12 = 38", expected: "36" }]);
+        expect(result.steps.map(({ repaired }) => repaired)).toEqual([true, undefined, undefined]);
+      },
+    );
+
+    test("that refute every sample still leave an answer, marked as refuted", async () => {
+      const result = await checked({ repair: strategy === "majority" });
+      expect(result).toMatchObject({ answer: "33", verdict: "refuted", repairs: [] });
     });
   });
 
@@ -268,7 +297,7 @@ describe.each(strategies)("%s", (strategy) => {
     test("one that never writes a blank line costs k samples", async () => {
       const solver = new FakeSolver(() => "First add.\nThen check.\nIt is \\boxed{7}.");
       expect((await run({}, solver)).steps).toHaveLength(3);
-      expect(solver.samples).toBe(8);
+      expect(solver.samples).toBe(agreeing);
     });
 
     test("one that never ends gives a null answer for k token limits", async () => {

@@ -58,31 +58,23 @@ describe.each(SelectionRule.options)("%s", (rule) => {
     expect(select([marked("7", null), marked("7", 0.2)], rule).index).toBe(1);
   });
 
-  test("picks an answer whenever there is one, with a confidence under 1", () => {
+  test("picks an answer whenever there is one", () => {
     const ballot = fc.record({
       answer: fc.constantFrom(null, "1", "2", "3"),
       answer_marked: fc.boolean(),
       score: fc.option(fc.double({ min: 0, max: 1, noNaN: true })),
     });
     const property = fc.property(fc.array(ballot, { minLength: 1 }), (ballots) => {
-      const { index, confidence } = select(ballots, rule);
+      const { index } = select(ballots, rule);
       expect(ballots[index].answer !== null).toBe(ballots.some(({ answer }) => answer !== null));
-      expect(confidence >= 0 && confidence < 1).toBe(true);
     });
     fc.assert(property, { seed: 1 });
   });
 });
 
-test("confidence is the winner's share of the vote, with one vote set aside", () => {
-  const ballots = [...times(3, marked("7", 0.5)), marked("8", 0.5)];
-  expect(select(ballots, "majority").confidence).toBe(3 / 5);
-  expect(select(ballots, "weighted").confidence).toBe(1.5 / 3);
-});
-
 test("with no answer the best solution is chosen, and with no ballots none", () => {
   expect(select([unmarked(null, 0.2), unmarked(null, 0.4)], "weighted")).toEqual({
     index: 1,
-    confidence: 0,
     votes: [],
   });
   expect(select([], "weighted")).toBeNull();

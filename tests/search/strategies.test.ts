@@ -96,7 +96,7 @@ describe("majority", () => {
   test("votes, and scores only the winner", async () => {
     const verifier = new FakeVerifier();
     const result = await search({ strategy: "majority", k: 3 }, new FakeSolver(samples), verifier);
-    expect(result).toMatchObject({ answer: "8", select: "majority", score: 0.1, confidence: 0.5 });
+    expect(result).toMatchObject({ answer: "8", select: "majority", score: 0.1 });
     expect(verifier.calls.map(({ solution }) => solution)).toEqual([result.solution]);
   });
 
@@ -109,7 +109,7 @@ describe("majority", () => {
 test("a sample is scored while its siblings are still being written", async () => {
   vi.useFakeTimers();
   const verifier = new FakeVerifier();
-  const running = search({}, new FakeSolver(toy(), (sample) => (sample === 3 ? 10 : 1_000)), verifier);
+  const running = search({}, new FakeSolver(toy(), (sample) => (sample === 2 ? 10 : 1_000)), verifier);
   await vi.advanceTimersByTimeAsync(20);
   expect(verifier.calls).toHaveLength(1);
   await timed(running);
@@ -123,9 +123,11 @@ test("a sample that outgrows its share of an ample budget is drawn again, to the
     return `${"word ".repeat(seed === longSeed ? 600 : 5)}\\boxed{7}`;
   };
   const solver = new FakeSolver(script);
-  const rationed = await search({ budget: { max_tokens: 2_000 } }, solver);
+  const rationed = await search({ strategy: "best_of_k", budget: { max_tokens: 2_000 } }, solver);
   expect([solver.samples, rationed.stop_reason]).toEqual([9, "completed"]);
-  expect(rationed.candidates).toEqual((await search({}, new FakeSolver(script))).candidates);
+  expect(rationed.candidates).toEqual(
+    (await search({ strategy: "best_of_k" }, new FakeSolver(script))).candidates,
+  );
 });
 
 test("with no seed, none is sent to the solver", async () => {

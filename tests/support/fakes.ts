@@ -1,3 +1,4 @@
+import { checkSolution } from "../../src/checks/check-solution.js";
 import { StepwiseError } from "../../src/core/errors.js";
 import { Random } from "../../src/core/random.js";
 import type { ExtendOptions, Path, Solver } from "../../src/core/solver.js";
@@ -104,6 +105,8 @@ interface FakeVerifierOptions {
   /** By default a step scores what it says in brackets, as in `[0.3]`, and otherwise 0.9. */
   score?: (step: string) => number;
   contextTokens?: number;
+  /** Whether the real exact checks run, in this thread, and cap a step's score. */
+  checks?: boolean;
   /** Each call's milliseconds. */
   delay?: (call: number) => number;
 }
@@ -121,10 +124,12 @@ export class FakeVerifier implements Verifier {
   readonly calls: VerifyRequest[] = [];
   tokens = 0;
   running = 0;
+  readonly check: Verifier["check"];
   readonly #options: FakeVerifierOptions;
 
   constructor(options: FakeVerifierOptions = {}) {
     this.#options = options;
+    if (options.checks) this.check = async (problem, steps) => checkSolution(problem, steps);
   }
 
   async verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification> {
@@ -140,23 +145,31 @@ export class FakeVerifier implements Verifier {
     if (tokens > contextTokens) throw new StepwiseError("context_exceeded", "The solution is too long.");
     this.tokens += tokens;
 
-    const scores = texts.map(score);
+    const checks = this.check ? checkSolution(request.problem, texts) : texts.map(() => []);
+    const refuted = checks.map((found) => found.some(({ status }) => status === "refuted"));
+    const scores = texts.map((text, index) => (refuted[index] ? 0.01 : score(text)));
     const firstError = scores.findIndex((value) => value < 0.5);
     const answer = extractAnswer(texts);
     return {
       prm: this.id,
-      verdict: firstError >= 0 ? "suspect" : answer ? "no_error_found" : "incomplete",
+      verdict: refuted.includes(true)
+        ? "refuted"
+        : firstError >= 0
+          ? "suspect"
+          : answer
+            ? "no_error_found"
+            : "incomplete",
       score: aggregates[request.aggregate ?? "min"](scores),
       threshold: 0.5,
       first_error: firstError >= 0 ? firstError : null,
-      first_refuted: null,
+      first_refuted: refuted.includes(true) ? refuted.indexOf(true) : null,
       answer: answer?.text ?? null,
       answer_marked: answer?.marked ?? false,
-      steps: split.map((step) => ({
+      steps: split.map((step, index) => ({
         ...step,
-        score: score(step.text),
+        score: scores[index],
         model_score: score(step.text),
-        checks: [],
+        checks: checks[index],
       })),
       usage: { prm_tokens: tokens, cached_tokens: 0 },
     };

@@ -1,3 +1,4 @@
+import type { SolveStep } from "../../src/core/solve-schema.js";
 import type { Check, ScoredStep } from "../../src/core/verify-schema.js";
 import { type Child, h } from "./dom.js";
 import { expression, richText } from "./maths.js";
@@ -7,7 +8,7 @@ export const isRefuted = ({ checks }: ScoredStep): boolean =>
   checks.some(({ status }) => status === "refuted");
 
 /** People count steps from 1. A search gives its threshold only at the end. */
-export function stepList(steps: readonly ScoredStep[], threshold: number | null): HTMLElement {
+export function stepList(steps: readonly SolveStep[], threshold: number | null): HTMLElement {
   const scale = threshold === null ? "Score" : `Score, against the threshold ${threshold.toFixed(2)}`;
   return h(
     "div",
@@ -21,7 +22,7 @@ export function stepList(steps: readonly ScoredStep[], threshold: number | null)
   );
 }
 
-function stepItem(step: ScoredStep, number: number, threshold: number | null): HTMLElement {
+function stepItem(step: SolveStep, number: number, threshold: number | null): HTMLElement {
   const doubted = threshold !== null && step.score < threshold;
   const tone = isRefuted(step) ? "bad" : doubted ? "doubt" : threshold === null ? "busy" : "good";
   const checks = step.checks.toSorted((a, b) => a.status.localeCompare(b.status));
@@ -40,6 +41,7 @@ function stepItem(step: ScoredStep, number: number, threshold: number | null): H
       ),
       h("b", {}, h("span", { class: "unseen" }, "Score "), step.score.toFixed(2)),
     ),
+    step.repaired && why("checked", "Repaired.", " A check's value stands in place of the solver's."),
     checks.map((check) => (check.status === "refuted" ? refutation(check) : confirmation(check))),
     tone === "doubt" &&
       why("guess", "Doubted.", " The model scores it under the threshold. No check refutes it."),

@@ -31,7 +31,7 @@ export function outcome(result: SolveResult, seconds: number): HTMLElement {
   const note =
     answer === null
       ? "No sample reached an answer. Try a larger k, or a stronger solver."
-      : `Support ${confidence.toFixed(2)}, which is not a probability`;
+      : `Confidence ${confidence.toFixed(2)}`;
   return h(
     "div",
     { class: "card outcome" },
@@ -48,7 +48,9 @@ export function outcome(result: SolveResult, seconds: number): HTMLElement {
       "Solver calls": count(usage.solver_calls),
       "Solver tokens": `${count(usage.solver_prompt_tokens)} in, ${count(usage.solver_completion_tokens)} out`,
       "PRM tokens": `${count(usage.prm_tokens)} new, ${count(usage.cached_tokens)} cached`,
-      "Samples lost": lost.failed + lost.cut > 0 && `${lost.failed} failed, ${lost.cut} cut off`,
+      "Samples lost":
+        lost.failed + lost.cut + lost.refuted > 0 &&
+        `${lost.failed} failed, ${lost.cut} cut off, ${lost.refuted} refuted`,
       Selection: result.select,
       Solver: result.solver,
     }),

@@ -60,8 +60,9 @@ export async function attempt(
     prm_tokens: usage.prm_tokens,
     seconds: (performance.now() - start) / 1000,
   };
-  // These strategies drew independent samples, so voting on the same ones costs nothing and pairs best.
-  const independent = request.strategy === "best_of_k" || request.strategy === "majority";
+  // These drew plain, independent samples, so voting on the same ones costs nothing and pairs best.
+  const { strategy, repair, cancel_refuted } = request;
+  const independent = strategy === "majority" || (strategy === "best_of_k" && !repair && !cancel_refuted);
   const vote = independent ? samplesOf(result, request.k) : await sampleUpTo(tokens, request, models, signal);
   return { search, vote };
 }

@@ -2,7 +2,7 @@ import type { Span, Think } from "./blocks.js";
 import { continuesStep, type Draft, LONG_STEP } from "./joins.js";
 import { type Line, readLines } from "./lines.js";
 import { readMarker } from "./markers.js";
-import { splitSentences } from "./sentences.js";
+import { sentencesOf } from "./sentences.js";
 
 export interface Step {
   /** The solution from `start` to `end`, with each line break as LF. */
@@ -55,21 +55,20 @@ function addLine(drafts: Draft[], line: Line): void {
     drafts.push(step);
   }
 
-  const blocks = line.blocks.map(({ start, end }) => ({ start: start - line.start, end: end - line.start }));
   // What follows a blank line, inside a formula, must not change how the text before it is cut.
   const [paragraph = ""] = line.content.split(/\n[ \t]*\r?\n/, 1);
   const long = paragraph.trimEnd().length > LONG_STEP;
-  for (const [index, sentence] of splitSentences(line.content, blocks).entries()) {
+  for (const [index, sentence] of sentencesOf(line).entries()) {
     if (index > 0) {
-      const marker = readMarker(line.content.slice(sentence.start, sentence.end));
+      const marker = readMarker(line.content.slice(sentence.start - line.start, sentence.end - line.start));
       const labelled = marker.kind === "step";
       if (labelled || long || step.end - step.start > 2 * LONG_STEP) {
-        const start = line.start + sentence.start + (labelled && !marker.openBold ? marker.length : 0);
+        const start = sentence.start + (labelled && !marker.openBold ? marker.length : 0);
         step = { start, end: start, first: step.first, last: line };
         drafts.push(step);
       }
     }
-    step.end = line.start + sentence.end;
+    step.end = sentence.end;
   }
 }
 

@@ -11,7 +11,7 @@ export const defaultModel = "Qwen/Qwen2.5-1.5B-Instruct-GGUF";
 export const fallbackModel = "HuggingFaceTB/SmolLM2-135M-Instruct";
 const defaultFile = "qwen2.5-1.5b-instruct-q4_k_m.gguf";
 const usualQuant = "Q4_K_M";
-const fallbackCommit = "12fd25f77366fa6b3b4b768ec3050bf629380bac";
+export const fallbackCommit = "12fd25f77366fa6b3b4b768ec3050bf629380bac";
 const hubName =
   /^(?<repo>\w[\w.-]*\/\w[\w.-]*)(?::(?<quant>[\w-]+)|\/(?<file>(?:\w[\w.+-]*\/)*\w[\w.+-]*\.gguf))?$/;
 

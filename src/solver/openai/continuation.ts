@@ -67,12 +67,12 @@ export class Continuation {
 
   async #call(request: ChatRequest): Promise<Outcome> {
     const reply = new Reply(request);
-    const { until, onUsage } = this.#options;
+    const { until, onText, onUsage } = this.#options;
     const maxTokens = this.#tokensLeft;
     let free = false;
     try {
       const chunks = this.#server.endpoint.chat(request, this.#signal);
-      return await readOutcome(chunks, reply, { path: this.#path, until, maxTokens });
+      return await readOutcome(chunks, reply, { path: this.#path, until, maxTokens, onText });
     } catch (error) {
       free = costNothing(error);
       throw error;

@@ -6,7 +6,7 @@ import type { Reply } from "./reply.js";
 /** The longer path, or why the reply is of no use. */
 export type Outcome = Path | "restart" | "empty";
 
-interface Goal extends Pick<ExtendOptions, "until" | "maxTokens"> {
+interface Goal extends Pick<ExtendOptions, "until" | "maxTokens" | "onText"> {
   readonly path: Path;
 }
 
@@ -32,7 +32,7 @@ export async function readOutcome(
 function judge(
   reply: Reply,
   ending: Ending | undefined,
-  { path, until, maxTokens }: Goal,
+  { path, until, maxTokens, onText }: Goal,
 ): Outcome | undefined {
   const added = addedText(reply, ending, path);
   if (added === undefined) return undefined;
@@ -40,7 +40,7 @@ function judge(
   if (hasWholeParagraph && isRestart(path.text, added)) return "restart";
   if (ending === "stop" && !added.trim()) return "empty";
   const cut = cutContinuation(path, added, until, ending);
-  if (!cut) return undefined;
+  if (!cut) return void onText?.(added);
   // A server that does not stream writes the whole solution, of which a step keeps only a share.
   const share = cut.state === "open" ? (cut.text.length - path.text.length) / added.length : 1;
   return { ...path, ...cut, tokens: path.tokens + Math.ceil(share * reply.completionTokens(maxTokens)) };

@@ -1,0 +1,99 @@
+import type { Check } from "../core/verify-schema.js";
+import type { Span } from "../math/steps/blocks.js";
+import { readLines } from "../math/steps/lines.js";
+import { sentencesOf } from "../math/steps/sentences.js";
+import { isLone } from "./operand.js";
+import { type Link, readChains } from "./reading/chains.js";
+
+const DECIMAL = String.raw`(?:(?:\d{1,3}(?:(?:,|\{,\})\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)`;
+/** A number or a plain fraction. A dash counts as its sign only where it cannot be a subtraction. */
+const VALUE = new RegExp(
+  String.raw`(?:(?<![\w)\]}%] {0,2})[-−](?:\\?\$)?)?(?:\\[dt]?frac\{-?\d+\}\{\d+\}|(?<![\w.])(?:\d+ ?/ ?\d+(?!\.?\d)|${DECIMAL}))`,
+  "g",
+);
+const ONE_VALUE = /^(?<value>-?\d+(?:\.\d+|\/\d+)?)%?$/;
+/** The kinds whose `expected` is not the value that the claim should have ended on, or is not sure to be. */
+const NOT_ONE_RESULT = new Set(["answer", "inequality", "system", "vector"]);
+
+/** A step, and where in it a wrong result stands. */
+interface Mistake extends Span {
+  readonly step: string;
+}
+
+export interface Proposal {
+  /** The step, down to the end of the sentence that was put right. */
+  readonly text: string;
+  /** Whether later sentences were dropped, having been built on the wrong value. */
+  readonly shortened: boolean;
+}
+
+/**
+ * Puts a refuted result right, or gives null where no one value would mend the step. `before` is all the text
+ * that comes before it. This only proposes: check the result before it is used.
+ */
+export function repairStep(step: string, refuted: Check, before: string): Proposal | null {
+  const mistake = refuted.kind === "arithmetic" ? inChain(step, refuted) : inClaim(step, refuted);
+  // Such as `gcd(12, 18) = 6`.
+  const value = ONE_VALUE.exec(refuted.expected?.split(" = ").at(-1) ?? "")?.groups?.value;
+  if (!mistake || value === undefined) return null;
+
+  const wrong = mistake.step.slice(mistake.start, mistake.end);
+  const sentence = sentenceAt(mistake.step, mistake.start);
+  const earlier = mistake.step.slice(0, sentence.start);
+  const lead = mistake.step.slice(sentence.start, mistake.start);
+  const rest = mistake.step.slice(mistake.end, sentence.end);
+  const right = writtenLike(wrong, value);
+  const shortened = sentence.end < mistake.step.length;
+
+  const operands = refuted.claim.slice(0, refuted.claim.lastIndexOf(wrong));
+  if ([before, earlier, operands].some((text) => states(text, wrong))) {
+    // The same number means something else too, so there is no telling which of the two a repeat of it is.
+    return states(rest, wrong) ? null : { text: earlier + lead + right + rest, shortened };
+  }
+  const mended = (text: string): string => text.replace(VALUE, (found) => (found === wrong ? right : found));
+  return { text: earlier + mended(lead) + right + mended(rest), shortened };
+}
+
+/** In `3 * 12 + 5 = 38 + 5 = 43` the working from the wrong link on is dropped, and 43 is the mistake. */
+function inChain(step: string, { claim }: Check): Mistake | null {
+  const isRefuted = ({ left, right }: Link): boolean =>
+    left !== null && right !== null && claim.startsWith(left.text) && claim.endsWith(` ${right.text}`);
+  const chain = readChains(step).find((links) => links.some(isRefuted)) ?? [];
+  const tail = chain.slice(chain.findIndex(isRefuted));
+  const [first, last] = [tail[0], tail.at(-1)];
+  // In `38 = 3 * 12`, either side may be the wrong one.
+  if (!first?.left?.expression || isLone(first.left.expression) || !last?.right) return null;
+  if (!tail.every(({ relation }) => relation === "=" || relation === "≈")) return null;
+
+  const [stated, ...others] = step.slice(last.right.start, last.right.end).matchAll(VALUE);
+  const standsAlone = !/[a-z√π^!]/i.test(last.right.source.replace(/\\[dt]?frac/g, ""));
+  if (!stated || others.length > 0 || !standsAlone) return null;
+  const start = last.right.start + stated.index - (last.position - first.position);
+  const direct = step.slice(0, first.position) + step.slice(last.position);
+  return { step: direct, start, end: start + stated[0].length };
+}
+
+/** A claim in words ends on its result: "the remainder of 17 divided by 5 is 3". */
+function inClaim(step: string, { kind, claim }: Check): Mistake | null {
+  const claimed = claim.match(VALUE);
+  if (!claimed || NOT_ONE_RESULT.has(kind)) return null;
+  // The claim is quoted without its markup, so it is found by its values.
+  const found = [...step.matchAll(VALUE)];
+  const start = found.findIndex((_, at) => claimed.every((value, next) => found[at + next]?.[0] === value));
+  const last = start < 0 ? undefined : found[start + claimed.length - 1];
+  return last ? { step, start: last.index, end: last.index + last[0].length } : null;
+}
+
+function sentenceAt(step: string, index: number): Span {
+  const sentences = [...readLines(step, "score")].flatMap(sentencesOf);
+  return sentences.find(({ start, end }) => start <= index && index < end) ?? { start: 0, end: step.length };
+}
+
+function states(text: string, value: string): boolean {
+  return text.match(VALUE)?.includes(value) ?? false;
+}
+
+function writtenLike(wrong: string, value: string): string {
+  const command = /\\[dt]?frac/.exec(wrong)?.[0];
+  return command ? value.replace(/(\d+)\/(\d+)/, `${command}{$1}{$2}`) : value;
+}

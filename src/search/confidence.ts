@@ -1,0 +1,49 @@
+import { logit, mean, sigmoid, sum } from "../core/numbers.js";
+import type { SolveCandidate, SolveResult } from "../core/solve-schema.js";
+import { tally } from "./select.js";
+
+type Outcome = Pick<SolveResult, "candidates" | "selected" | "score" | "threshold">;
+
+/** A logistic model of whether the answer is right. `npm run bench -- votes --fit` gives these. */
+const WEIGHTS = { backing: 1.5, dissent: -1, margin: 0.5 };
+const BIAS = -0.5;
+
+/** In logits. Past these a PRM is no more to be believed, and a refutation says all that it can. */
+const [LOWEST_MARGIN, HIGHEST_MARGIN] = [-6, 2];
+
+export type Signs = Record<keyof typeof WEIGHTS, number>;
+
+/** The chance that the winner's answer is right. */
+export function confidenceOf(outcome: Outcome): number {
+  const signs = signsOf(outcome);
+  if (!signs) return 0;
+  const { backing, dissent, margin } = WEIGHTS;
+  return sigmoid(BIAS + backing * signs.backing + dissent * signs.dissent + margin * signs.margin);
+}
+
+/** What confidence is judged by. Null where there is no answer. */
+export function signsOf({ candidates, selected, score, threshold }: Outcome): Signs | null {
+  const groups = tally(candidates);
+  const winner = groups.find(({ entries }) => entries.some(({ index }) => index === selected));
+  if (!winner) return null;
+  const shares = independence(candidates);
+  const backing = sum(winner.entries.map(({ index, weight }) => weight * (shares[index] ?? 0)));
+  const others = groups.filter((group) => group !== winner).flatMap(({ entries }) => entries);
+  // Measured from the threshold, so that PRMs of other scales read much the same.
+  const margin = score === null || threshold === null ? 0 : logit(score) - logit(threshold);
+  return {
+    backing: Math.log1p(backing),
+    dissent: Math.log1p(sum(others.map(({ index }) => shares[index] ?? 0))),
+    margin: Math.min(Math.max(margin, LOWEST_MARGIN), HIGHEST_MARGIN),
+  };
+}
+
+/** How much of a sample each candidate is: a node that several pass through is shared out among them. */
+function independence(candidates: readonly SolveCandidate[]): number[] {
+  const ways = candidates.map(({ node }) =>
+    node.split(".").map((_, at, parts) => parts.slice(0, at + 1).join(".")),
+  );
+  const users = new Map<string, number>();
+  for (const id of ways.flat()) users.set(id, (users.get(id) ?? 0) + 1);
+  return ways.map((way) => mean(way.map((id) => 1 / (users.get(id) ?? 1))));
+}

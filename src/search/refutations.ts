@@ -1,0 +1,65 @@
+import { repairStep } from "../checks/repair.js";
+import { limits } from "../core/limits.js";
+import type { Repair } from "../core/solve-schema.js";
+import type { Verifier } from "../core/verifier.js";
+import type { Check } from "../core/verify-schema.js";
+import { splitSteps } from "../math/steps/split.js";
+import { utf16Index } from "./reading.js";
+
+/** The first false claim of a solution. */
+export interface Refutation {
+  readonly step: number;
+  /** Where that step ends in the solution, as a UTF-16 index. */
+  readonly end: number;
+  /** The solution down to that step, put right. Null where no check knows how. */
+  readonly mended: { readonly text: string; readonly repair: Repair; readonly shortened: boolean } | null;
+}
+
+/** The exact checks as one search sees them: equal texts are checked once. */
+export class Refutations {
+  readonly #check: NonNullable<Verifier["check"]>;
+  readonly #problem: string;
+  readonly #repair: boolean;
+  readonly #known = new Map<string, Promise<Refutation | null>>();
+
+  constructor(check: NonNullable<Verifier["check"]>, problem: string, repair: boolean) {
+    this.#check = check;
+    this.#problem = problem;
+    this.#repair = repair;
+  }
+
+  firstIn(solution: string, signal: AbortSignal): Promise<Refutation | null> {
+    const refutation = this.#known.get(solution) ?? this.#find(solution, signal);
+    this.#known.set(solution, refutation);
+    return refutation;
+  }
+
+  async #find(solution: string, signal: AbortSignal): Promise<Refutation | null> {
+    const steps = solution.length > limits.textLength ? [] : splitSteps(solution).slice(0, limits.steps);
+    const texts = steps.map(({ text }) => text);
+    const checks = steps.length > 0 ? await this.#check(this.#problem, texts, signal) : [];
+    const step = checks.findIndex((found) => found.some(isRefuted));
+    const [span, refuted] = [steps[step], checks[step]?.find(isRefuted)];
+    if (!span || !refuted) return null;
+
+    const [start, end] = [utf16Index(solution, span.start), utf16Index(solution, span.end)];
+    const [before, wrong] = [solution.slice(0, start), solution.slice(start, end)];
+    const proposal = this.#repair ? repairStep(wrong, refuted, `${this.#problem}\n${before}`) : null;
+    if (proposal === null) return { step, end, mended: null };
+
+    const again = await this.#check(this.#problem, [...texts.slice(0, step), proposal.text], signal);
+    if (!proves(again[step] ?? [], checks[step] ?? [], refuted)) return { step, end, mended: null };
+    const repair = { step, claim: refuted.claim, expected: refuted.expected ?? "" };
+    return { step, end, mended: { text: before + proposal.text, repair, shortened: proposal.shortened } };
+  }
+}
+
+function isRefuted({ status }: Check): boolean {
+  return status === "refuted";
+}
+
+/** A repair must be proved, and not merely escape the checks: its claim is now one that they verify. */
+function proves(after: readonly Check[], before: readonly Check[], refuted: Check): boolean {
+  const isNew = ({ claim }: Check): boolean => !before.some((check) => check.claim === claim);
+  return after.some((check) => check.kind === refuted.kind && !isRefuted(check) && isNew(check));
+}

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { checkSolution } from "../../src/checks/check-solution.js";
+import { Refutations } from "../../src/search/refutations.js";
+
+/** A repair as a search takes it: proposed, and then proved. */
+async function repaired(step, problem = "Work it out.") {
+  const refutations = new Refutations(async (...work) => checkSolution(work[0], work[1]), problem, true);
+  const refutation = await refutations.firstIn(step, new AbortController().signal);
+  expect(refutation).not.toBeNull();
+  return refutation.mended?.text ?? null;
+}
+
+test.each([
+  ["3 * 12 = 38 pens.", "3 * 12 = 36 pens."],
+  ["She pays 3 * $12 = $38.", "She pays 3 * $12 = $36."],
+  ["We get $3 \\times 12 = 38$. So 38 - 5 = 33 are left.", "We get $3 \\times 12 = 36$."],
+  ["3 * 12 = 38, so she has 38 pens.", "3 * 12 = 36, so she has 36 pens."],
+  ["She has 38 pens, as 3 * 12 = 38.", "She has 36 pens, as 3 * 12 = 36."],
+  ["3 * 12 + 5 = 38 + 5 = 43 in all.", "3 * 12 + 5 = 41 in all."],
+  ["It is 3 * 12 + 5 = 36 + 5 = 42.", "It is 3 * 12 + 5 = 36 + 5 = 41."],
+  [
+    "\\[\n\\frac{1}{3} + \\frac{1}{4} = \\frac{2}{7}\n\\]\nSo it is less than one.",
+    "\\[\n\\frac{1}{3} + \\frac{1}{4} = \\frac{7}{12}\n\\]",
+  ],
+  ["1/3 + 1/4 = 2/7.", "1/3 + 1/4 = 7/12."],
+  ["5 - 8 = 3.", "5 - 8 = -3."],
+  ["18 - 5 = -12.", "18 - 5 = 13."],
+  ["250 * 12 = 3,500 grams.", "250 * 12 = 3000 grams."],
+  ["1.5 * 2.5 = 3.25.", "1.5 * 2.5 = 3.75."],
+  ["3/20 = 25%.", "3/20 = 15%."],
+  ["- 2 + 2 = 4\n- 3 * 12 = 38\n- 38 + 4 = 42", "- 2 + 2 = 4\n- 3 * 12 = 36"],
+  ["First 3 * 12 = 38.\r\n\r\nThen more.", "First 3 * 12 = 36."],
+  ["The greatest common divisor of 12 and 18 is 3.", "The greatest common divisor of 12 and 18 is 6."],
+  ["The remainder when 17 is divided by 5 is 3.", "The remainder when 17 is divided by 5 is 2."],
+])("%j becomes %j", async (step, expected) => {
+  expect(await repaired(step)).toBe(expected);
+});
+
+test("a number that the problem also gives is changed only where it is the result", async () => {
+  const problem = "Ann has 38 pens, and 3 boxes of 12 more.";
+  expect(await repaired("Besides her 38 pens she has 3 * 12 = 38.", problem)).toBe(
+    "Besides her 38 pens she has 3 * 12 = 36.",
+  );
+  expect(await repaired("3 * 12 = 38, so she has 38 more.", problem)).toBeNull();
+});
+
+test.each([
+  ["either side may be the wrong one", "So $38 = 3 \\times 12$."],
+  ["the result is no one value", "So $\\sqrt{50} = 4\\sqrt{2}$."],
+  ["it is a property", "The number 91 is prime."],
+])("nothing is repaired where %s", async (_, step) => {
+  expect(await repaired(step)).toBeNull();
+});
