@@ -1691,11 +1691,12 @@ components:
         steps:
           description: The solution, already split. Each step gets exactly one score.
           minItems: 1
-          maxItems: 1024
           type: array
           items:
             type: string
             maxLength: 400000
+          x-limit: steps
+          maxItems: 1024
         solution:
           description: The solution as one text, which is split into steps.
           type: string
@@ -1746,9 +1747,10 @@ components:
       properties:
         items:
           minItems: 1
-          maxItems: 1024
           type: array
           items: {}
+          x-limit: batchItems
+          maxItems: 1024
           description: Each is a VerifyRequest. One that is not gets an `error` in its place, and the rest are scored.
       required:
         - items
@@ -1779,6 +1781,7 @@ components:
           type: integer
           minimum: 1
           maximum: 256
+          x-limit: k
         budget:
           description: Hard limits. When one is reached, the best finished solution is returned.
           type: object
@@ -1816,11 +1819,12 @@ components:
         candidates:
           description: Solutions that you already have. One of them is chosen, and no solver is called.
           minItems: 1
-          maxItems: 256
           type: array
           items:
             type: string
             maxLength: 400000
+          x-limit: k
+          maxItems: 256
         stream:
           description: "Reply with server-sent events: `node` as the tree grows, then `result` or `error`."
           type: boolean
@@ -1865,18 +1869,21 @@ components:
           type: integer
           minimum: 1
           maximum: 1024
+          x-limit: steps
         beam_width:
           description: "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default,
             rounded up, and never more than k."
           type: integer
           minimum: 1
           maximum: 256
+          x-limit: k
         branching:
           default: 2
           description: "`mcts`: steps sampled each time a node is expanded."
           type: integer
           minimum: 1
           maximum: 256
+          x-limit: k
         exploration:
           default: 0.5
           description: "`mcts`: the weight of UCT's bonus for little-visited nodes. At 0 only scores count."
@@ -1902,17 +1909,19 @@ components:
           description: The question.
         steps:
           minItems: 1
-          maxItems: 1024
           type: array
           items:
             type: string
             maxLength: 400000
+          x-limit: steps
+          maxItems: 1024
         labels:
           minItems: 1
-          maxItems: 1024
           type: array
           items:
             type: boolean
+          x-limit: steps
+          maxItems: 1024
           description: "One for each step: true if it is correct."
       required:
         - problem
@@ -2051,6 +2060,7 @@ components:
           type: integer
           minimum: 1
           maximum: 256
+          x-limit: k
         budget:
           description: Hard limits. When one is reached, the best finished solution is returned.
           type: object
@@ -2086,11 +2096,12 @@ components:
         candidates:
           description: Solutions that you already have. One of them is chosen, and no solver is called.
           minItems: 1
-          maxItems: 256
           type: array
           items:
             type: string
             maxLength: 400000
+          x-limit: k
+          maxItems: 256
         solver:
           description: A configured solver's name, or its model's.
           type: string
@@ -2129,17 +2140,20 @@ components:
           type: integer
           minimum: 1
           maximum: 1024
+          x-limit: steps
         beam_width:
           description: "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default,
             rounded up, and never more than k."
           type: integer
           minimum: 1
           maximum: 256
+          x-limit: k
         branching:
           description: "`mcts`: steps sampled each time a node is expanded."
           type: integer
           minimum: 1
           maximum: 256
+          x-limit: k
         exploration:
           description: "`mcts`: the weight of UCT's bonus for little-visited nodes. At 0 only scores count."
           type: number
@@ -2701,6 +2715,19 @@ components:
           items:
             $ref: "#/components/schemas/PrmVersion"
           description: Newest first.
+        unreadable:
+          description: Stored versions that are damaged, or from a later release. They are not in `versions`.
+          type: array
+          items:
+            type: object
+            properties:
+              version:
+                type: string
+              reason:
+                type: string
+            required:
+              - version
+              - reason
       required:
         - name
         - active

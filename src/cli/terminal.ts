@@ -2,9 +2,15 @@ import { styleText } from "node:util";
 
 export type Style = Parameters<typeof styleText>[0];
 
+let writeNotice = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
+
 /** Notices go to standard error, so that standard output holds only the result. */
 export function notify(message: string): void {
-  process.stderr.write(`${printable(message)}\n`);
+  writeNotice(message);
+}
+
+export function redirectNotices(write: (message: string) => void): void {
+  writeNotice = write;
 }
 
 export function print(text: string): void {

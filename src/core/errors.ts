@@ -11,7 +11,12 @@ export type ErrorCode =
   | "payload_too_large"
   | "unsupported_media_type"
   | "context_exceeded"
+  | "limit_exceeded"
   | "overloaded"
+  | "rate_limited"
+  | "upload_timed_out"
+  | "timed_out"
+  | "shutting_down"
   | "solver_unavailable"
   | "prm_unavailable"
   | "trainer_failed"
@@ -34,6 +39,12 @@ export class StepwiseError extends Error {
 
 export function hasCode(error: unknown, code: ErrorCode): error is StepwiseError {
   return error instanceof StepwiseError && error.code === code;
+}
+
+/** Whether a verifier refused the text itself: it holds no step, or is too long. */
+export function isUnscorable(error: unknown): error is StepwiseError {
+  const codes: ErrorCode[] = ["invalid_request", "limit_exceeded", "context_exceeded"];
+  return codes.some((code) => hasCode(error, code));
 }
 
 export function messageOf(error: unknown): string {

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { limits } from "./limits.js";
+import { limitedBy, limits } from "./limits.js";
 import { Text } from "./verify-schema.js";
 
 export const FeedbackRequest = z
   .strictObject({
     problem: Text.describe("The question."),
-    steps: z.array(z.string().max(limits.textLength)).min(1).max(limits.steps),
+    steps: z.array(z.string().max(limits.textLength)).min(1).meta(limitedBy("steps", "maxItems")),
     labels: z
       .array(z.boolean())
       .min(1)
-      .max(limits.steps)
+      .meta(limitedBy("steps", "maxItems"))
       .describe("One for each step: true if it is correct."),
   })
   .refine(({ steps, labels }) => steps.length === labels.length, {

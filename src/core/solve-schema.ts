@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { limits } from "./limits.js";
+import { limitedBy, limits } from "./limits.js";
 import { Aggregate, PrmName, PrmUsage, Score, ScoredStep, Text, Verification } from "./verify-schema.js";
 
 const Count = z.int().min(0);
-const Width = z.int().min(1).max(limits.k);
+const Width = z.int().min(1).meta(limitedBy("k", "maximum"));
 
 export const StrategyName = z
   .enum(["auto", "best_of_k", "beam", "mcts", "dvts", "particle", "majority"])
@@ -55,7 +55,7 @@ export const SolveRequest = z.strictObject({
   candidates: z
     .array(z.string().max(limits.textLength))
     .min(1)
-    .max(limits.k)
+    .meta(limitedBy("k", "maxItems"))
     .optional()
     .describe("Solutions that you already have. One of them is chosen, and no solver is called."),
   stream: z
@@ -76,7 +76,7 @@ export const SolveRequest = z.strictObject({
   max_steps: z
     .int()
     .min(1)
-    .max(limits.steps)
+    .meta(limitedBy("steps", "maximum"))
     .default(40)
     .describe("The greatest depth of a step search. At that depth a path is run to its end."),
   beam_width: Width.optional().describe(

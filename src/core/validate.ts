@@ -1,21 +1,42 @@
 import type { z } from "zod";
 import { type ErrorCode, StepwiseError } from "./errors.js";
+import { type CountLimit, limits as defaults, type Limits, requireWithin } from "./limits.js";
 
 const QUOTED_LENGTH = 60;
 const FIELDS_LISTED = 5;
+const ITEMS_SEARCHED = 8;
+/** Without `abortEarly`, a list of a million bad items makes a million issues. */
+const TO_FIRST_FAULT = { reportInput: true, abortEarly: true };
+
+interface ValidateOptions {
+  readonly code?: ErrorCode;
+  readonly subject?: string;
+  /** For the fields that are `limitedBy` one. */
+  readonly limits?: Limits;
+}
+
+/** What is read here of a zod schema's definition. */
+interface Definition {
+  readonly innerType?: z.ZodType;
+  readonly options?: readonly z.ZodType[];
+  readonly shape?: Record<PropertyKey, z.ZodType>;
+}
 
 /** Parses `input`, or throws an error that names the first bad field and what would be right there. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
-  { code = "invalid_request", subject = "The request" }: { code?: ErrorCode; subject?: string } = {},
+  { code = "invalid_request", subject = "The request", limits = defaults }: ValidateOptions = {},
 ): z.output<Schema> {
-  const result = schema.safeParse(input, { reportInput: true });
+  requireCounts(schema, input, limits, []);
+  const result = schema.safeParse(input, TO_FIRST_FAULT);
   if (result.success) return result.data;
 
-  const { issues } = result.error;
   // A misspelt field also shows as a missing one, and the misspelling is the cause.
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
+  const misspelt = schema
+    .safeParse(clipped(input))
+    .error?.issues.find(({ code }) => code === "unrecognized_keys");
+  const issue = misspelt ?? (result.error.issues[0] as z.core.$ZodIssue);
   if (issue.code === "unrecognized_keys") {
     const unknown = issue.keys.slice(0, FIELDS_LISTED).map((key) => fieldName([...issue.path, key]));
     const known = fieldsAt(schema, issue.path);
@@ -25,7 +46,31 @@ export function validate<Schema extends z.ZodType>(
   }
   if (issue.path.length === 0) throw new StepwiseError(code, `${subject} ${describe(issue)}.`);
   const param = fieldName(issue.path);
-  throw new StepwiseError(code, `${subject} is not valid: \`${param}\` ${describe(issue)}.`, { param });
+  const tooLong = code === "invalid_request" && issue.code === "too_big" && issue.origin === "string";
+  const message = `${subject} is not valid: \`${param}\` ${describe(issue)}.`;
+  throw new StepwiseError(tooLong ? "limit_exceeded" : code, message, { param });
+}
+
+/** It comes before parsing, so the items of a list that is too long are never read. */
+function requireCounts(schema: z.ZodType, input: unknown, limits: Limits, path: readonly string[]): void {
+  const count = Array.isArray(input) ? input.length : typeof input === "number" ? input : undefined;
+  const limit = count && (schema.meta()?.["x-limit"] as CountLimit | undefined);
+  if (limit) requireWithin(limits, limit, count, fieldName(path));
+
+  const { innerType, options = [], shape = {} } = schema.def as Definition;
+  for (const inner of innerType ? [innerType] : options) requireCounts(inner, input, limits, path);
+  for (const [key, field] of Object.entries(shape)) {
+    const value = Object(input)[key];
+    if (value !== undefined) requireCounts(field, value, limits, [...path, key]);
+  }
+}
+
+/** The start of each list, so that all the faults can be gathered cheaply. */
+function clipped(input: unknown, depth = 4): unknown {
+  if (typeof input !== "object" || input === null) return input;
+  if (depth === 0) return null;
+  if (Array.isArray(input)) return input.slice(0, ITEMS_SEARCHED).map((item) => clipped(item, depth - 1));
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [key, clipped(value, depth - 1)]));
 }
 
 /** Someone else's text, short enough to go in a message. */
@@ -84,9 +129,7 @@ function nameOfType(type: string): string {
 }
 
 function fieldsAt(schema: z.ZodType | undefined, path: readonly PropertyKey[]): string[] {
-  const definition = schema?.def as
-    | { innerType?: z.ZodType; shape?: Record<PropertyKey, z.ZodType> }
-    | undefined;
+  const definition = schema?.def as Definition | undefined;
   if (definition?.innerType) return fieldsAt(definition.innerType, path);
   const [key, ...rest] = path;
   return key === undefined ? Object.keys(definition?.shape ?? {}) : fieldsAt(definition?.shape?.[key], rest);

@@ -1,5 +1,8 @@
 import type { Check, Verification, VerifyRequest } from "./verify-schema.js";
 
+/** `maxSteps` is the operator's limit, where that is not the default. No client can send it. */
+export type Verifiable = VerifyRequest & { readonly maxSteps?: number };
+
 export interface Verifier {
   /** `name@version`. */
   readonly id: string;
@@ -8,7 +11,7 @@ export interface Verifier {
    * have in common, or that an earlier call scored, is computed once. Rejects with `context_exceeded` where
    * the text is longer than the PRM can read.
    */
-  verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification>;
+  verify(request: Verifiable, signal: AbortSignal): Promise<Verification>;
   /** Each step's exact checks, as `verify` would give them, at no cost in PRM tokens. */
   check?(problem: string, steps: readonly string[], signal: AbortSignal): Promise<Check[][]>;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { limits } from "./limits.js";
+import { limitedBy, limits } from "./limits.js";
 
 export const Text = z.string().max(limits.textLength).regex(/\S/, "must not be blank");
 export const Score = z.number().min(0).max(1);
@@ -22,7 +22,7 @@ export const VerifyRequest = z
     steps: z
       .array(z.string().max(limits.textLength))
       .min(1)
-      .max(limits.steps)
+      .meta(limitedBy("steps", "maxItems"))
       .optional()
       .describe("The solution, already split. Each step gets exactly one score."),
     solution: Text.optional().describe("The solution as one text, which is split into steps."),
@@ -106,7 +106,7 @@ export const BatchRequest = z.strictObject({
   items: z
     .array(z.unknown())
     .min(1)
-    .max(limits.batchItems)
+    .meta(limitedBy("batchItems", "maxItems"))
     .describe(
       "Each is a VerifyRequest. One that is not gets an `error` in its place, and the rest are scored.",
     ),

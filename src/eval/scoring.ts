@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasCode } from "../core/errors.js";
+import { isUnscorable } from "../core/errors.js";
 import type { Verifier } from "../core/verifier.js";
 import { Score, type VerifyRequest } from "../core/verify-schema.js";
 import { StepVerifier } from "../prm/step-verifier.js";
@@ -80,7 +80,7 @@ async function score(verifier: Verifier, request: VerifyRequest, signal: AbortSi
       firstRefuted: first_refuted,
     };
   } catch (error) {
-    if (hasCode(error, "context_exceeded") || hasCode(error, "invalid_request")) return unread;
+    if (isUnscorable(error)) return unread;
     throw error;
   }
 }

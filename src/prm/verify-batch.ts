@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import { StepwiseError } from "../core/errors.js";
+import type { Limits } from "../core/limits.js";
 import { validate } from "../core/validate.js";
 import { type Verification, VerifyRequest } from "../core/verify-schema.js";
 import type { VerifierFor } from "./registry.js";
@@ -12,13 +13,14 @@ export function verifyBatch(
   items: readonly unknown[],
   verifierFor: VerifierFor,
   signal: AbortSignal,
+  limits?: Limits,
 ): Promise<Verification | StepwiseError>[] {
   const limit = pLimit(ITEMS_AT_ONCE);
   return items.map((item) =>
     limit(async () => {
-      signal.throwIfAborted();
       try {
-        const request = validate(VerifyRequest, item, { subject: "This item" });
+        signal.throwIfAborted();
+        const request = validate(VerifyRequest, item, { subject: "This item", limits });
         return await (await verifierFor(request.prm)).verify(request, signal);
       } catch (error) {
         if (error instanceof StepwiseError) return error;

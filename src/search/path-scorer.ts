@@ -1,4 +1,4 @@
-import { hasCode } from "../core/errors.js";
+import { isUnscorable } from "../core/errors.js";
 import type { SolveRequest } from "../core/solve-schema.js";
 import type { Verifier } from "../core/verifier.js";
 import type { PrmUsage, Verification } from "../core/verify-schema.js";
@@ -34,7 +34,7 @@ export class PathScorer {
       this.usage.cached_tokens += verification.usage.cached_tokens;
       return verification;
     } catch (error) {
-      if (hasCode(error, "invalid_request") || hasCode(error, "context_exceeded")) return null;
+      if (isUnscorable(error)) return null;
       throw error;
     }
   }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasCode } from "../../core/errors.js";
+import { isUnscorable } from "../../core/errors.js";
 import type { Verifier } from "../../core/verifier.js";
 import type { LabelledSolution } from "../data/labelled.js";
 import { type RunOptions, runItems } from "../run-items.js";
@@ -47,7 +47,7 @@ export async function scoreCases(
       const { score, threshold, ...rest } = await verifier.verify({ problem, steps: [...steps], raw }, stop);
       return { score, passes: score >= threshold, steps: rest.steps.map((step) => step.score) };
     } catch (error) {
-      if (hasCode(error, "context_exceeded") || hasCode(error, "invalid_request")) return null;
+      if (isUnscorable(error)) return null;
       throw error;
     }
   };

@@ -1,4 +1,4 @@
-import { hasCode } from "../../../core/errors.js";
+import { isUnscorable } from "../../../core/errors.js";
 import type { Verifier } from "../../../core/verifier.js";
 import { sameAnswer } from "../../../math/answers/compare.js";
 import { extractAnswer, readReference } from "../../../math/answers/extract.js";
@@ -32,7 +32,7 @@ export async function outcomeOf(
     return { ...outcome, reward: (await verifier.verify({ problem, solution, raw }, signal)).score };
   } catch (error) {
     // A text that the verifier refuses earns nothing.
-    if (hasCode(error, "context_exceeded") || hasCode(error, "invalid_request")) return outcome;
+    if (isUnscorable(error)) return outcome;
     throw error;
   }
 }

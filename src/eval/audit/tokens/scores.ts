@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { hasCode } from "../../../core/errors.js";
+import { isUnscorable } from "../../../core/errors.js";
 import { logit } from "../../../core/numbers.js";
 import type { Verifier } from "../../../core/verifier.js";
 import { aggregate } from "../../../prm/aggregate.js";
@@ -51,7 +51,7 @@ export class Scores {
   of(solutions: readonly ScoreRequest[]): Promise<(Scored | null)[]> {
     return pLimit(AT_ONCE).map(solutions, (solution) =>
       this.#score(solution).catch((error) => {
-        if (hasCode(error, "context_exceeded") || hasCode(error, "invalid_request")) return null;
+        if (isUnscorable(error)) return null;
         throw error;
       }),
     );

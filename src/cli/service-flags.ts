@@ -1,0 +1,70 @@
+import { type Limits, limits } from "../core/limits.js";
+import { createLogger, LOG_LEVELS, type Logger } from "../server/log.js";
+import { choice, integer, number, type Settings, withDefault } from "./flag.js";
+import { redirectNotices } from "./terminal.js";
+
+/** Timers hold 24 days at most, and a string half a GiB. */
+const MOST_SECONDS = 7 * 86_400;
+const MOST_BODY_BYTES = 500 * 2 ** 20;
+
+/** The limits on the work that one request asks for, wherever it is done. */
+export const workLimitFlags = {
+  limitSteps: withDefault(limits.steps, integer("the most steps in a solution", 1)),
+  limitBatchItems: withDefault(limits.batchItems, integer("the most items in a batch", 1)),
+  limitK: withDefault(limits.k, integer("the largest k, and the most candidates", 1)),
+  limitSeconds: withDefault(
+    limits.seconds,
+    number("the time for one request; a search then returns its best solution", 0.1, MOST_SECONDS),
+  ),
+};
+
+export const limitFlags = {
+  ...workLimitFlags,
+  limitBodyBytes: withDefault(
+    limits.bodyBytes,
+    integer("the largest body, after decompression too", 1, MOST_BODY_BYTES),
+  ),
+  limitJsonDepth: withDefault(limits.jsonDepth, integer("the deepest nesting in a body", 1, 1_000)),
+  limitJsonValues: withDefault(limits.jsonValues, integer("the most values in a body", 1)),
+  limitUploadSeconds: withDefault(
+    limits.uploadSeconds,
+    number("the time to send a body, and the longest that a reply may lie unread", 0.1, MOST_SECONDS),
+  ),
+  limitRate: withDefault(limits.rate, number("requests a minute for each key; 0 for no limit")),
+  limitRunning: withDefault(
+    limits.running,
+    integer("verifications that run at once, and as many searches", 1),
+  ),
+  limitQueue: withDefault(
+    limits.queue,
+    integer("verifications that wait behind those, and as many searches"),
+  ),
+  limitHeldBytes: withDefault(limits.heldBytes, integer("memory for all the bodies in hand", 1)),
+};
+
+/** A limit whose flag the command lacks keeps its default. */
+export function limitsOf(settings: Partial<Settings<typeof limitFlags>>): Limits {
+  const given = Object.keys(limitFlags).flatMap((flag) => {
+    const value = settings[flag as keyof typeof limitFlags];
+    const name = flag.replace(/^limit(.)/, (_, first: string) => first.toLowerCase());
+    return value === undefined ? [] : [[name, value]];
+  });
+  return { ...limits, ...Object.fromEntries(given) };
+}
+
+export const logLevel = withDefault(
+  "info",
+  choice(LOG_LEVELS, "what to log; info has a line for each request"),
+);
+
+export const drainSeconds = withDefault(
+  10,
+  number("how long running work gets to finish after SIGTERM", 0, MOST_SECONDS),
+);
+
+/** The process's log. Unless a person is watching, notices go there too, so that every line is JSON. */
+export function openLog(level: (typeof LOG_LEVELS)[number]): Logger {
+  const log = createLogger(level);
+  if (!process.stderr.isTTY) redirectNotices((message) => log.warn(message));
+  return log;
+}

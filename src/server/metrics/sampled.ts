@@ -1,0 +1,39 @@
+import { readFile } from "node:fs/promises";
+import { collectDefaultMetrics } from "prom-client";
+import { RunSummary } from "../../core/run-schema.js";
+import type { PrmRegistry } from "../../prm/registry.js";
+import type { RunSupervisor } from "../../training/runs/supervisor.js";
+import { VersionedPrm } from "../../training/versions/versioned-prm.js";
+import type { Metrics } from "./metrics.js";
+
+/** Adds this process's memory and CPU, each PRM's live version, and the memory of the process that runs it. */
+export function sampleProcess(metrics: Metrics, prms: PrmRegistry): void {
+  collectDefaultMetrics({ register: metrics.registry });
+  metrics.sample("prm_live", "1 for the version that is live.", ["prm", "version"], () =>
+    Promise.all(
+      prms.all.map(async (prm) => {
+        const version = prm instanceof VersionedPrm ? prm.live.version : (await prm.describe()).active;
+        return [{ prm: prm.name, version }, 1];
+      }),
+    ),
+  );
+  const local = prms.all.filter((prm) => prm instanceof VersionedPrm);
+  metrics.sample("prm_resident_memory_bytes", "Of the live version's process, on Linux.", ["prm"], () =>
+    Promise.all(local.map(async ({ name, live }) => [{ prm: name }, await residentBytes(live.scorer.pid)])),
+  );
+}
+
+export function sampleRuns(metrics: Metrics, runs: RunSupervisor): void {
+  metrics.sample("training_runs", "The runs whose records are kept.", ["status"], async () => {
+    const all = await runs.list();
+    return RunSummary.shape.status.options.map((status) => [
+      { status },
+      all.filter((run) => run.status === status).length,
+    ]);
+  });
+}
+
+async function residentBytes(pid: number | undefined): Promise<number> {
+  const status = await readFile(`/proc/${pid}/status`, "utf8");
+  return Number(/^VmRSS:\s*(\d+) kB/m.exec(status)?.[1] ?? 0) * 1024;
+}
