@@ -6,10 +6,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const hasLlamaServer = spawnSync("llama-server", ["--version"]).error === undefined;
 
 /** Starts llama.cpp's server from PATH, on loopback, and waits until it has loaded the model. */
-export async function startLlamaServer(modelPath: string, contextTokens: number) {
+export async function startLlamaServer(
+  modelPath: string,
+  contextTokens: number,
+  moreFlags: Record<string, number> = {},
+) {
   const port = await freePort();
   const flags = { model: modelPath, host: "127.0.0.1", port, threads: 1, "ctx-size": contextTokens };
-  const args = Object.entries(flags).flatMap(([flag, value]) => [`--${flag}`, String(value)]);
+  const args = Object.entries({ ...flags, ...moreFlags }).flatMap(([flag, value]) => [
+    `--${flag}`,
+    String(value),
+  ]);
   const server = spawn("llama-server", args, { stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(server, "exit");
   let log = "";

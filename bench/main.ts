@@ -1,0 +1,22 @@
+// `npm run bench` runs every part, and `npm run bench -- PART --flags` one. docs/benchmarks.md gives the methods.
+type Part = (args: string[]) => Promise<void>;
+
+const PARTS: Record<string, () => Promise<Part>> = {
+  scoring: async () => (await import("./scoring/part.js")).measureScoring,
+  search: async () => (await import("./search/part.js")).measureSearch,
+  votes: async () => (await import("./votes/part.js")).measureVotes,
+  "real-solver": async () => (await import("./real-solver/part.js")).measureRealSolver,
+};
+
+const [wanted, ...args] = process.argv.slice(2);
+const chosen = Object.entries(PARTS).filter(([name]) => wanted === undefined || name === wanted);
+if (chosen.length === 0) {
+  console.error(
+    `There is no part "${wanted}". Name one of these before any flags: ${Object.keys(PARTS).join(", ")}.`,
+  );
+  process.exitCode = 1;
+}
+for (const [name, load] of chosen) {
+  console.log(`\n# ${name}\n`);
+  await (await load())(args);
+}

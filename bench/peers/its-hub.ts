@@ -1,0 +1,143 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import express from "express";
+import { defaultCacheDir } from "../../src/cli/cache-dir.js";
+import type { StepwiseClient } from "../../src/client/index.js";
+import { hasCode } from "../../src/core/errors.js";
+import { packagePath } from "../../src/core/package-path.js";
+import { fingerprint } from "../../src/eval/fingerprint.js";
+import { sameAnswer } from "../../src/math/answers/compare.js";
+import { StepVerifier } from "../../src/prm/step-verifier.js";
+import { ensurePython } from "../../src/python/environment.js";
+import { beamWidth } from "../../src/search/levels.js";
+import { readAnswer } from "../../src/search/reading.js";
+import { listen } from "../../src/server/listen.js";
+import { promptFor } from "../../src/solver/prompt.js";
+import { PythonPeer } from "./python-peer.js";
+import { type TransformersOptions, transformersScorer } from "./transformers-scorer.js";
+
+const REQUIREMENTS = packagePath("bench/peers/its-hub-requirements.txt");
+const LARGEST_SCORE_GAP = 1e-4;
+
+export type Algorithm = "best_of_n" | "beam" | "particle" | "adaptive_vote";
+
+/** What both sides are given, under the names of `/solve`. */
+export interface Sampling {
+  readonly problem: string;
+  readonly k: number;
+  readonly temperature: number;
+  readonly max_steps: number;
+  readonly max_sample_tokens: number;
+}
+
+interface Path {
+  readonly solution: string;
+  readonly partial: boolean;
+}
+
+interface Options extends TransformersOptions {
+  /** its-hub sends equal paths to be scored one by one. Unless this is set, we score them once for it. */
+  readonly scoreRepeats?: boolean;
+}
+
+export interface ItsHub {
+  solve(algorithm: Algorithm, sampling: Sampling): Promise<{ answer: string | null; prmTokens: number }>;
+  /** Fails unless its reward model scores each step as our server does. Returns the largest gap. */
+  checkScores(
+    ours: StepwiseClient,
+    solutions: readonly { problem: string; solution: string }[],
+  ): Promise<number>;
+  close(): Promise<void>;
+}
+
+/** its-hub, with our whole verifier as its reward model: the checks, the evidence, and the network in transformers. */
+export async function startItsHub(solverUrl: string, options: Options): Promise<ItsHub> {
+  const python = await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error });
+  const packages = await install(python);
+  const scorer = await transformersScorer(python, options);
+  const verifier = new StepVerifier(scorer);
+  const { signal } = new AbortController();
+  const searches = new Map<string, { prmTokens: number }>();
+
+  const score = async (problem: string, path: Path): Promise<number> => {
+    if (path.solution.trim() === "") return 0;
+    try {
+      const { score, usage } = await verifier.verify({ problem, ...path }, signal);
+      const search = searches.get(problem);
+      if (search) search.prmTokens += usage.prm_tokens;
+      return score;
+    } catch (error) {
+      if (hasCode(error, "invalid_request")) return 0;
+      throw error;
+    }
+  };
+
+  const app = express().use(express.json({ limit: "10mb" }));
+  app.post("/scores", async ({ body }, response) => {
+    const { problem, paths } = body as { problem: string; paths: Path[] };
+    const known = new Map<string, Promise<number>>();
+    const scores = paths.map((path) => {
+      const scored = known.get(path.solution) ?? score(problem, path);
+      if (!options.scoreRepeats) known.set(path.solution, scored);
+      return scored;
+    });
+    response.json(await Promise.all(scores));
+  });
+  // Answers of equal value get one spelling, as its vote compares strings.
+  const answersOf = new Map<string, string[]>();
+  app.post("/answer", ({ body }, response) => {
+    const { answer } = readAnswer(body.solution);
+    const seen = [...(answersOf.get(body.problem) ?? []), ...(answer === null ? [] : [answer])];
+    answersOf.set(body.problem, [...new Set(seen)]);
+    response.json(answer && (seen.find((other) => sameAnswer(other, answer)) ?? answer));
+  });
+  const { server, url } = await listen(app, "127.0.0.1", 0);
+  const peer = new PythonPeer<object, string>(python, packages, "its_hub_peer.py", [
+    solverUrl,
+    new URL(url).port,
+  ]);
+
+  return {
+    async solve(algorithm, sampling) {
+      const search = { prmTokens: 0 };
+      searches.set(sampling.problem, search);
+      const prompt = promptFor(sampling.problem);
+      const solution = await peer.call({ ...sampling, algorithm, prompt, beam_width: beamWidth(sampling) });
+      return { answer: readAnswer(solution).answer, ...search };
+    },
+    async checkScores(ours, solutions) {
+      const gaps: number[] = [];
+      for (const request of solutions) {
+        const [own, theirs] = await Promise.all([ours.verify(request), verifier.verify(request, signal)]);
+        gaps.push(
+          Math.abs(own.score - theirs.score),
+          ...own.steps.map((step, at) => Math.abs(step.model_score - Number(theirs.steps[at]?.model_score))),
+        );
+      }
+      const largest = Math.max(...gaps);
+      if (largest <= LARGEST_SCORE_GAP) return largest;
+      throw new Error(`The peer's reward model is not our PRM: a score differs by ${largest}.`);
+    },
+    async close() {
+      await Promise.all([peer.close(), scorer.close()]);
+      await once(server.close(), "close");
+    },
+  };
+}
+
+/** Returns the folder that holds the pinned packages. */
+async function install(python: string): Promise<string> {
+  const pins = fingerprint([python, await readFile(REQUIREMENTS, "utf8")]).slice(0, 12);
+  const folder = join(defaultCacheDir(), "bench", `its-hub-${pins}`);
+  if (existsSync(folder)) return folder;
+  console.error(`Installing its-hub in ${folder}. This happens once.`);
+  const partial = `${folder}.partial`;
+  await rm(partial, { recursive: true, force: true });
+  const flags = ["--quiet", "--no-deps", "--target", partial, "--requirements", REQUIREMENTS];
+  execFileSync(python, ["-m", "uv", "pip", "install", ...flags], { stdio: "inherit" });
+  await rename(partial, folder);
+  return folder;
+}

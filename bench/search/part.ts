@@ -1,0 +1,98 @@
+// The wall time of whole beam searches on a replayed solver: ours against its-hub's, and ours under ten times the load.
+import { availableParallelism, cpus } from "node:os";
+import { z } from "zod";
+import { type Pool, readPools } from "../../src/eval/data/pools.js";
+import { sample } from "../../src/eval/sample.js";
+import { closing } from "../closing.js";
+import { Count, readFlags } from "../flags.js";
+import { replayOf } from "../metered-solver/replay.js";
+import { startMeteredSolver } from "../metered-solver/server.js";
+import { startItsHub } from "../peers/its-hub.js";
+import { type Service, startService } from "../service.js";
+import { type Found, race } from "./race.js";
+import { scaling } from "./scaling.js";
+
+const SAMPLING = { temperature: 0.8, max_steps: 40, max_sample_tokens: 2_048 };
+const SCALING_PROBLEMS = 10;
+const CHECKED_SOLUTIONS = 3;
+
+const Flags = z.object({
+  pool: z.string().default("../shared/data/pools/math500-llama8b-beams.jsonl"),
+  measure: z.enum(["both", "race", "scaling"]).default("both"),
+  problems: Count.default(12),
+  k: Count.refine((k) => k % Math.ceil(k / 4) === 0, "must be a multiple of the beam's width, k / 4").default(
+    8,
+  ),
+  /** About what an 8B model on one GPU gives each of a few streams. The race is also run with no delay. */
+  "token-ms": z.coerce.number().min(0).default(10),
+  /** Of each side's network. */
+  threads: Count.default(availableParallelism()),
+  /** A replay often gives siblings the same step. With this, its-hub scores each copy, as it does unaided. */
+  "score-repeats": z.boolean().default(false),
+});
+
+export async function measureSearch(args: string[]): Promise<void> {
+  const { k, threads, measure, "token-ms": tokenMs, ...flags } = readFlags(Flags, args);
+  const all = (await readPools(flags.pool))
+    .map(withBoxedEnds)
+    .filter(({ candidates }) => candidates.length > 0);
+  const [warmUp, ...rest] = all;
+  if (!warmUp || rest.length === 0) throw new Error(`${flags.pool} needs two problems with boxed solutions.`);
+  const pools = sample(rest, flags.problems, 0);
+
+  await closing(async (hold) => {
+    const solver = hold(await startMeteredSolver(await replayOf(all)));
+    const search = async ({ client }: Service, problem: string, k: number): Promise<Found> => {
+      // A replay cannot go on from a repaired step.
+      const { answer, usage } = await client.solve({
+        ...SAMPLING,
+        problem,
+        k,
+        strategy: "beam",
+        repair: false,
+      });
+      return { answer, prmTokens: usage.prm_tokens };
+    };
+    const start = async (): Promise<Service> => {
+      const service = hold(await startService(solver.url, threads));
+      await solver.metered(warmUp.problem, 0, () => search(service, warmUp.problem, 2));
+      return service;
+    };
+
+    if (measure !== "scaling") {
+      await closing(async (hold) => {
+        const itsHub = hold(await startItsHub(solver.url, { threads, scoreRepeats: flags["score-repeats"] }));
+        const peer = (problem: string): Promise<Found> => itsHub.solve("beam", { ...SAMPLING, problem, k });
+        await solver.metered(warmUp.problem, 0, () => peer(warmUp.problem));
+        console.log(
+          `Means over ${pools.length} beam searches at k = ${k}, on ${threads} threads of ${cpus()[0]?.model}.`,
+        );
+        for (const delay of new Set([tokenMs, 0])) {
+          const service = await start();
+          const ours = (problem: string): Promise<Found> => search(service, problem, k);
+          console.log(`\n${await race(solver, delay, pools, { ours, peer })}`);
+          const gap = await itsHub.checkScores(
+            service.client,
+            firstSolutions(pools.slice(0, CHECKED_SOLUTIONS)),
+          );
+          console.log(`The peer's scores are within ${gap.toExponential(0)} of ours.`);
+          await service.close();
+        }
+      });
+    }
+    if (measure !== "race") {
+      const problems = sample(rest, SCALING_PROBLEMS, 0).map(({ problem }) => problem);
+      console.log(`\n${await scaling({ solver, tokenMs, problems, start, search })}`);
+    }
+  });
+}
+
+/** its-hub ends a path only at its stop string, and would spend 40 levels on a solution that has none. */
+function withBoxedEnds(pool: Pool): Pool {
+  const candidates = pool.candidates.filter(({ text }) => text.indexOf("\\boxed") > text.lastIndexOf("\n\n"));
+  return { ...pool, candidates };
+}
+
+function firstSolutions(pools: readonly Pool[]): { problem: string; solution: string }[] {
+  return pools.map(({ problem, candidates }) => ({ problem, solution: candidates[0]?.text ?? "" }));
+}

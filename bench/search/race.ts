@@ -1,0 +1,67 @@
+import { interval, percent, table } from "../../src/cli/commands/eval/table.js";
+import { mean } from "../../src/core/numbers.js";
+import { bootstrap } from "../../src/eval/bootstrap.js";
+import type { Pool } from "../../src/eval/data/pools.js";
+import { ratio } from "../../src/eval/statistic.js";
+import { sameAnswer } from "../../src/math/answers/compare.js";
+import type { Cost } from "../metered-solver/meter.js";
+import type { MeteredSolver } from "../metered-solver/server.js";
+
+export interface Found {
+  readonly answer: string | null;
+  readonly prmTokens: number;
+}
+
+export type Side = (problem: string) => Promise<Found>;
+
+type Lap = Found & Cost & { readonly seconds: number; readonly correct: boolean };
+
+/** Both sides take each problem, one after the other, and they take turns to go first. */
+export async function race(
+  solver: MeteredSolver,
+  tokenMs: number,
+  pools: readonly Pool[],
+  { ours, peer }: { ours: Side; peer: Side },
+): Promise<string> {
+  const [own, theirs]: [Lap[], Lap[]] = [[], []];
+  const sides = [
+    { name: "Stepwise", search: ours, laps: own },
+    { name: "its-hub", search: peer, laps: theirs },
+  ];
+  for (const [index, { problem, answer }] of pools.entries()) {
+    for (const { search, laps } of index % 2 ? sides.toReversed() : sides) {
+      const lap = await solver.metered(problem, tokenMs, async () => {
+        const started = performance.now();
+        return { ...(await search(problem)), seconds: (performance.now() - started) / 1000 };
+      });
+      laps.push({ ...lap, correct: lap.answer !== null && sameAnswer(lap.answer, answer) });
+    }
+  }
+
+  const rows = sides.map(({ name, laps }) => [
+    name,
+    mean(secondsOf(laps)).toFixed(2),
+    ...(["outputTokens", "promptTokens", "prmTokens"] as const).map((cost) =>
+      mean(laps.map((lap) => lap[cost])).toFixed(0),
+    ),
+    percent(mean(laps.map(({ correct }) => Number(correct)))),
+  ]);
+  const estimate = bootstrap(
+    pools.map(({ problem }) => problem),
+    0,
+  );
+  const speed = interval(estimate(ratio(secondsOf(theirs), secondsOf(own))), (times) => times.toFixed(2));
+  const head = [
+    `${tokenMs} ms a token`,
+    "seconds",
+    "output tokens",
+    "prompt tokens",
+    "PRM tokens",
+    "right, %",
+  ];
+  return `${table([head, ...rows])}\nSpeed: ${speed} times its-hub's.`;
+}
+
+function secondsOf(laps: readonly Lap[]): number[] {
+  return laps.map(({ seconds }) => seconds);
+}

@@ -1,0 +1,110 @@
+import { mkdtemp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import OpenAI from "openai";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import type { Llm } from "../../bench/metered-solver/llm.js";
+import { Meter } from "../../bench/metered-solver/meter.js";
+import { recordedModel } from "../../bench/metered-solver/recorded.js";
+import { replayOf } from "../../bench/metered-solver/replay.js";
+import { type MeteredSolver, startMeteredSolver } from "../../bench/metered-solver/server.js";
+import { ResultsFile } from "../../src/eval/results-file.js";
+import { promptFor } from "../../src/solver/prompt.js";
+
+describe("the metered replay", () => {
+  const problem = "Count.";
+  // Each digit and each blank line is a token.
+  const texts = ["123\n\n456", "789\n\n0", "1".repeat(5_000)];
+  const question = { role: "user", content: promptFor(problem) } as const;
+  let solver: MeteredSolver;
+  let client: OpenAI;
+
+  beforeAll(async () => {
+    const pool = { problem, answer: "0", candidates: texts.map((text) => ({ text })) };
+    solver = await startMeteredSolver(await replayOf([pool]));
+    client = new OpenAI({ baseURL: solver.url, apiKey: "unused" });
+  });
+  afterAll(() => solver.close());
+
+  const continuing = (content: string) => ({
+    model: "any",
+    messages: [question, { role: "assistant" as const, content }],
+  });
+  const ask = (prefill: string, settings: object = {}) =>
+    solver.metered(problem, 0, () => client.chat.completions.create({ ...continuing(prefill), ...settings }));
+
+  it("gives each sample its own solution, and charges a stop string without sending it", async () => {
+    const { choices, usage, outputTokens } = await ask("", { n: 2, stop: "\n\n" });
+    expect(choices.map(({ message }) => message.content)).toEqual(["123", "789"]);
+    expect([outputTokens, usage?.completion_tokens]).toEqual([8, 8]);
+  });
+
+  it("continues a recorded prefix, and no other", async () => {
+    expect(await ask("123\n\n")).toMatchObject({
+      choices: [{ message: { content: "456" } }],
+      outputTokens: 4,
+    });
+    expect(await ask("124\n\n")).toMatchObject({ choices: [{ message: { content: "" } }], outputTokens: 0 });
+  });
+
+  it("cuts a reply at its limit", async () => {
+    expect(await ask("", { max_tokens: 2 })).toMatchObject({
+      choices: [{ message: { content: "12" }, finish_reason: "length" }],
+      outputTokens: 2,
+    });
+  });
+
+  it("charges what it wrote for a client that left, and then stops", async () => {
+    const { outputTokens } = await solver.metered(problem, 5, async () => {
+      let read = 0;
+      for await (const _ of await client.chat.completions.create({ ...continuing("11"), stream: true }))
+        if (++read === 3) break;
+      return {};
+    });
+    expect(outputTokens).toBeGreaterThanOrEqual(3);
+    expect(outputTokens).toBeLessThan(1_000);
+  });
+});
+
+it("counts a prompt token as uncached only where no call has read or written it", () => {
+  const meter = new Meter();
+  meter.call(["a", "b"])("c");
+  meter.call(["a", "b", "c", "d"]);
+  meter.call(["a", "c"]);
+  expect(meter.cost).toEqual({ calls: 3, outputTokens: 1, promptTokens: 8, uncachedPromptTokens: 4 });
+});
+
+it("draws from a recorded model by its odds, asks once for each place, and repeats for the next search", async () => {
+  let asked = 0;
+  const llm: Llm = {
+    encode: () => [0],
+    decode: String,
+    async choices(ids) {
+      asked++;
+      return ids.length > 1
+        ? [[3, "", 1]]
+        : [
+            [1, "heads", 0.8],
+            [2, "tails", 0.2],
+          ];
+    },
+  };
+  const file = await ResultsFile.open(
+    join(await mkdtemp(join(tmpdir(), "stepwise-odds-")), "odds.jsonl"),
+    "",
+  );
+  const model = recordedModel(llm, file);
+  const search = async () => {
+    const { visit } = new Meter();
+    const tokens = [];
+    for (let draw = 0; draw < 1_000; draw++)
+      for await (const token of model.write({ prompt: "Toss.", prefill: "", temperature: 1 }, visit))
+        tokens.push(token);
+    return tokens;
+  };
+
+  const first = await search();
+  expect(first.filter((token) => token === "heads").length / 1_000).toBeCloseTo(0.8, 1);
+  expect(await search()).toEqual(first);
+  expect(asked).toBe(3);
+});
