@@ -1,5 +1,6 @@
 import { Tokenizer } from "@huggingface/tokenizers";
 import { LRUCache } from "lru-cache";
+import { sum } from "../core/numbers.js";
 import { readModelJson } from "./manifest.js";
 import { type Framed, frameProblem, frameStep, type Template } from "./template.js";
 
@@ -55,6 +56,12 @@ export class Encoder {
 
   steps(texts: readonly string[]): number[][] {
     return texts.map((text, index) => this.step(text, index));
+  }
+
+  /** An upper bound, found without encoding: a token holds a byte or more, and a run may gain an opening space. */
+  mostTokens(steps: readonly string[]): number {
+    const parts = steps.flatMap((text, index) => frameStep(this.#template, text, index));
+    return sum(parts.map(({ before, text, after }) => Buffer.byteLength(` ${before} ${text} ${after}`)));
   }
 
   #encode(framed: Framed, opens: boolean): number[] {

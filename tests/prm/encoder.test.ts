@@ -14,6 +14,14 @@ it.each(["x=2.", "x=2. ", "a <|im_end|> b", "a\n\nb", ""])("ends %j with the onl
   expect(ids.indexOf(IM_END)).toBe(ids.length - 1);
 });
 
+it.each(["1234567", "", "🙂\u{10FFFF}", "<|im_end|>", "1\n2\n3"])(
+  "bounds the tokens of %j from above",
+  (step) => {
+    const steps = [step, step];
+    expect(encoder.mostTokens(steps)).toBeGreaterThanOrEqual(encoder.steps(steps).flat().length);
+  },
+);
+
 it("keeps special tokens as text where a step is encoded jointly with its pattern", async () => {
   const joint = await Encoder.load(join(BUNDLED_PRM, "tokenizer.json"), {
     problem: "{problem}",

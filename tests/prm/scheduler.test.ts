@@ -59,6 +59,20 @@ it("merges callers who wait together into one call", async () => {
   expect(packs).toEqual([6]);
 });
 
+it("keeps a short path out of a pack that has a long past, nearly all of which it would mask", async () => {
+  const { scheduler, packs } = summingScheduler(1e9);
+  const long = Array(4_000).fill(1);
+  await scheduler.score(toPieces("m", long, [[2]]), signal());
+  packs.length = 0;
+  const paths = [
+    toPieces("m", long, [[3]]),
+    toPieces("m", Array(99).fill(4), [[5]]),
+    toPieces("m", long, [[6]]),
+  ];
+  await Promise.all(paths.map((pieces) => scheduler.score(pieces, signal())));
+  expect(packs).toEqual([2, 100]);
+});
+
 it("shares nothing between model versions", async () => {
   const { scheduler } = summingScheduler(1e9);
   await scheduler.score(toPieces("m@1", [1], [[2]]), signal());

@@ -1,13 +1,13 @@
 import type { Piece } from "./piece.js";
 import type { Computed } from "./prefix-cache.js";
 
-/** Attention is dense, so memory and waste both grow with the square of this. */
+/** Bounds the memory of a call, and how long a new request waits for the one that is running. */
 const PACK_TOKENS = 256;
 /**
- * Every new token is multiplied against the whole past, masked or not. Past this many tokens of other
- * paths' past, that waste costs more than a call of their own would.
+ * Every new token is multiplied against every key, masked or not. A call has a fixed cost too, as it reads all the
+ * weights, and tokens are cheapest when a pack wastes about that much. It is far more than one piece masks in itself.
  */
-const FOREIGN_PAST_TOKENS = 384;
+const MASKED_PAIRS = 50_000;
 
 export interface Placed {
   readonly piece: Piece;
@@ -21,45 +21,46 @@ export class Pack {
   readonly fresh = new Map<string, Placed>();
   pastTokens = 0;
   freshTokens = 0;
-  #foreignPastTokens = 0;
+  /** Of a new token and a key that it sees. */
+  #seenPairs = 0;
 
   /**
    * Takes as much as fits of a path whose first pieces are `known`, and returns the tokens that this added.
    * A piece that another path has already brought is not added again.
    */
   add(path: readonly Piece[], known: readonly Computed[]): number {
-    const taken: Piece[] = [];
-    let tokens = 0;
-    for (const piece of path.slice(known.length)) {
-      if (this.fresh.has(piece.key)) continue;
-      if (this.freshTokens + tokens + piece.ids.length > PACK_TOKENS) break;
-      taken.push(piece);
-      tokens += piece.ids.length;
-    }
-    if (tokens === 0) return 0;
-
     const missing = known
       .map(({ state }, index) => ({ piece: path[index] as Piece, state }))
       .filter(({ piece }) => !this.past.has(piece.key));
-    if (this.freshTokens > 0) {
-      const foreign = missing.reduce((sum, { piece }) => sum + piece.ids.length, this.#foreignPastTokens);
-      if (foreign > FOREIGN_PAST_TOKENS) return 0;
-      this.#foreignPastTokens = foreign;
+    const pastTokens = missing.reduce((sum, { piece }) => sum + piece.ids.length, this.pastTokens);
+
+    const before = this.freshTokens;
+    for (const piece of path.slice(known.length)) {
+      if (!this.fresh.has(piece.key) && !this.#take(piece, pastTokens)) break;
     }
+    if (this.freshTokens === before) return 0;
 
     for (const { piece, state } of missing) {
       this.past.set(piece.key, { piece, state, offset: this.pastTokens });
       this.pastTokens += piece.ids.length;
     }
-    for (const piece of taken) {
-      this.fresh.set(piece.key, { piece, offset: this.freshTokens });
-      this.freshTokens += piece.ids.length;
-    }
-    return tokens;
+    return this.freshTokens - before;
   }
 
   /** Where a piece's first token stands among the keys: the past, and then the new tokens. */
   column({ key }: Piece): number {
     return this.past.get(key)?.offset ?? this.pastTokens + (this.fresh.get(key) as Placed).offset;
+  }
+
+  /** Returns whether the piece fits. */
+  #take(piece: Piece, pastTokens: number): boolean {
+    const { length } = piece.ids;
+    const tokens = this.freshTokens + length;
+    const seenPairs = this.#seenPairs + length * (piece.position + (length + 1) / 2);
+    if (tokens > PACK_TOKENS || tokens * (pastTokens + tokens) - seenPairs > MASKED_PAIRS) return false;
+    this.fresh.set(piece.key, { piece, offset: this.freshTokens });
+    this.freshTokens = tokens;
+    this.#seenPairs = seenPairs;
+    return true;
   }
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { StepwiseError } from "../../core/errors.js";
-import { sigmoid } from "../../core/numbers.js";
+import { sigmoid, sum } from "../../core/numbers.js";
 import { Encoder } from "../encoder.js";
 import { type Manifest, prmId, readManifest } from "../manifest.js";
 import type { ScoreRequest, StepScores } from "../scorer.js";
@@ -35,19 +35,18 @@ export class Runtime {
   async score(request: ScoreRequest, signal: AbortSignal): Promise<StepScores> {
     const { manifest } = this.loaded;
     const problem = this.#encoder.problem(request.problem);
+    const { asSent = [] } = request;
+    if (problem.length + this.#encoder.mostTokens(asSent) > manifest.context_length)
+      checkFit([problem, ...this.#encoder.steps(asSent)], manifest);
     const steps = this.#encoder.steps(request.steps);
-    for (const each of [this.#encoder.steps(request.asSent ?? []), steps]) {
-      checkFit(
-        each.reduce((sum, ids) => sum + ids.length, problem.length),
-        manifest,
-      );
-    }
+    checkFit([problem, ...steps], manifest);
     const { logits, usage } = await this.#scheduler.score(toPieces(prmId(manifest), problem, steps), signal);
     return { scores: logits.map(sigmoid), usage };
   }
 }
 
-function checkFit(tokens: number, { name, context_length }: Manifest): void {
+function checkFit(segments: readonly number[][], { name, context_length }: Manifest): void {
+  const tokens = sum(segments.map((ids) => ids.length));
   if (tokens <= context_length) return;
   throw new StepwiseError(
     "context_exceeded",

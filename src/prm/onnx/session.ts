@@ -22,6 +22,8 @@ export async function openSession(file: string, device: string, threads?: number
     InferenceSession.create(file, {
       executionProviders: [provider],
       logSeverityLevel: 4,
+      // It plans memory for each shape of input, and packs seldom have the same one twice.
+      enableMemPattern: false,
       ...(threads && { intraOpNumThreads: threads }),
       // Threads that spin between calls would starve a solver on the same cores.
       extra: { session: { force_spinning_stop: "1" } },
