@@ -4,7 +4,7 @@
     out: logits[S]     present[layers, 2, kv_heads, T, dim]
 
 The graph is built by hand, not traced, so that the weights keep their names and the last layer can skip
-every token that is not read. In names, D is the hidden size, H counts heads, and L is P+T.
+every token that is not read. In names, D is the width of all heads together, and L is P+T.
 """
 
 from contextlib import nullcontext
@@ -17,6 +17,7 @@ from onnx import TensorProto, helper
 from torch import nn
 
 from . import storage
+from .attention import AllHeadsAtOnce, Attention, HeadByHead
 from .graph_builder import GraphBuilder
 from .model import Prm
 
@@ -31,7 +32,9 @@ class DecoderGraph(GraphBuilder):
         super().__init__(prm.weight, dtype, data)
         self.config: Any = prm.decoder.config
         self.dim: int = prm.decoder.layers[0].self_attn.head_dim
-        self.present: list[str] = []
+        # Only a GPU gains from float16.
+        form = AllHeadsAtOnce if dtype == "float16" else HeadByHead
+        self.attention: Attention = form(self, self.config.num_attention_heads, **describe(prm))
 
         rotary = prm.decoder.rotary_emb
         positions = self.op("Reshape", self.to_float("position_ids"), [-1, 1])
@@ -49,16 +52,14 @@ class DecoderGraph(GraphBuilder):
             elif isinstance(module, nn.ReLU):
                 x = self.op("Relu", x)
         self.op("Reshape", x, [-1], name="logits")
-        shape = [self.config.num_hidden_layers, 2, self.config.num_key_value_heads, -1, self.dim]
-        self.op("Reshape", self.op("Concat", *self.present, axis=0), shape, name="present")
+        self.attention.write_present()
 
     def layer(self, x: str, index: int, rotation: list[str]) -> str:
         module = f"decoder.layers.{index}"
         normed = self.norm(x, f"{module}.input_layernorm")
-        kv_heads = self.config.num_key_value_heads
-        keys = self.heads(self.projection(normed, f"{module}.self_attn.k_proj"), kv_heads, rotation)
-        values = self.heads(self.projection(normed, f"{module}.self_attn.v_proj"), kv_heads)
-        self.present += [keys, values]
+        keys = self.projection(normed, f"{module}.self_attn.k_proj")
+        keys = self.rotated(keys, self.config.num_key_value_heads, rotation)
+        values = self.projection(normed, f"{module}.self_attn.v_proj")
 
         bias = "attention_bias"
         if index == self.config.num_hidden_layers - 1:
@@ -68,12 +69,8 @@ class DecoderGraph(GraphBuilder):
             )
 
         queries = self.projection(normed, f"{module}.self_attn.q_proj")
-        attended = self.attend(
-            self.heads(queries, self.config.num_attention_heads, rotation),
-            self.op("Concat", self.past(2 * index), keys, axis=1),
-            self.op("Concat", self.past(2 * index + 1), values, axis=1),
-            bias,
-        )
+        queries = self.rotated(queries, self.config.num_attention_heads, rotation)
+        attended = self.attention.attend(index, queries, keys, values, bias)
         x = self.op("Add", x, self.projection(attended, f"{module}.self_attn.o_proj"))
 
         normed = self.norm(x, f"{module}.post_attention_layernorm")
@@ -82,32 +79,9 @@ class DecoderGraph(GraphBuilder):
         gated = self.op("Mul", gate, self.projection(normed, f"{module}.mlp.up_proj"))
         return self.op("Add", x, self.projection(gated, f"{module}.mlp.down_proj"))
 
-    def attend(self, queries_H_T_dim: str, keys: str, values: str, bias_T_L: str) -> str:
-        heads, kv_heads = self.config.num_attention_heads, self.config.num_key_value_heads
-        # The heads that share a key head are stacked as rows, so that keys and values are never repeated.
-        stacked = self.op("Reshape", queries_H_T_dim, [kv_heads, -1, self.dim])
-        stacked = self.op("Mul", stacked, np.float32(self.dim**-0.5))
-        scores = self.op("MatMul", stacked, self.op("Transpose", keys, perm=[0, 2, 1]))
-        scores_H_T_L = self.op(
-            "Reshape", scores, self.op("Concat", [heads], self.op("Shape", bias_T_L), axis=0)
-        )
-        shares = self.op("Softmax", self.op("Add", scores_H_T_L, bias_T_L), axis=-1)
-        mixed = self.op("MatMul", self.op("Reshape", shares, self.op("Shape", scores)), values)
-        mixed_T_H_dim = self.op("Transpose", self.op("Reshape", mixed, [heads, -1, self.dim]), perm=[1, 0, 2])
-        return self.op("Reshape", mixed_T_H_dim, [-1, heads * self.dim])
-
-    def heads(self, x_T_D: str, count: int, rotation: list[str] | None = None) -> str:
-        if rotation:
-            batched = (self.op("Unsqueeze", value, [0]) for value in (x_T_D, *rotation))
-            x_T_D = self.op("RotaryEmbedding", *batched, num_heads=count)
-        return self.op("Transpose", self.op("Reshape", x_T_D, [-1, count, self.dim]), perm=[1, 0, 2])
-
-    def past(self, plane: int) -> str:
-        # Reshaping is free, and leaves one copy to make. A zero in the shape is an empty past.
-        shape = self.op(
-            "Concat", [2 * self.config.num_hidden_layers], self.op("Shape", "past", start=2), axis=0
-        )
-        return self.op("Gather", self.op("Reshape", "past", shape, allowzero=1), plane)
+    def rotated(self, x_T_D: str, heads: int, rotation: list[str]) -> str:
+        batched = (self.op("Unsqueeze", value, [0]) for value in (x_T_D, *rotation))
+        return self.op("Squeeze", self.op("RotaryEmbedding", *batched, num_heads=heads), [0])
 
     def norm(self, x: str, module: str) -> str:
         return self.op(

@@ -26,6 +26,12 @@ class GraphBuilder:
         self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
         return output
 
+    def split(self, x_T_D: str, parts: int) -> list[str]:
+        """Into equal groups of columns."""
+        outputs = [f"Split_{len(self.nodes)}_{part}" for part in range(parts)]
+        self.nodes.append(helper.make_node("Split", [x_T_D], outputs, axis=1, num_outputs=parts))
+        return outputs
+
     def constant(self, value: Any, name: str | None = None) -> str:
         array = np.asarray(value) if isinstance(value, np.ndarray | np.generic) else np.array(value, np.int64)
         if name and self.data:

@@ -51,7 +51,9 @@ def test_a_branch_of_a_tree_scores_as_it_would_alone(prm):
     torch.testing.assert_close(prm(pack(TREE, CPU))[3], prm.head(alone)[0])
 
 
-def test_the_graph_and_pytorch_agree_on_the_stored_weights(prm, tmp_path):
+@pytest.mark.parametrize(("dtype", "tolerance"), [("int8", 1e-4), ("float32", 1e-4), ("float16", 1e-2)])
+def test_the_graph_and_pytorch_agree_on_the_stored_weights(prm, tmp_path, dtype, tolerance):
+    prm.origin = {"dtype": dtype}
     export(prm, tmp_path)
     tree = pack(TREE, CPU)
     expected = model.from_folder(tmp_path)(tree).detach().numpy()
@@ -60,8 +62,8 @@ def test_the_graph_and_pytorch_agree_on_the_stored_weights(prm, tmp_path):
     whole, _ = run(tmp_path, tree, 0, 11, no_past, [3, 5, 8, 10])
     _, present = run(tmp_path, tree, 0, 4, no_past, [3])
     cached, _ = run(tmp_path, tree, 4, 11, present, [5, 8, 10])
-    np.testing.assert_allclose(whole, expected, atol=1e-4)
-    np.testing.assert_allclose(cached, expected[1:], atol=1e-4)
+    np.testing.assert_allclose(whole, expected, atol=tolerance)
+    np.testing.assert_allclose(cached, expected[1:], atol=tolerance)
     assert np.ptp(expected) > 0.1
 
 
