@@ -1,103 +1,111 @@
-// Replays recorded beam searches level by level, through our runtime and through transformers.
-import { execFileSync } from "node:child_process";
+// The PRM's runtime against transformers on the same weights, and how its cost grows with its load.
 import { availableParallelism, cpus } from "node:os";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { defaultCacheDir } from "../../src/cli/cache-dir.js";
-import { sigmoid, sum } from "../../src/core/numbers.js";
+import { mean } from "../../src/core/numbers.js";
 import { packagePath } from "../../src/core/package-path.js";
-import { Random } from "../../src/core/random.js";
 import { validate } from "../../src/core/validate.js";
-import { readRows } from "../../src/eval/data/rows.js";
-import { splitSteps } from "../../src/math/steps/split.js";
-import { Encoder } from "../../src/prm/encoder.js";
-import { BUNDLED_PRM, readManifest } from "../../src/prm/manifest.js";
-import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
-import type { ScoreRequest } from "../../src/prm/scorer.js";
+import { BUNDLED_PRM } from "../../src/prm/manifest.js";
 import { ensurePython } from "../../src/python/environment.js";
+import { PythonPeer } from "../peers/python-peer.js";
+import { type Cost, costsOf } from "./growth.js";
+import { type Network, openNetwork } from "./network.js";
+import { race, type Transformers } from "./race.js";
+import { levelsOf, readSearches, wholeSolutions } from "./workloads.js";
 
-/** The distinct paths that a beam search holds at one depth. Neither side is given a repeat. */
-type Level = ScoreRequest[];
+const Count = z.coerce.number().int().nonnegative();
+const Positive = z.coerce.number().int().positive();
 
-interface Run {
-  readonly seconds: number;
-  readonly tokens: number;
-  /** Of each path's newest step. */
-  readonly scores: number[];
-}
-
-const { values } = parseArgs({
-  options: {
-    pool: { type: "string", default: "../shared/data/pools/math500-llama8b-beams.jsonl" },
-    problems: { type: "string", default: "10" },
-    threads: { type: "string", default: String(availableParallelism()) },
-    "batch-size": { type: "string", default: "4" },
-    prm: { type: "string", default: BUNDLED_PRM },
-  },
+/** A measure is left out where its count is 0. */
+const Flags = z.object({
+  pool: z.string().default("../shared/data/pools/math500-llama8b-beams.jsonl"),
+  prm: z.string().default(BUNDLED_PRM),
+  threads: Positive.default(availableParallelism()),
+  "batch-size": Positive.default(4),
+  searches: Count.default(10),
+  solutions: Count.default(96),
+  rounds: Count.default(3),
+  steps: Positive.default(30),
+  clients: Positive.default(10),
 });
-const threads = Number(values.threads);
-const PoolRow = z.object({ problem: z.string(), candidates: z.array(z.object({ text: z.string() })) });
+type Flags = z.infer<typeof Flags>;
 
-function levelsOf({ problem, candidates }: z.infer<typeof PoolRow>): Level[] {
-  const beams = candidates.map(({ text }) => splitSteps(text).map((step) => step.text));
-  return Array.from({ length: Math.max(...beams.map((steps) => steps.length)) }, (_, depth) => {
-    const prefixes = beams.filter((steps) => steps.length > depth).map((steps) => steps.slice(0, depth + 1));
-    return [...new Map(prefixes.map((steps) => [JSON.stringify(steps), { problem, steps }])).values()];
-  });
+const STEPS_A_CLIENT = 10;
+
+export async function measureScoring(args: string[]): Promise<void> {
+  const options = Object.fromEntries(
+    Object.keys(Flags.shape).map((name) => [name, { type: "string" as const }]),
+  );
+  const flags = validate(Flags, parseArgs({ args, options }).values, { subject: "The command line" });
+  const network = await openNetwork(flags.prm, flags.threads);
+  console.log(`Threads: ${flags.threads}, of ${cpus()[0]?.model}`);
+  if (flags.searches + flags.solutions > 0) await reportSpeed(network, flags);
+  if (flags.rounds > 0) await reportGrowth(network, flags);
 }
 
-async function runOurs(levels: readonly Level[]): Promise<Run> {
-  const scorer = await OnnxScorer.start({ folder: values.prm, device: "cpu", threads, cacheBytes: 2 ** 30 });
-  const { signal } = new AbortController();
-  const started = performance.now();
-  const results = [];
-  for (const level of levels)
-    results.push(...(await Promise.all(level.map((path) => scorer.score(path, signal)))));
-  const seconds = (performance.now() - started) / 1000;
-  await scorer.close();
-  const tokens = sum(results.map(({ usage }) => usage.prm_tokens));
-  return { seconds, tokens, scores: results.map(({ scores }) => scores.at(-1) ?? Number.NaN) };
-}
-
-/** It is handed token ids, so unlike ours its time leaves out tokenising. */
-async function runPeer(levels: readonly Level[]): Promise<Run> {
-  const encoder = await Encoder.load(
-    join(values.prm, "tokenizer.json"),
-    (await readManifest(values.prm)).template,
-  );
-  const encoded = levels.map((level) =>
-    level.map(({ problem, steps }) => [...encoder.problem(problem), ...encoder.steps(steps).flat()]),
-  );
+async function reportSpeed(network: Network, flags: Flags): Promise<void> {
+  const searches = await readSearches(flags.pool);
+  const workloads = {
+    "searches, level by level": searches.slice(0, flags.searches).map(levelsOf),
+    "whole solutions": wholeSolutions(searches.slice(0, flags.solutions)).map((wave) => [wave]),
+  };
   const python = await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error });
-  const output = execFileSync(python, [packagePath("bench/peers/transformers_peer.py")], {
-    input: JSON.stringify({
-      folder: values.prm,
-      threads,
-      batch_size: Number(values["batch-size"]),
-      levels: encoded,
-    }),
-    env: { ...process.env, PYTHONPATH: packagePath("trainer") },
-    encoding: "utf8",
-  });
-  const { seconds, logits } = JSON.parse(output) as { seconds: number; logits: number[] };
-  return { seconds, tokens: sum(encoded.flat().map((ids) => ids.length)), scores: logits.map(sigmoid) };
+  const transformers: Transformers = new PythonPeer(python, packagePath("trainer"), "transformers_peer.py", [
+    flags.prm,
+    flags.threads,
+    flags["batch-size"],
+  ]);
+
+  const table: Record<string, object> = {};
+  try {
+    for (const [name, slices] of Object.entries(workloads)) {
+      if (slices.length === 0) continue;
+      const { ours, peer } = await race(network, transformers, slices);
+      const gaps = ours.scores.map((score, step) => Math.abs(score - (peer.scores[step] ?? Number.NaN)));
+      table[name] = {
+        paths: slices.flat(2).length,
+        tokens: ours.tokens,
+        "peer's tokens": peer.tokens,
+        seconds: rounded(ours.seconds),
+        "peer's seconds": rounded(peer.seconds),
+        "times as fast": rounded(peer.seconds / ours.seconds),
+        "largest gap": gaps.reduce((a, b) => Math.max(a, b)).toExponential(1),
+        "mean gap": mean(gaps).toExponential(1),
+      };
+    }
+  } finally {
+    await transformers.close();
+  }
+  console.log(
+    `\nAgainst transformers in float32, in batches of ${flags["batch-size"]}. Gaps are in a step's score.`,
+  );
+  console.table(table);
 }
 
-const rows = new Random(0).shuffled(await readRows(values.pool)).slice(0, Number(values.problems));
-const levels = rows.flatMap(({ value, place }) => levelsOf(validate(PoolRow, value, { subject: place })));
-console.log(
-  `${rows.length} searches, ${levels.flat().length} paths, ${threads} threads of ${cpus()[0]?.model}`,
-);
+async function reportGrowth(network: Network, { steps, clients, rounds }: Flags): Promise<void> {
+  const loads = {
+    steps: [steps, 10 * steps].map((each) => ({ clients: 1, steps: each })),
+    clients: [clients, 10 * clients].map((each) => ({ clients: each, steps: STEPS_A_CLIENT })),
+  };
+  const table: Record<string, object> = {};
+  for (const grown of ["steps", "clients"] as const) {
+    const [small, large] = (await costsOf(network, loads[grown], rounds)) as [Cost, Cost];
+    const growth = (measure: keyof Cost, unit: number): string =>
+      `${rounded(small[measure] / unit)} to ${rounded(large[measure] / unit)}: ` +
+      `${rounded(large[measure] / small[measure])}x`;
+    table[`${loads[grown].map((load) => load[grown]).join(" to ")} ${grown}`] = {
+      "thousand tokens": growth("tokens", 1e3),
+      "work, billion multiply-adds": growth("work", 1e9),
+      seconds: growth("seconds", 1),
+      "peak MB": growth("bytes", 1e6),
+      "MB over idle": [small, large].map(({ addedBytes }) => Math.round(addedBytes / 1e6)).join(" to "),
+    };
+  }
+  console.log("\nTen times the load, through the verifier with its checks.");
+  console.table(table);
+}
 
-const ours = await runOurs(levels);
-const peer = await runPeer(levels);
-const row = ({ seconds, tokens }: Run): object => ({ seconds: Number(seconds.toFixed(1)), tokens });
-console.table({ stepwise: row(ours), transformers: row(peer) });
-const gap = Math.max(
-  ...ours.scores.map((score, index) => Math.abs(score - (peer.scores[index] ?? Number.NaN))),
-);
-console.log(`Speed: ${(peer.seconds / ours.seconds).toFixed(1)} times the peer's.`);
-console.log(
-  `Tokens: ${(peer.tokens / ours.tokens).toFixed(1)} times fewer. Largest gap in a score: ${gap.toExponential(1)}.`,
-);
+function rounded(value: number): number {
+  return Number(value.toPrecision(3));
+}

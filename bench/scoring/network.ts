@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { Encoder } from "../../src/prm/encoder.js";
+import { readManifest, readModelJson } from "../../src/prm/manifest.js";
+import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import type { ScoreRequest } from "../../src/prm/scorer.js";
+
+/** A server's default. */
+const CACHE_BYTES = 2 ** 30;
+
+const Config = z.object({
+  hidden_size: z.int(),
+  intermediate_size: z.int(),
+  num_attention_heads: z.int(),
+});
+
+export interface Encoded {
+  readonly ids: readonly number[];
+  /** Where each step's score is read. */
+  readonly ends: readonly number[];
+}
+
+/** The model folder that is measured. */
+export interface Network {
+  /** A runtime whose caches are empty. */
+  start(): Promise<OnnxScorer>;
+  encode(request: ScoreRequest): Encoded;
+  /** Multiply-adds for one text: each token against the weights, and against each token up to itself. */
+  work(tokens: number): number;
+}
+
+export async function openNetwork(folder: string, threads: number): Promise<Network> {
+  const { template, architecture } = await readManifest(folder);
+  const encoder = await Encoder.load(join(folder, "tokenizer.json"), template);
+  const config = Config.parse(await readModelJson(join(folder, "config.json")));
+  const { layers, kv_heads, head_dim } = architecture;
+  const [queries, keys] = [config.num_attention_heads * head_dim, kv_heads * head_dim];
+  const weights = config.hidden_size * (2 * queries + 2 * keys + 3 * config.intermediate_size);
+  return {
+    start: () => OnnxScorer.start({ folder, device: "cpu", threads, cacheBytes: CACHE_BYTES }),
+    encode({ problem, steps }) {
+      const ids = encoder.problem(problem);
+      return { ids, ends: encoder.steps(steps).map((step) => ids.push(...step) - 1) };
+    },
+    work: (tokens) => layers * tokens * (weights + queries * (tokens + 1)),
+  };
+}
