@@ -14,6 +14,8 @@ const VALUE = new RegExp(
 const ONE_VALUE = /^(?<value>-?\d+(?:\.\d+|\/\d+)?)%?$/;
 /** The kinds whose `expected` is not the value that the claim should have ended on, or is not sure to be. */
 const NOT_ONE_RESULT = new Set(["answer", "inequality", "system", "vector"]);
+/** In characters. Repair runs on the thread that serves requests, and reading a step's chains is slow. */
+const LONGEST_STEP = 8_000;
 
 /** A step, and where in it a wrong result stands. */
 interface Mistake extends Span {
@@ -32,6 +34,7 @@ export interface Proposal {
  * that comes before it. This only proposes: check the result before it is used.
  */
 export function repairStep(step: string, refuted: Check, before: string): Proposal | null {
+  if (step.length > LONGEST_STEP) return null;
   const mistake = refuted.kind === "arithmetic" ? inChain(step, refuted) : inClaim(step, refuted);
   // Such as `gcd(12, 18) = 6`.
   const value = ONE_VALUE.exec(refuted.expected?.split(" = ").at(-1) ?? "")?.groups?.value;

@@ -1,6 +1,6 @@
 import { sum } from "../core/numbers.js";
 import type { SelectionRule, Vote } from "../core/solve-schema.js";
-import { sameAnswer } from "../math/answers/compare.js";
+import { answerComparer } from "../math/answers/compare.js";
 
 /** What selection needs to know of a finished solution. A `Verification` and a `SolveCandidate` both fit. */
 export interface Ballot {
@@ -17,6 +17,8 @@ export interface Selection {
 
 /** An unmarked answer is only the last expression written, which is often a step on the way. */
 const UNMARKED_WEIGHT = 0.25;
+/** Several times what it takes to compare every pair of 256 ordinary answers. */
+const WORK_PER_VOTE = 500_000;
 
 interface Entry {
   readonly index: number;
@@ -88,6 +90,7 @@ function weigh(ballots: readonly Ballot[]): Entry[] {
 
 function groupByAnswer(entries: readonly Entry[]): Group[] {
   const groups: Group[] = [];
+  const sameAnswer = answerComparer(WORK_PER_VOTE);
   const bySpelling = new Map<string, Group>();
   for (const entry of entries) {
     const { answer } = entry.ballot;

@@ -1,4 +1,5 @@
 import type { Check } from "../../core/verify-schema.js";
+import { answerComparer } from "../../math/answers/compare.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 import { Ledger } from "./ledger.js";
 import { mentionsIn } from "./mentions.js";
@@ -22,6 +23,7 @@ export function gatherEvidence(
   const ledger = new Ledger(asked);
   const wording = new Wording(asked);
   const story = Story.of(asked, ledger);
+  const same = answerComparer();
   const before = { relations: 0, characters: 0, refuted: 0, unexplained: 0 };
 
   return steps.map((whole, index) => {
@@ -31,7 +33,7 @@ export function gatherEvidence(
     const refuted = Number(found.length > verified);
     const relations = count(step, RELATION);
     const hasMaths = relations > 0 || mentionsIn(step).some(({ spelt }) => !spelt);
-    const stated = extractAnswer([step]);
+    const stated = extractAnswer([step], same);
     const answer = stated?.marked ? stated.text : undefined;
     const entries = ledger.record(step, found);
     const answerIsNew = mentionsIn(answer ?? "").some(({ value }) => ledger.timesMentioned(value) < 2);

@@ -1,17 +1,20 @@
 import { limits } from "../../core/limits.js";
 import type { Span } from "../steps/blocks.js";
 import { closingBrace } from "./brackets.js";
-import { sameAnswer } from "./compare.js";
+import { answerComparer } from "./compare.js";
 
 const BOX = /\\(?:boxed|fbox|framebox)(?: {0,2}\{| +([^\s${}]{1,40}))/g;
+/** Only the last boxes are tried, which bounds the work on a text made of boxes. */
+const BOXES_TRIED = 256;
 const BETWEEN_BOXES = /^(?:\\[()]|\\q?quad|,|\\text\{|\}|and|or|[\s$])*$/;
 /** What a prompt shows where the answer is to go. */
 const PLACEHOLDER = /^(?:\\[,;! ]|\\q?quad|\\[lc]?dots|\\text|[\s.?_{}[\]<>]|(?:your |final )*answer)*$/i;
 
 /** The last box that holds something. Boxes in a row ("□, □ and □") are one answer, a list. */
-export function findLastBox(text: string): (Span & { text: string }) | null {
+export function findLastBox(text: string, same = answerComparer()): (Span & { text: string }) | null {
   let last: (Span & { items: string[] }) | null = null;
   const box = new RegExp(BOX);
+  box.lastIndex = [...text.matchAll(BOX)].at(-BOXES_TRIED)?.index ?? 0;
   for (let match = box.exec(text); match; match = box.exec(text)) {
     let content = match[1];
     if (content === undefined) {
@@ -28,7 +31,7 @@ export function findLastBox(text: string): (Span & { text: string }) | null {
       last = { start: match.index, end: match.index, items: [] };
     }
     // "□ or □" may give one answer in two forms.
-    if (!sameAnswer(last.items.at(-1) ?? "", content)) last.items.push(content);
+    if (!same(last.items.at(-1) ?? "", content)) last.items.push(content);
     last.end = box.lastIndex;
   }
   return last && { start: last.start, end: last.end, text: last.items.join(", ") };

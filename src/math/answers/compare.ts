@@ -4,10 +4,15 @@ import type { Expression } from "../expression/tree.js";
 import type { Answer, Group, Quantity, Relation, Time } from "./answer.js";
 import { normalise } from "./normalise.js";
 import { readAnswer } from "./read.js";
-import { constantRatio, sameExpression } from "./same-expression.js";
+import { constantRatio, type Effort, sameExpression } from "./same-expression.js";
 
-// A vote compares every pair of its answers.
-const parsed = new LRUCache<string, { text: string; answer: Answer }>({
+interface Parsed {
+  readonly text: string;
+  readonly answer: Answer;
+}
+
+// A search counts its votes again and again.
+const parsed = new LRUCache<string, Parsed>({
   max: 1_024,
   memoMethod: (written) => {
     const text = normalise(written);
@@ -15,68 +20,99 @@ const parsed = new LRUCache<string, { text: string; answer: Answer }>({
   },
 });
 
+/** In units of about one operation on small numbers. Ordinary answers take tens. */
+const WORK_PER_PAIR = 30_000;
+const WORK_PER_CHARACTER = 3;
+
+export type SameAnswer = (a: string, b: string) => boolean;
+
 /**
  * Whether two final answers have the same value. It is symmetric but not transitive, as a unit or a name may
- * be left off: `5` is both `5 cm` and `5 m`.
+ * be left off: `5` is both `5 cm` and `5 m`. What is too costly to work out is compared as written.
  */
 export function sameAnswer(a: string, b: string): boolean {
-  if (a === b) return true;
-  if (Math.max(a.length, b.length) > limits.referenceLength) return false;
-  const [first, second] = [parsed.memo(a < b ? a : b), parsed.memo(a < b ? b : a)];
-  return first.text === second.text || same(first.answer, second.answer);
+  return answerComparer()(a, b);
 }
 
-function same(a: Answer, b: Answer): boolean {
-  if (a.kind === "quantity" && b.kind === "quantity") return sameQuantity(a, b);
-  if (a.kind === "group" && b.kind === "group") return sameGroup(a, b);
-  if (a.kind === "relation" && b.kind === "relation") return sameRelation(a, b);
+/** As `sameAnswer`, for many comparisons that share one bound on their work. Past it, only equal texts match. */
+export function answerComparer(work = WORK_PER_PAIR): SameAnswer {
+  const effort: Effort = { remaining: work, samples: new Map() };
+  // Each is paid for once, whether or not `parsed` has it, so that results repeat.
+  const seen = new Map<string, Parsed>();
+  const read = (written: string): Parsed => {
+    if (!seen.has(written)) {
+      effort.remaining -= WORK_PER_CHARACTER * written.length;
+      seen.set(written, parsed.memo(written));
+    }
+    return seen.get(written) as Parsed;
+  };
+  return (a, b) => {
+    if (a === b) return true;
+    if (effort.remaining <= 0 || Math.max(a.length, b.length) > limits.referenceLength) return false;
+    const [first, second] = a < b ? [read(a), read(b)] : [read(b), read(a)];
+    return first.text === second.text || same(first.answer, second.answer, effort);
+  };
+}
+
+function same(a: Answer, b: Answer, effort: Effort): boolean {
+  if (effort.remaining-- <= 0) return false;
+  if (a.kind === "quantity" && b.kind === "quantity") return sameQuantity(a, b, effort);
+  if (a.kind === "group" && b.kind === "group") return sameGroup(a, b, effort);
+  if (a.kind === "relation" && b.kind === "relation") return sameRelation(a, b, effort);
   if (a.kind === "time" && b.kind === "time") return sameTime(a, b);
   if (a.kind === "choices" && b.kind === "choices") return a.letters === b.letters;
   if (a.kind === "words" && b.kind === "words") return a.key === b.key;
-  return standsFor(a, b) || standsFor(b, a);
+  return standsFor(a, b, effort) || standsFor(b, a, effort);
 }
 
 /** Whether `a` can be read as an answer of another kind. */
-function standsFor(a: Answer, b: Answer): boolean {
-  if (a.kind === "relation") return a.names && same(a.right, b);
-  return a.kind === "time" && b.kind === "quantity" && !!a.asNumber && sameExpression(a.asNumber, b.written);
+function standsFor(a: Answer, b: Answer, effort: Effort): boolean {
+  if (a.kind === "relation") return a.names && same(a.right, b, effort);
+  return (
+    a.kind === "time" &&
+    b.kind === "quantity" &&
+    !!a.asNumber &&
+    sameExpression(a.asNumber, b.written, effort)
+  );
 }
 
-function sameQuantity(a: Quantity, b: Quantity): boolean {
+function sameQuantity(a: Quantity, b: Quantity, effort: Effort): boolean {
   if (a.unit && b.unit) {
-    return a.unit.dimension === b.unit.dimension && sameExpression(a.unit.converted, b.unit.converted);
+    return (
+      a.unit.dimension === b.unit.dimension && sameExpression(a.unit.converted, b.unit.converted, effort)
+    );
   }
-  if (sameExpression(a.written, b.written)) return true;
+  if (sameExpression(a.written, b.written, effort)) return true;
   const [unit, bare] = a.unit ? [a.unit, b] : [b.unit, a];
-  return unit?.dimension === "number" && sameExpression(unit.converted, bare.written);
+  return unit?.dimension === "number" && sameExpression(unit.converted, bare.written, effort);
 }
 
-function sameGroup(a: Group, b: Group): boolean {
+function sameGroup(a: Group, b: Group, effort: Effort): boolean {
   if (a.items.length !== b.items.length) return false;
   const shapes = new Set([a.shape, b.shape]);
   if ([...shapes].every((shape) => shape === "list" || shape === "set"))
-    return sameInAnyOrder(a.items, b.items);
+    return sameInAnyOrder(a.items, b.items, effort);
   // A tuple may be written without its brackets.
   if (shapes.size > 1 && !(shapes.has("list") && shapes.has("()"))) return false;
   return a.items.every((item, index) => {
     const other = b.items[index];
-    return other !== undefined && same(item, other);
+    return other !== undefined && same(item, other, effort);
   });
 }
 
-function sameInAnyOrder(a: readonly Answer[], b: readonly Answer[]): boolean {
+function sameInAnyOrder(a: readonly Answer[], b: readonly Answer[], effort: Effort): boolean {
   const unmatched = [...b];
   return a.every((item) => {
-    const index = unmatched.findIndex((other) => same(item, other));
+    const index = unmatched.findIndex((other) => same(item, other, effort));
     return index >= 0 && unmatched.splice(index, 1).length > 0;
   });
 }
 
-function sameRelation(a: Relation, b: Relation): boolean {
+function sameRelation(a: Relation, b: Relation, effort: Effort): boolean {
   if (a.operator !== b.operator) return false;
-  if (same(a.left, b.left) && same(a.right, b.right)) return true;
+  if (same(a.left, b.left, effort) && same(a.right, b.right, effort)) return true;
   const [x, y] = [difference(a), difference(b)];
-  const factor = x && y && constantRatio(x, y);
+  const factor = x && y && constantRatio(x, y, effort);
   return !!factor && (factor > 0 || a.operator === "=" || a.operator === "≠");
 }
 

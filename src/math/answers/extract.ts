@@ -2,6 +2,7 @@ import { limits } from "../../core/limits.js";
 import { plainSpacing } from "../steps/lines.js";
 import { splitSteps } from "../steps/split.js";
 import { findLastBox } from "./boxed.js";
+import { answerComparer } from "./compare.js";
 import { CALCULATOR_NOTE, findExpressions, hasUnknown, resultOf } from "./prose.js";
 import { findStated } from "./stated.js";
 
@@ -14,15 +15,18 @@ export interface FinalAnswer {
 /** What a chat template leaves in a text that was decoded with its special tokens. */
 const SPECIAL_TOKEN = /<[|｜][\w▁]{1,40}[|｜]>|<\/s>|<eos>|<end_of_turn>/g;
 
-/** The last marked answer of a solution, else the last expression of its last step, else null. */
-export function extractAnswer(written: readonly string[]): FinalAnswer | null {
+/**
+ * The last marked answer of a solution, else the last expression of its last step, else null. A caller that asks of
+ * each step in turn passes one `same` for them all, which bounds their work together.
+ */
+export function extractAnswer(written: readonly string[], same = answerComparer()): FinalAnswer | null {
   const steps = written.map((step) => plainSpacing(step).replace(SPECIAL_TOKEN, ""));
   while (steps.at(-1)?.trim() === "") steps.pop();
-  const lastBoxed = steps.findLastIndex((step) => findLastBox(step) !== null);
+  const lastBoxed = steps.findLastIndex((step) => findLastBox(step, same) !== null);
   for (let index = steps.length - 1; index >= 0; index--) {
     const step = (steps[index] ?? "").trimEnd();
-    const box = index === lastBoxed ? findLastBox(step) : null;
-    const stated = findStated(step.slice(box?.end), steps[index + 1] ?? "");
+    const box = index === lastBoxed ? findLastBox(step, same) : null;
+    const stated = findStated(step.slice(box?.end), steps[index + 1] ?? "", same);
     // Words after a box, as in "the answer is positive", are about the answer.
     const isRemark = lastBoxed >= 0 && /^[a-z ]{2,}$/i.test(stated ?? "");
     const text = (isRemark ? null : stated) ?? box?.text;

@@ -1,7 +1,7 @@
 import { limits } from "../../core/limits.js";
 import { findBlocks } from "../steps/blocks.js";
 import { splitSentences } from "../steps/sentences.js";
-import { sameAnswer } from "./compare.js";
+import type { SameAnswer } from "./compare.js";
 import { CALCULATOR_NOTE, type Found, findExpressions, resultOf } from "./prose.js";
 import { isMeasurement } from "./quantity.js";
 
@@ -28,14 +28,14 @@ const CHOICES =
   /^(?:options? |choices? )?(\(?[A-J]\)?(?:(?:,? and |, ?| & |)\(?[A-J]\)?){0,9})(?:(?<=\))|[.:*]|$)/;
 
 /** The last answer that a step states in words ("the answer is") or after a label ("Answer:", "####"). */
-export function findStated(step: string, nextStep: string): string | null {
+export function findStated(step: string, nextStep: string, same: SameAnswer): string | null {
   const marks = [...step.matchAll(MARK)];
   for (const { 0: mark, index } of marks.slice(-MARKS_TRIED).reverse()) {
     const rest = step.slice(index + mark.length, index + mark.length + limits.referenceLength);
     // Steps that the caller split may part "The answer is:" from the answer.
     const statement = firstStatement(/[^\s:*]/.test(rest) ? rest : nextStep.slice(0, limits.referenceLength));
     const answer =
-      mark === "####" && /^\d+[.)] |^\S+ \S+ \S/.test(statement) ? null : readStatement(statement);
+      mark === "####" && /^\d+[.)] |^\S+ \S+ \S/.test(statement) ? null : readStatement(statement, same);
     if (answer) return answer;
   }
   return null;
@@ -58,7 +58,7 @@ function firstStatement(rest: string): string {
   return sentence.replace(REASON, "").replace(/^_{1,2}(?=[^_])|[*_]{0,2}[.!。]?$/g, "");
 }
 
-function readStatement(statement: string): string | null {
+function readStatement(statement: string, same: SameAnswer): string | null {
   if (REMARK.test(statement) || statement.includes("\\boxed")) return null;
   const choices = CHOICES.exec(statement)?.[1];
   if (choices) return choices;
@@ -72,13 +72,13 @@ function readStatement(statement: string): string | null {
   }
   const lead = statement.slice(0, first.start).trim();
   if (/^(?:about|approximately|therefore|thus|then|indeed|[ ,*])*$/.test(lead))
-    return leadingList(statement, found);
+    return leadingList(statement, found, same);
   const bold = found.find(({ start }) => statement.endsWith("**", start));
   return resultOf((bold ?? found.at(-1) ?? first).text);
 }
 
 /** The first expression, with any that commas, "and" or "or" join to it. */
-function leadingList(statement: string, found: readonly Found[]): string {
+function leadingList(statement: string, found: readonly Found[], same: SameAnswer): string {
   const items: string[] = [];
   let end = 0;
   for (const item of found) {
@@ -89,7 +89,7 @@ function leadingList(statement: string, found: readonly Found[]): string {
       return equation && /^[-+*×x/=] /.test(item.text) ? resultOf(equation.text) : items.join(", ");
     }
     const result = resultOf(item.text);
-    if (!sameAnswer(items.at(-1) ?? "", result)) items.push(result);
+    if (!same(items.at(-1) ?? "", result)) items.push(result);
     end = item.end;
   }
   return items.join(", ");

@@ -113,9 +113,9 @@ const fewestPoints = 3;
  * Whether two expressions agree wherever both are defined, going by fixed pseudo-random points.
  * Null where too few of the points give both a value.
  */
-export function equivalent(a: Expression, b: Expression): boolean | null {
+export function equivalent(a: Expression, b: Expression, budget?: WorkBudget): boolean | null {
   const names = [...new Set([...variablesOf(a), ...variablesOf(b)])].sort();
-  if (names.length === 0) return agreeIn({ bindings: new Map() }, a, b);
+  if (names.length === 0) return agreeIn({ bindings: new Map(), budget }, a, b);
 
   const random = new Random(1);
   const points = Array.from(
@@ -126,7 +126,8 @@ export function equivalent(a: Expression, b: Expression): boolean | null {
   for (const realOnly of [true, false]) {
     let agreed = 0;
     for (const bindings of points) {
-      const agrees = agreeIn({ bindings, realOnly }, a, b);
+      if (budget && budget.remaining <= 0) return null;
+      const agrees = agreeIn({ bindings, realOnly, budget }, a, b);
       if (agrees === false) return false;
       if (agrees) agreed++;
     }

@@ -78,7 +78,8 @@ function binomial(top: Value, bottom: Value): Value | null {
   if (n === null || k === null) return null;
   if (k < 0n || (n >= 0n && k > n)) return exact(0);
   const count = n >= 0n && n - k < k ? n - k : k;
-  if (count * BigInt(bitLength(n)) > maxBits) return null;
+  // A negative top gives a small result for many factors, and work is counted by the size of results.
+  if (count * BigInt(bitLength(n)) > maxBits || (n < 0n && count > 64n)) return null;
   let product = 1n;
   for (let taken = 0n; taken < count; taken++) product = (product * (n - taken)) / (taken + 1n);
   return exact(product);
