@@ -31,6 +31,8 @@ const SolverEntry = z.strictObject({
   model: Filled.optional(),
   dialect: z.enum(dialectNames).default("auto"),
   ...access,
+  "timeout-seconds": asFlag(number("", 0.1, 86_400)).optional(),
+  retries: asFlag(integer("", 0, 10)).optional(),
 });
 const FolderEntry = z.strictObject({ folder: Filled.optional() });
 const remote = {

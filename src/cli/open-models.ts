@@ -148,12 +148,23 @@ export function asSolverFlags<S extends ModelSettings>(settings: S): S {
     solverKey: entry.key,
     solverDialect: entry.dialect,
     solverConcurrency: entry.concurrency,
+    solverTimeoutSeconds: entry["timeout-seconds"],
+    solverRetries: entry.retries,
   };
 }
 
 export function createSolver(given: ModelSettings): OpenAiSolver | EmbeddedSolver {
   const settings = asSolverFlags(given);
   const { solverUrl: url, solverModel: model, solverKey: key, solverDialect: dialect } = settings;
-  const { solverConcurrency: concurrency, device, cacheDir } = settings;
-  return solverOf({ url, model, key, dialect, concurrency }, { device, cacheDir, notify });
+  const {
+    solverConcurrency: concurrency,
+    solverTimeoutSeconds: timeoutSeconds,
+    solverRetries: retries,
+  } = settings;
+  const name = defaultSolverName(given);
+  return solverOf(
+    { url, model, key, dialect, concurrency, timeoutSeconds, retries },
+    { device: settings.device, cacheDir: settings.cacheDir, notify },
+    name && `solvers.${name}`,
+  );
 }

@@ -1,6 +1,6 @@
 import { Aggregate } from "../core/verify-schema.js";
 import { dialectNames } from "../solver/openai/dialects.js";
-import { choice, type Flag, integer, matching, repeated, text, toggle, withDefault } from "./flag.js";
+import { choice, type Flag, integer, matching, number, repeated, text, toggle, withDefault } from "./flag.js";
 import { namedPrms, namedSolvers } from "./named-models.js";
 
 export function device(help: string): Flag<string> & { fallback: string } {
@@ -60,5 +60,11 @@ export const solverFlags = {
   solverKey: text("key", "the solver's API key"),
   solverDialect: withDefault("auto", choice(dialectNames, "how the solver continues a partial solution")),
   solverConcurrency: integer("the most calls that the solver gets at once", 1, 4096),
+  solverTimeoutSeconds: number(
+    "the longest that a call to the solver may stay silent (default: 300)",
+    0.1,
+    86_400,
+  ),
+  solverRetries: integer("further tries after a solver's failure that may pass (default: 2)", 0, 10),
   cacheDir,
 };

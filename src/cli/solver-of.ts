@@ -10,6 +10,8 @@ export interface SolverOptions {
   readonly key?: string;
   readonly dialect?: DialectName;
   readonly concurrency?: number;
+  readonly timeoutSeconds?: number;
+  readonly retries?: number;
 }
 
 interface Machine {
@@ -19,10 +21,14 @@ interface Machine {
 }
 
 export function solverOf(
-  { url, model, key, dialect = "auto", concurrency }: SolverOptions,
+  { url, model, key, dialect = "auto", concurrency, timeoutSeconds, retries }: SolverOptions,
   { device, cacheDir = defaultCacheDir(), notify }: Machine,
+  entry?: string,
 ): OpenAiSolver | EmbeddedSolver {
-  if (url !== undefined) return new OpenAiSolver({ url, model, key, dialect, concurrency });
+  if (url !== undefined) {
+    const timeoutMs = timeoutSeconds && Math.ceil(timeoutSeconds * 1000);
+    return new OpenAiSolver({ url, model, key, dialect, concurrency, timeoutMs, retries, entry });
+  }
   return new EmbeddedSolver({
     model,
     cacheDir,

@@ -1,4 +1,4 @@
-import type { LimitFunction } from "p-limit";
+import type { Limit } from "../core/turns.js";
 
 /** Starts `n` samples. Each has its own signal, so that hundreds of listeners do not pile up on the caller's. */
 export function startSamples<T>(
@@ -25,11 +25,7 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
 }
 
 /** Queues a task. An abort ends the wait at once, but a task that has started is left to report what it spent. */
-export async function inTurn<T>(
-  limit: LimitFunction,
-  signal: AbortSignal,
-  task: () => Promise<T>,
-): Promise<T> {
+export async function inTurn<T>(limit: Limit, signal: AbortSignal, task: () => Promise<T>): Promise<T> {
   let started = false;
   const result = limit(() => {
     signal.throwIfAborted();

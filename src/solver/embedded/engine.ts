@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
 import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import { type TextTurn, textOf } from "../../core/conversation.js";
 import { type ExtendOptions, noUsage, type Path, rootPath } from "../../core/solver.js";
+import { fairLimit, type Limit } from "../../core/turns.js";
 import { chatTooLong, endOverflowed } from "../overflow.js";
 import { type Cut, cutContinuation, Draft } from "../step-cut.js";
 import { partThinking } from "../thinking.js";
@@ -28,7 +28,7 @@ export class Engine {
   readonly #context: LlamaContext;
   readonly #tokens: ChatTokens;
   readonly #idle: LlamaContextSequence[];
-  readonly #limit: LimitFunction;
+  readonly #limit: Limit;
   readonly #running = new Set<Promise<unknown>>();
 
   constructor(name: string, context: LlamaContext, tokens: ChatTokens) {
@@ -36,7 +36,7 @@ export class Engine {
     this.#context = context;
     this.#tokens = tokens;
     this.#idle = Array.from({ length: context.totalSequences }, () => context.getSequence());
-    this.#limit = pLimit(this.#idle.length);
+    this.#limit = fairLimit(this.#idle.length);
   }
 
   async extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path> {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { StepwiseError } from "../../core/errors.js";
 import type { Relayed } from "../../core/solver.js";
 import { rootCause } from "../root-cause.js";
-import { remedyFor } from "./failures.js";
+import { flagsAsFields, remedyFor } from "./failures.js";
 import type { ChatRequest } from "./requests.js";
 
 const ModelList = z.object({ data: z.array(z.object({ id: z.string(), owned_by: z.unknown().optional() })) });
@@ -28,6 +28,8 @@ class Client extends OpenAI {
 export class Endpoint {
   /** What the server is to us. Its flags start with this word. */
   readonly role: string;
+  /** Where it is set up by name, such as `solvers.big`, and not by flags. */
+  readonly #entry: string | undefined;
   readonly #url: string;
   readonly #root: string;
   readonly #secrets: string[];
@@ -36,8 +38,9 @@ export class Endpoint {
   readonly #query: string;
   readonly #fetch: typeof fetch;
 
-  constructor(address: string, key: string | undefined, timeoutMs: number, role = "solver") {
+  constructor(address: string, key: string | undefined, timeoutMs: number, role = "solver", entry?: string) {
     this.role = role;
+    this.#entry = entry;
     const url = URL.canParse(address) ? new URL(address) : undefined;
     if (!url || !/^https?:$/.test(url.protocol)) {
       throw new StepwiseError(
@@ -170,9 +173,10 @@ export class Endpoint {
   }
 
   unavailable(cause: unknown, remedy = remedyFor(cause, this.role)): StepwiseError {
+    const advice = this.#entry ? flagsAsFields(remedy, this.role, this.#entry) : remedy;
     return new StepwiseError(
       "solver_unavailable",
-      `The ${this.role} at ${this.#url} failed: ${this.describe(cause)}. ${remedy}`,
+      `The ${this.role} at ${this.#url} failed: ${this.describe(cause)}. ${advice}`,
     );
   }
 }

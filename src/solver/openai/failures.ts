@@ -47,7 +47,7 @@ function askedDelayMs(headers: Headers | undefined): number {
 export function remedyFor(error: unknown, role: string): string {
   const status = statusOf(error) ?? 0;
   if (error instanceof APIConnectionTimeoutError)
-    return `Check that it is up, or lower --${role}-concurrency.`;
+    return `Check that it is up, or lower --${role}-concurrency${role === "solver" ? ", or raise --solver-timeout-seconds" : ""}.`;
   if (error instanceof APIConnectionError) return `Start it, or correct --${role}-url.`;
   if (status === 401 || status === 403) return `Check --${role}-key.`;
   if (status === 404 || status === 405) return `Check --${role}-model, and that --${role}-url ends in /v1.`;
@@ -57,4 +57,9 @@ export function remedyFor(error: unknown, role: string): string {
   if (status >= 400 && status < 500)
     return `Check --${role}-model${role === "solver" ? " and --solver-dialect" : ""}.`;
   return `Check its logs, and that --${role}-url names an OpenAI-compatible API.`;
+}
+
+/** Remedies name flags, such as `--solver-url`. A model that is set up by name has fields of an `entry` instead. */
+export function flagsAsFields(remedy: string, role: string, entry: string): string {
+  return remedy.replace(new RegExp(`--${role}-([\\w-]+)`, "g"), `\`${entry}.$1\``);
 }

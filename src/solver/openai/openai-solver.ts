@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import type { ExtendOptions, Path, Relayed, Solver } from "../../core/solver.js";
+import { fairLimit, type Limit } from "../../core/turns.js";
 import { inTurn, Lazy, startSamples } from "../waiting.js";
 import { chatWith } from "./chat.js";
 import { Continuation } from "./continuation.js";
@@ -26,13 +26,15 @@ export interface OpenAiSolverOptions {
   readonly timeoutMs?: number;
   /** Names the server and its flags in messages: `solver` by default. */
   readonly role?: string;
+  /** Where it is set up by name, such as `solvers.big`. Messages then name its fields, and not flags. */
+  readonly entry?: string;
 }
 
 /** Samples from any server that speaks OpenAI's chat completions. */
 export class OpenAiSolver implements Solver, Chat {
   readonly #endpoint: Endpoint;
   readonly #dialect: DialectName;
-  readonly #limit: LimitFunction;
+  readonly #limit: Limit;
   readonly #retries: number;
   readonly #server = new Lazy(() => this.#discover());
   #model: string | undefined;
@@ -47,11 +49,12 @@ export class OpenAiSolver implements Solver, Chat {
     retries = 2,
     timeoutMs = 300_000,
     role,
+    entry,
   }: OpenAiSolverOptions) {
-    this.#endpoint = new Endpoint(url, key, timeoutMs, role);
+    this.#endpoint = new Endpoint(url, key, timeoutMs, role, entry);
     this.#model = model;
     this.#dialect = dialect;
-    this.#limit = pLimit(concurrency);
+    this.#limit = fairLimit(concurrency);
     this.#retries = retries;
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LimitFunction } from "p-limit";
 import { messageOf } from "../../core/errors.js";
+import type { Limit } from "../../core/turns.js";
 import type { Endpoint } from "./endpoint.js";
 import { isTooLong, retryDelayMs, statusOf } from "./failures.js";
 import type { ChatRequest, RequestWriter } from "./requests.js";
@@ -8,7 +8,7 @@ import type { ChatRequest, RequestWriter } from "./requests.js";
 export interface Server {
   readonly endpoint: Endpoint;
   readonly requests: RequestWriter;
-  readonly limit: LimitFunction;
+  readonly limit: Limit;
   readonly retries: number;
 }
 
