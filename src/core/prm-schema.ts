@@ -27,5 +27,9 @@ export const PrmInfo = z.object({
     .optional()
     .describe("Set where another server runs it. It then has one version, and cannot be trained."),
   versions: z.array(PrmVersion).describe("Newest first."),
+  unreadable: z
+    .array(z.object({ version: z.string(), reason: z.string() }))
+    .optional()
+    .describe("Stored versions that are damaged, or from a later release. They are not in `versions`."),
 });
 export type PrmInfo = z.infer<typeof PrmInfo>;

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { messageOf, StepwiseError } from "../core/errors.js";
+import { requireFormat } from "../core/format.js";
 import { readTextFile } from "../core/text-file.js";
 
 const FORMAT = 1;
@@ -59,10 +60,7 @@ export class ResultsFile {
         `${place} is not a saved result. Give --results a file of its own.`,
       );
     }
-    if (format > FORMAT) {
-      const message = `${place} has format ${format}, and this release reads up to ${FORMAT}. Upgrade Stepwise, or give --results a new file.`;
-      throw new StepwiseError("invalid_data", message);
-    }
+    requireFormat(format, FORMAT, place, "invalid_data");
     const saved = Line.safeParse(value).data;
     if (saved?.run === this.#run) this.found.set(saved.item, saved.result);
     else this.foreign++;

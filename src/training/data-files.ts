@@ -14,6 +14,7 @@ import { sameAnswer } from "../math/answers/compare.js";
 import { normalise } from "../prm/normalise.js";
 import type { Worked } from "./game/gold.js";
 import { problemKey } from "./problem-key.js";
+import { checkJournalFormat } from "./storage/journal.js";
 
 export interface Solutions {
   /** Taken to be correct. */
@@ -78,6 +79,7 @@ export async function readFeedback(
 async function readHashed(path: string): Promise<{ file: DataFile; rows: Row[] }> {
   const bytes = await readBytes(path, "invalid_data");
   const rows = await rowsOf(bytes, path);
+  for (const row of rows) checkJournalFormat(row);
   const sha256 = createHash("sha256").update(bytes).digest("hex");
   return { file: { name: basename(path), sha256, rows: rows.length }, rows };
 }

@@ -8,7 +8,7 @@ import { pens, scratchFile, scratchFolder } from "../support/prm.js";
 
 async function storedFeedback(dataDir) {
   const file = scratchFile("feedback.jsonl", "");
-  await new Feedback(dataDir).snapshot(file);
+  await new Feedback(dataDir).snapshot(file, expect.unreachable);
   return (await readRows(file)).map(({ value }) => value);
 }
 

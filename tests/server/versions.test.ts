@@ -137,7 +137,7 @@ it("gives another model of the same name a history of its own", async () => {
   const dataDir = scratchFolder();
   await (await addVersion(dataDir, "a")).pointer.write("a", root);
   const upgraded = await VersionStore.open(dataDir, modelFolder({ version: "upgraded" }));
-  expect([await upgraded.pointer.read(), await upgraded.list()]).toEqual([undefined, []]);
+  expect([await upgraded.pointer.read(), (await upgraded.list()).sound]).toEqual([undefined, []]);
   expect(readdirSync((await upgraded.otherHistories())[0])).toEqual(["a"]);
 });
 

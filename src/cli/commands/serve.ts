@@ -59,5 +59,7 @@ async function follow(prm: VersionedPrm): Promise<void> {
       `The versions in ${folder} come from another ${prm.store.name}. To serve one, give its folder as --prm.`,
     );
   }
+  for (const { version, error } of (await prm.store.list().catch(() => undefined))?.unreadable ?? [])
+    notify(`${prm.name}@${version} cannot be served. ${error.message}`);
   prm.follow();
 }

@@ -8,6 +8,7 @@ import { Candidate } from "../../eval/data/pools.js";
 import { LAYOUTS, type Problem } from "../../eval/data/problems.js";
 import { type Row, readRows } from "../../eval/data/rows.js";
 import { pose } from "../../eval/solve/answer-form.js";
+import { checkJournalFormat } from "../storage/journal.js";
 
 /** One solution to label. */
 export interface Item {
@@ -33,7 +34,9 @@ const Work = z.object({
 });
 
 export async function readItems(path: string, options: InputOptions): Promise<Item[]> {
-  return (await readRows(path)).flatMap((row) => itemsOf(row, options));
+  const rows = await readRows(path);
+  for (const row of rows) checkJournalFormat(row);
+  return rows.flatMap((row) => itemsOf(row, options));
 }
 
 function itemsOf({ value, place }: Row, { samples, needsAnswer }: InputOptions): Item[] {

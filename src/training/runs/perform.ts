@@ -42,7 +42,7 @@ export async function perform(
 
   const [out, corrections] = [join(staging, "candidate"), join(staging, "feedback.jsonl")];
   const rows = await makeFolder(staging)
-    .then(() => feedback.snapshot(corrections))
+    .then(() => feedback.snapshot(corrections, (notice) => report({ notice })))
     .catch((cause) => Promise.reject(cannotStore(cause)));
   const job: Job = {
     ...machine,

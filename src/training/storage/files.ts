@@ -1,23 +1,31 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import type { z } from "zod";
+import { z } from "zod";
 import { diskShortage } from "../../core/disk.js";
 import { messageOf, StepwiseError } from "../../core/errors.js";
+import { NewerFormatError, refuseNewer, requireFormat } from "../../core/format.js";
 import { decodeText } from "../../core/text-file.js";
 import { validate } from "../../core/validate.js";
 
 /** Of everything in the data folder but a model's own files. */
 export const DATA_FORMAT = 1;
 
-/** Refused, where damage would be worked around: a later release can still read it. */
-export class NewerFormatError extends StepwiseError {}
+export function checkFormat(stored: unknown, place: string): void {
+  requireFormat(Object(stored).format, DATA_FORMAT, place, "invalid_config");
+}
 
-export function checkFormat(stored: unknown, file: string): void {
-  const format = (stored as { format?: unknown } | null)?.format;
-  if (typeof format !== "number" || format <= DATA_FORMAT) return;
-  const message = `${file} has format ${format}, and this release reads up to ${DATA_FORMAT}. Upgrade Stepwise.`;
-  throw new NewerFormatError("invalid_config", message);
+/** Whether `file` is a later release's, and so not ours to replace or remove. */
+export function isNewer(file: string): Promise<boolean> {
+  return readRecord(z.unknown(), file).then(
+    () => false,
+    (error) => error instanceof NewerFormatError,
+  );
+}
+
+/** Rejects where `isNewer`. */
+export async function requireOurs(file: string): Promise<void> {
+  await readRecord(z.unknown(), file).catch(refuseNewer);
 }
 
 /** Undefined where there is no such file. */
@@ -38,6 +46,7 @@ export async function readRecord<S extends z.ZodType>(
 
 /** Readers, and a restart after a power cut, find the old record or the new one, whole. */
 export async function writeRecord(file: string, record: object): Promise<void> {
+  await requireOurs(file);
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
     await makeFolder(dirname(file));

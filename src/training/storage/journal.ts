@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { appendFile, readFile, rm, stat, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
+import type { Row } from "../../eval/data/rows.js";
 import { cannotStore, checkFormat, DATA_FORMAT, entriesOf, makeFolder, sync, syncFolder } from "./files.js";
 
 /** Small files let a reader skip most of a long journal, and an operator delete its old parts. */
@@ -64,21 +65,30 @@ export class Journal {
     });
   }
 
-  /** The rows written after `since`, an ISO time. A torn line was never acknowledged, and is passed over. */
-  async *rows(since = ""): AsyncGenerator<Entry> {
+  /**
+   * The lines of every file that has changed since `since`, an ISO time. One that is not JSON has no `value`. A
+   * torn last line was never acknowledged, and is passed over.
+   */
+  async *rows(since = ""): AsyncGenerator<Row> {
     for (const name of await entriesOf(this.#folder)) {
       const path = join(this.#folder, name);
       if (!name.endsWith(".jsonl") || (await stat(path)).mtime.toISOString() < since) continue;
-      for (const line of (await readFile(path, "utf8")).split("\n")) {
-        const row = parseLine(line);
-        checkFormat(row, path);
-        if (row && (since === "" || row.created_at > since)) yield row;
+      const lines = (await readFile(path, "utf8")).split("\n");
+      for (const [index, line] of lines.entries()) {
+        const row = { value: parseLine(line), place: `${path}, line ${index + 1}` };
+        checkFormat(row.value, row.place);
+        if (row.value !== undefined || (line.trim() && index < lines.length - 1)) yield row;
       }
     }
   }
 }
 
-function parseLine(line: string): Entry | undefined {
+/** For a data file that may be a journal's. In anyone else's rows, `format` means what they like. */
+export function checkJournalFormat({ value, place }: Row): void {
+  if (isId(String(Object(value).id))) checkFormat(value, place);
+}
+
+function parseLine(line: string): unknown {
   try {
     return JSON.parse(line.trim());
   } catch {

@@ -1,9 +1,10 @@
-import { link, rename, rm } from "node:fs/promises";
+import { link, rename, rm, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { StepwiseError } from "../../core/errors.js";
+import { NewerFormatError, refuseNewer, requireFormat } from "../../core/format.js";
 import { Provenance } from "../../core/prm-schema.js";
-import { Manifest, prmId, readManifest } from "../../prm/manifest.js";
+import { MANIFEST_FORMAT, Manifest, prmId, readManifest, readModelJson } from "../../prm/manifest.js";
 import {
   cannotStore,
   entriesOf,
@@ -23,6 +24,11 @@ const TRASH = ".trash";
 
 const StoredVersion = Provenance.extend({ version: z.string(), files: z.record(z.string(), z.string()) });
 export type StoredVersion = z.infer<typeof StoredVersion>;
+
+interface Unreadable {
+  readonly version: string;
+  readonly error: Error;
+}
 
 /**
  * The versions that descend from one configured model, the root. They are filed under its name and version, so
@@ -62,10 +68,17 @@ export class VersionStore {
     return version === this.root || (await this.#names()).includes(version);
   }
 
-  /** Newest first, without the root or any whose record cannot be read. */
-  async list(): Promise<StoredVersion[]> {
-    const records = await Promise.all((await this.#names()).map((name) => this.#read(name).catch(() => [])));
-    return records.flat().sort((a, b) => b.created_at.localeCompare(a.created_at));
+  /** `sound` is newest first, and without the root. */
+  async list(): Promise<{ sound: StoredVersion[]; unreadable: Unreadable[] }> {
+    const sound: StoredVersion[] = [];
+    const unreadable: Unreadable[] = [];
+    for (const version of await this.#names()) {
+      await this.#read(version).then(
+        (record) => sound.push(record),
+        (error) => unreadable.push({ version, error }),
+      );
+    }
+    return { sound: sound.sort((a, b) => b.created_at.localeCompare(a.created_at)), unreadable };
   }
 
   /** The folders of versions that descend from another model of this name. */
@@ -90,13 +103,7 @@ export class VersionStore {
       throw new StepwiseError("invalid_model", `The candidate is named ${name}, and not ${this.name}.`);
     }
     // A version follows from the weights, so a run that is repeated makes one that is here already.
-    if (
-      await this.check(version).then(
-        () => true,
-        () => false,
-      )
-    )
-      return version;
+    if (await this.check(version).then(() => true, refuseNewer)) return version;
     try {
       const files = await digestsOf(candidate);
       for (const [file, digest] of Object.entries(files)) {
@@ -124,7 +131,13 @@ export class VersionStore {
         ...(await this.marks.kept()),
         ...(await this.marks.held()),
       ]);
-      const old = (await this.list()).slice(limit).map(({ version }) => version);
+      const { sound, unreadable } = await this.list();
+      const old = sound.slice(limit).map(({ version }) => version);
+      const oldestKept = Date.parse(sound[limit - 1]?.created_at ?? "");
+      for (const { version } of unreadable.filter(isDamaged)) {
+        // With no record to date it, it ages by its folder's time.
+        if ((await stat(this.folderOf(version))).mtimeMs < oldestKept) old.push(version);
+      }
       const removed = old.filter((version) => !spared.has(version));
       for (const version of removed) await this.#remove(version);
       return removed;
@@ -137,6 +150,9 @@ export class VersionStore {
   }
 
   async #read(version: string): Promise<StoredVersion> {
+    const manifest = join(this.#versions, version, "manifest.json");
+    const { format } = Object(await readModelJson(manifest).catch(() => undefined));
+    requireFormat(format, MANIFEST_FORMAT, manifest, "invalid_model");
     const record = await readRecord(StoredVersion, join(this.#versions, version, RECORD));
     if (record?.version === version) return record;
     throw new StepwiseError("invalid_model", `Its ${RECORD} is missing, or is another version's.`);
@@ -159,4 +175,9 @@ export class VersionStore {
     await rename(this.folderOf(version), trash);
     await rm(trash, { recursive: true, force: true });
   }
+}
+
+/** For good: neither a later release's, nor out of reach for now, as when permission is denied. */
+function isDamaged({ error }: Unreadable): boolean {
+  return !(error instanceof NewerFormatError || Object(error.cause).errno);
 }

@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import { messageOf, StepwiseError } from "../../core/errors.js";
+import { refuseNewer } from "../../core/format.js";
 import type { PrmInfo, PrmVersion } from "../../core/prm-schema.js";
 import { excerpt } from "../../core/validate.js";
 import type { RuntimeOptions } from "../../prm/onnx/protocol.js";
 import type { NamedPrm } from "../../prm/registry.js";
-import { NewerFormatError } from "../storage/files.js";
 import { LoadedVersions, type VersionLease } from "./loaded-versions.js";
 import type { VersionStore } from "./store.js";
 
@@ -122,12 +122,15 @@ export class VersionedPrm implements NamedPrm {
   }
 
   async describe(): Promise<PrmInfo> {
-    const [stored, kept] = await Promise.all([this.store.list(), this.store.marks.kept()]);
-    const versions = [...stored.map(({ files: _, ...rest }) => rest), { version: this.store.root }];
+    const [{ sound, unreadable }, kept] = await Promise.all([this.store.list(), this.store.marks.kept()]);
+    const versions = [...sound.map(({ files: _, ...rest }) => rest), { version: this.store.root }];
     return {
       name: this.name,
       active: this.#live.version,
       warning: this.#warning,
+      ...(unreadable.length > 0 && {
+        unreadable: unreadable.map(({ version, error }) => ({ version, reason: error.message })),
+      }),
       versions: versions.map((each) => {
         const configured = each.version === this.store.root;
         const active = each.version === this.#live.version;
@@ -183,8 +186,4 @@ export function withVersions(prm: NamedPrm): VersionedPrm {
     "conflict",
     `${prm.name} runs elsewhere, so it has no versions here to train or choose.`,
   );
-}
-
-function refuseNewer(error: Error): undefined {
-  for (const each of [error, error.cause]) if (each instanceof NewerFormatError) throw each;
 }
