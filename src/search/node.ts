@@ -20,8 +20,8 @@ export function isOpen(node: Node): boolean {
   return node.path.state === "open" && !node.refuted;
 }
 
-export function ballotOf({ answer, answer_marked, verification }: Node): Ballot {
-  return { answer, answer_marked, score: verification?.score ?? null };
+export function ballotOf({ answer, answer_marked, verification, repairs }: Node): Ballot {
+  return { answer, answer_marked, score: verification?.score ?? null, repairs };
 }
 
 /** Its scored steps, with the repaired ones marked. */

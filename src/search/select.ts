@@ -1,5 +1,5 @@
 import { sum } from "../core/numbers.js";
-import type { SelectionRule, Vote } from "../core/solve-schema.js";
+import type { Repair, SelectionRule, Vote } from "../core/solve-schema.js";
 import { answerComparer } from "../math/answers/compare.js";
 
 /** What selection needs to know of a finished solution. A `Verification` and a `SolveCandidate` both fit. */
@@ -7,6 +7,7 @@ export interface Ballot {
   readonly answer: string | null;
   readonly answer_marked: boolean;
   readonly score: number | null;
+  readonly repairs?: readonly Repair[];
 }
 
 export interface Selection {
@@ -108,8 +109,9 @@ function groupByAnswer(entries: readonly Entry[]): Group[] {
   return groups;
 }
 
+/** Between equals, a solution that is all the solver's own goes first. */
 function standing({ merit, ballot }: Entry): number[] {
-  return [merit, Number(ballot.score !== null)];
+  return [merit, Number(ballot.score !== null), -(ballot.repairs?.length ?? 0)];
 }
 
 function bestEntry(entries: readonly Entry[]): Entry {

@@ -12,11 +12,11 @@ export interface Poll {
 }
 
 /** Two samples agree by chance too often. */
-export const FEWEST_SAMPLES = 3;
-/** The normal deviate of a 90% chance. This and the next two were tuned in bench/votes. */
-const SETTLED_DEVIATE = 1.28;
+const FEWEST_SAMPLES = 3;
+/** The normal deviate of a 95% chance. This and the next two were tuned in bench/votes. */
+const SETTLED_DEVIATE = 1.645;
 /** An answer that fewer than this share of samples give is seldom right, and would take very many to single out. */
-const LEAST_SHARE = 0.15;
+const LEAST_SHARE = 0.125;
 const BENEFIT_OF_DOUBT = 1.5;
 
 /**

@@ -1,5 +1,6 @@
 import type { SolveNode, SolveRequest } from "../core/solve-schema.js";
 import { type Path, rootPath } from "../core/solver.js";
+import { turnToRead } from "../core/turns.js";
 import { isOpen, type Node, toEvent } from "./node.js";
 import type { PathScorer } from "./path-scorer.js";
 import { lacksSteps, openAfter, readAnswer, textToBoxedAnswer, utf16Index } from "./reading.js";
@@ -26,6 +27,8 @@ export class Tree {
   readonly root: Node;
   readonly #parts: TreeParts;
   readonly #unannounced = new Set<Node>();
+  /** Finished solutions that were gone back into. */
+  readonly #revisited = new Set<string>();
 
   constructor(parts: TreeParts) {
     this.#parts = parts;
@@ -51,6 +54,8 @@ export class Tree {
         const path = await this.#throughReasoning(await sample, id);
         if (path === null || addsNothing(parent, path)) return null;
         const ruling = await this.#rule(parent, path, until, id);
+        // Written again from its own first steps, a solution would only vote twice.
+        if (parent.edited && this.#revisited.has(ruling.path.text)) return null;
         return this.#attach(parent, first + index, ruling.refuted ? ruling : this.#withEnding(ruling));
       }),
     );
@@ -64,6 +69,7 @@ export class Tree {
     const path = last ? openAfter(node.path, inText(last.end)) : null;
     if (!path || path.text.length > inText(dropped?.start)) return this.root;
 
+    if (node.path.state === "finished") this.#revisited.add(node.path.text);
     let parent = node;
     while (parent.parent && parent.path.text.length > path.text.length) parent = parent.parent;
     const known = [parent, ...parent.children].find(
@@ -77,8 +83,9 @@ export class Tree {
   }
 
   /** Adds a finished solution that came from elsewhere. */
-  adopt(text: string): Promise<Node> {
+  async adopt(text: string): Promise<Node> {
     const place = this.root.children.push(null) - 1;
+    await turnToRead([text]);
     return this.#attach(this.root, place, asWritten({ ...this.root.path, text, state: "finished" }));
   }
 

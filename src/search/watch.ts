@@ -3,6 +3,9 @@ import { joined } from "../solver/step-cut.js";
 import { startSamples } from "../solver/waiting.js";
 import { rewritten, wholeParagraphs } from "./reading.js";
 
+/** Each verdict reads the whole text, so one for every paragraph of a very long sample would be quadratic. */
+const LEAST_GROWTH = 1.03;
+
 /** Whether a sample that has written these whole paragraphs should be cancelled. */
 export type StopAt = (text: string) => Promise<boolean>;
 
@@ -27,7 +30,7 @@ export function extendWatched(
     // One verdict at a time, on the latest text, so that a fast solver cannot pile up work.
     const judge = async (): Promise<void> => {
       judging = true;
-      while (!ended && wholeParagraphs(written.text).length > judged.length) {
+      while (!ended && wholeParagraphs(written.text).length > judged.length * LEAST_GROWTH) {
         judged = wholeParagraphs(written.text);
         if (await stopAt(judged)) return stop.abort();
       }

@@ -32,9 +32,11 @@ it("tells the solver the form of the answer", async () => {
   expect(both.solver.calls[0]?.path.problem).toMatch(/3 \+ 4\?\n\nOne or more options are right/);
 });
 
-it("votes on the very samples of best_of_k", async () => {
+const plain = { strategy: "best_of_k", repair: false, cancel_refuted: false };
+
+it("votes on the very samples of a best_of_k that leaves them as they are", async () => {
   const both = models();
-  const rows = await solveProblems([problem], both, { search: { strategy: "best_of_k", k: 3 } }, never);
+  const rows = await solveProblems([problem], both, { search: { ...plain, k: 3 } }, never);
   expect(both.solver.samples).toBe(3);
   expect(solveReport(rows, 0)).toMatchObject({
     one_sample: { value: 1 / 3 },
@@ -44,7 +46,7 @@ it("votes on the very samples of best_of_k", async () => {
   });
 });
 
-it.each(["auto", "beam", "mcts"] as const)(
+it.each(["auto", "best_of_k", "beam", "mcts"] as const)(
   "gives the vote the tokens of %s, to half a sample",
   async (strategy) => {
     const both = models();
@@ -65,7 +67,7 @@ it("resumes under the same options and solver, and under no others", async () =>
     await solveProblems(
       [problem],
       both,
-      { results, search: { strategy: "best_of_k", k: 2, ...search } },
+      { results, search: { ...plain, k: 2, ...search } },
       never,
     );
     return both.solver.samples;

@@ -131,16 +131,16 @@ describe("with no search asked for", () => {
     ]);
     expect(whole.stepwise.candidates.map(({ solution }) => solution)).toEqual([
       WRONG,
-      ...Array(7).fill(RIGHT),
+      ...Array(3).fill(RIGHT),
     ]);
     const { calls, promptTokens, completionTokens } = llm.stats;
-    expect([calls, whole.usage.total_tokens]).toEqual([8, promptTokens + completionTokens]);
+    expect([calls, whole.usage.total_tokens]).toEqual([4, promptTokens + completionTokens]);
   });
 
   it("lets the later samples think if the first did", async () => {
     const { chat, bodies } = await start({ solution: `<think>Hm.</think>\n\n${RIGHT}` });
     await chat();
-    expect(bodies().map((body) => body.chat_template_kwargs)).toEqual(Array(8).fill(undefined));
+    expect(bodies().map((body) => body.chat_template_kwargs)).toEqual(Array(3).fill(undefined));
   });
 
   const image = { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } };

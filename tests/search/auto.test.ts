@@ -6,22 +6,22 @@ const boxed = (answer, score = 0.9) => `It is [${score}] \\boxed{${answer}}.`;
 const waves = (solver) => solver.calls.map(({ options }) => options.n);
 
 describe("stopping", () => {
-  test.each([8, 32])("three samples that agree settle k = %i, in one wave", async (k) => {
+  test.each([[8, 3], [32, 4]])("k = %i is settled by %i samples that agree, in one wave", async (k, samples) => {
     const solver = new FakeSolver(() => boxed(7));
     expect((await search({ k }, solver)).stop_reason).toBe("settled");
-    expect(waves(solver)).toEqual([3]);
+    expect(waves(solver)).toEqual([samples]);
   });
 
   test("a dissenting sample is outvoted by a few more", async () => {
     const solver = new FakeSolver(({ sample }) => boxed(sample === 0 ? 8 : 7));
     expect(await search({ k: 32 }, solver)).toMatchObject({ answer: "7", stop_reason: "settled" });
-    expect(waves(solver)).toEqual([3, 3]);
+    expect(waves(solver)).toEqual([4, 3]);
   });
 
   test("one that the verifier doubts delays it less", async () => {
     const solver = new FakeSolver(({ sample }) => (sample === 0 ? boxed(8, 0.01) : boxed(7)));
     await search({ k: 32 }, solver);
-    expect(waves(solver)).toEqual([3, 1]);
+    expect(waves(solver)).toEqual([4, 1]);
   });
 
   test("agreement that the verifier doubts settles later", async () => {
@@ -40,7 +40,7 @@ describe("stopping", () => {
     const solver = new FakeSolver(({ sample }) => boxed(sample));
     const result = await search({ k: 256 }, solver);
     expect(result.stop_reason).toBe("unsettled");
-    expect(solver.samples).toBeLessThan(24);
+    expect(solver.samples).toBeLessThan(32);
     expect(solver.calls.length).toBeLessThan(8);
     expect(result.confidence).toBeLessThan(0.2);
   });
@@ -55,7 +55,7 @@ describe("stopping", () => {
       }
     }
     expect(totals.auto.right).toBeGreaterThanOrEqual(totals.best_of_k.right - 1);
-    expect(totals.auto.tokens / 40 / TOY_TOKENS).toBeLessThan(12);
+    expect(totals.auto.tokens / 40 / TOY_TOKENS).toBeLessThan(16);
   });
 });
 
@@ -89,6 +89,14 @@ describe("restarts", () => {
         .slice(0, first)
         .reduce((a, b) => a + b),
     ).toBeGreaterThanOrEqual(6);
+  });
+
+  test("a solution that is only written again does not vote twice", async () => {
+    const written = Array.from({ length: 12 }, (_, at) => `Way ${at}.\n\nA guess [0.3].\n\n\\boxed{${at}}`);
+    const solver = new FakeSolver(replay(...written));
+    const { votes } = await search({ k: 9 }, solver);
+    expect(startsOf(solver)).toContain("Way 0.\n\n");
+    expect(votes[0].count).toBe(1);
   });
 
   test("a solver that adds nothing to them is not asked again, and casts no vote", async () => {
