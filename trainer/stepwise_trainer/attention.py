@@ -33,16 +33,21 @@ class Attention(ABC):
         return self.op("Reshape", "past", shape, allowzero=1)
 
 
-class HeadByHead(Attention):
-    """Holds one head's scores at a time, which spares most of a long text's memory."""
+class GroupByGroup(Attention):
+    """Takes the heads that share a key head together. Their scores are small enough for a CPU's cache."""
 
     def attend(self, layer: int, queries_T_D: str, keys_T_D: str, values_T_D: str, bias_T_L: str) -> str:
         keys, values = self.after_past(2 * layer, keys_T_D), self.after_past(2 * layer + 1, values_T_D)
+        group = self.heads // self.kv_heads
+        # A token gets a row for each head of the group. onnxruntime makes this once for all layers.
+        rows = self.op("Concat", [-1], self.op("Shape", bias_T_L, start=1), axis=0)
+        bias = self.op("Reshape", self.op("Tile", bias_T_L, [1, group]), rows)
         mixed = []
-        for head, queries in enumerate(self.graph.split(queries_T_D, self.heads)):
-            shared = head * self.kv_heads // self.heads
-            scores_T_L = self.op("Gemm", queries, keys[shared], bias_T_L, alpha=self.dim**-0.5, transB=1)
-            mixed.append(self.op("MatMul", self.op("Softmax", scores_T_L, axis=-1), values[shared]))
+        for head, queries in enumerate(self.graph.split(queries_T_D, self.kv_heads)):
+            stacked = self.op("Reshape", queries, [-1, self.dim])
+            scores = self.op("Gemm", stacked, keys[head], bias, alpha=self.dim**-0.5, transB=1)
+            read = self.op("MatMul", self.op("Softmax", scores, axis=-1), values[head])
+            mixed.append(self.op("Reshape", read, [-1, group * self.dim]))
         return self.op("Concat", *mixed, axis=1)
 
     def after_past(self, part: int, new_T_D: str) -> list[str]:

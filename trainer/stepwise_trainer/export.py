@@ -17,7 +17,7 @@ from onnx import TensorProto, helper
 from torch import nn
 
 from . import storage
-from .attention import AllHeadsAtOnce, Attention, HeadByHead
+from .attention import AllHeadsAtOnce, Attention, GroupByGroup
 from .graph_builder import GraphBuilder
 from .model import Prm
 
@@ -33,7 +33,7 @@ class DecoderGraph(GraphBuilder):
         self.config: Any = prm.decoder.config
         self.dim: int = prm.decoder.layers[0].self_attn.head_dim
         # Only a GPU gains from float16.
-        form = AllHeadsAtOnce if dtype == "float16" else HeadByHead
+        form = AllHeadsAtOnce if dtype == "float16" else GroupByGroup
         self.attention: Attention = form(self, self.config.num_attention_heads, **describe(prm))
 
         rotary = prm.decoder.rotary_emb
