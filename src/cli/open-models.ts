@@ -62,6 +62,7 @@ export async function withPrm<T>(settings: PrmSettings, use: (prm: OpenPrm) => P
     device: settings.device,
     threads: settings.threads,
     cacheBytes: settings.prefixCacheMb * 2 ** 20,
+    stallSeconds: settings.prmStallSeconds,
   };
   const prm = await VersionedPrm.open(await openStore(settings, entry.folder), runtime, notify);
   const { scorer, version } = prm.live;

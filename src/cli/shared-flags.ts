@@ -1,4 +1,5 @@
 import { Aggregate } from "../core/verify-schema.js";
+import { STALL_SECONDS } from "../prm/onnx/watchdog.js";
 import { dialectNames } from "../solver/openai/dialects.js";
 import { choice, type Flag, integer, matching, number, repeated, text, toggle, withDefault } from "./flag.js";
 import { namedPrms, namedSolvers } from "./named-models.js";
@@ -31,6 +32,10 @@ export const prmFlags = {
   device: device("where the models run: auto, cpu, cuda or cuda:N"),
   threads,
   prefixCacheMb: withDefault(1024, integer("memory for the attention state of scored steps")),
+  prmStallSeconds: number(
+    `how long the PRM's process may make no progress before it is replaced (default: ${STALL_SECONDS})`,
+    1,
+  ),
 };
 
 export const runFlags = {

@@ -3,6 +3,7 @@ import type { CallOptions } from "../client/transport.js";
 import type { SolveRequest as SentSolveRequest } from "../client/types.js";
 import { StepwiseError } from "../core/errors.js";
 import { type SolveNode, SolveRequest, type SolveResult } from "../core/solve-schema.js";
+import { asCaller } from "../core/turns.js";
 import { excerpt, validate } from "../core/validate.js";
 import type { Verifier } from "../core/verifier.js";
 import { type Verification, VerifyRequest } from "../core/verify-schema.js";
@@ -56,7 +57,7 @@ export class Stepwise {
 
   async verify(request: VerifyRequest, options?: CallOptions): Promise<Verification> {
     const valid = validate(VerifyRequest, request);
-    return this.#verifierFor(valid.prm).verify(valid, signalOf(options));
+    return asCaller(() => this.#verifierFor(valid.prm).verify(valid, signalOf(options)));
   }
 
   /** One outcome for each item, in order. A bad item has an error in its place. */
@@ -64,7 +65,9 @@ export class Stepwise {
     items: readonly VerifyRequest[],
     options?: CallOptions,
   ): Promise<(Verification | StepwiseError)[]> {
-    return Promise.all(verifyBatch(items, async (prm) => this.#verifierFor(prm), signalOf(options)));
+    return asCaller(() =>
+      Promise.all(verifyBatch(items, async (prm) => this.#verifierFor(prm), signalOf(options))),
+    );
   }
 
   /** `onNode` hears of each node as the tree grows, parents first. */
@@ -78,7 +81,8 @@ export class Stepwise {
       valid.candidates ? undefined : valid.solver,
       signal,
     );
-    return solve(valid, { solver, verifier: this.#verifierFor(valid.prm) }, signal, options?.onNode);
+    const verifier = this.#verifierFor(valid.prm);
+    return asCaller(() => solve(valid, { solver, verifier }, signal, options?.onNode));
   }
 
   /** Frees the models. Until then, a loaded one keeps the program running. */

@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { messageOf, StepwiseError } from "../core/errors.js";
+import { requireFormat } from "../core/format.js";
 import { packagePath } from "../core/package-path.js";
 import { readTextFile } from "../core/text-file.js";
 import { validate } from "../core/validate.js";
@@ -66,13 +67,7 @@ export function isImported({ head }: Pick<Manifest, "head">): boolean {
 export async function readManifest(folder: string): Promise<Manifest> {
   const file = join(folder, "manifest.json");
   const stored = await readModelJson(file);
-  const format = (stored as { format?: unknown } | null)?.format;
-  if (typeof format === "number" && format > MANIFEST_FORMAT) {
-    throw new StepwiseError(
-      "invalid_model",
-      `${file} has format ${format}, and this release reads up to ${MANIFEST_FORMAT}. Upgrade Stepwise.`,
-    );
-  }
+  requireFormat(Object(stored).format, MANIFEST_FORMAT, file, "invalid_model");
   return validate(Manifest, stored, { code: "invalid_model", subject: file });
 }
 

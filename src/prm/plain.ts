@@ -1,4 +1,5 @@
 import { topicWords } from "../checks/evidence/wording.js";
+import { answerComparer } from "../math/answers/compare.js";
 import { extractAnswer } from "../math/answers/extract.js";
 import { findBlocks } from "../math/steps/blocks.js";
 import { splitSentences } from "../math/steps/sentences.js";
@@ -20,6 +21,8 @@ export function plainSteps(problem: string, steps: readonly string[]): (string |
   const said = new Set<string>();
   const isAside = (text: string): boolean =>
     !MATHS.test(text) && ![...topicWords(text)].some((word) => topic.has(word));
+  const same = answerComparer();
+  const marksAnswer = (text: string): boolean => extractAnswer([text], same)?.marked ?? false;
 
   return steps.map((step, index) => {
     const text = step.replaceAll("**", "").replace(LABEL, "");
@@ -39,10 +42,6 @@ export function plainSteps(problem: string, steps: readonly string[]): (string |
     if (plain !== step && marksAnswer(step) && !marksAnswer(plain)) return step;
     return plain || (index === 0 ? step : null);
   });
-}
-
-function marksAnswer(step: string): boolean {
-  return extractAnswer([step])?.marked ?? false;
 }
 
 interface Labelled {

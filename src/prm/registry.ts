@@ -1,5 +1,6 @@
 import { StepwiseError } from "../core/errors.js";
 import type { PrmInfo } from "../core/prm-schema.js";
+import { asCaller } from "../core/turns.js";
 import { excerpt } from "../core/validate.js";
 import type { Verifier } from "../core/verifier.js";
 
@@ -14,7 +15,7 @@ export interface NamedPrm {
   readonly name: string;
   /** The live version, unless one is given. Rejects with `not_found` for one that is gone. */
   lease(version?: string): Promise<Lease>;
-  /** Resolves, with `name@version`, once the live version can score. */
+  /** Resolves, with `name@version`, if the live version can score now. */
   ready(): Promise<{ prm: string; device: string }>;
   describe(): Promise<PrmInfo>;
 }
@@ -55,8 +56,12 @@ export class PrmRegistry {
     });
   }
 
-  /** Runs one request, which sees one version of each PRM however many swaps happen meanwhile. */
-  async withVerifiers<T>(use: (verifierFor: VerifierFor) => Promise<T>): Promise<T> {
+  /** Runs one request. It is one caller, and sees one version of each PRM however many swaps happen meanwhile. */
+  withVerifiers<T>(use: (verifierFor: VerifierFor) => Promise<T>): Promise<T> {
+    return asCaller(() => this.#withLeases(use));
+  }
+
+  async #withLeases<T>(use: (verifierFor: VerifierFor) => Promise<T>): Promise<T> {
     const leases = new Map<string, Promise<Lease>>();
     let ended = false;
     try {

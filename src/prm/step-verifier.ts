@@ -1,6 +1,7 @@
 import { mentionsIn } from "../checks/evidence/mentions.js";
 import { Inspector } from "../checks/inspector.js";
 import { hasCode, StepwiseError } from "../core/errors.js";
+import { turnToRead } from "../core/turns.js";
 import type { Verifier } from "../core/verifier.js";
 import type { Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
 import { sameAnswer } from "../math/answers/compare.js";
@@ -19,7 +20,7 @@ const NO_ANSWER_FACTOR = 0.1;
 
 const WORKING = /[=<>≤≥]|\\[lg]eq?\b|\b(?:so|thus|therefore|hence|because|since)\b/i;
 
-/** One thread serves every verifier, as checks take a small part of the time that scoring does. */
+/** One inspector serves every verifier, as checks take a small part of the time that scoring does. */
 const inspector = new Inspector();
 
 /** Joins a learned scorer to the exact checks. A refutation caps a step's score; a pass never lifts it. */
@@ -37,6 +38,8 @@ export class StepVerifier implements Verifier {
   async verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification> {
     const { raw, partial, reference } = request;
     const { threshold, evidenceHead } = this.#scorer;
+    await turnToRead([request.problem, request.solution ?? "", ...(request.steps ?? [])]);
+    signal.throwIfAborted();
     const sent = stepsOf(request);
     const texts = sent.map(({ text }) => text);
     const clean = { problem: normalise(request.problem), steps: texts.map(normalise) };
@@ -92,6 +95,7 @@ export class StepVerifier implements Verifier {
   }
 
   async check(problem: string, steps: readonly string[], signal: AbortSignal): Promise<Check[][]> {
+    await turnToRead([problem, ...steps]);
     const request = { problem: normalise(problem), steps: steps.map(normalise), shown: [] };
     return (await inspector.inspect(request, signal)).checks;
   }

@@ -1,6 +1,9 @@
 import { StepwiseError } from "../core/errors.js";
 import type { Path } from "../core/solver.js";
 
+/** Above what any tokenizer averages on real text. A longer text is refused unread, as tokenizing blocks. */
+export const mostCharactersPerToken = 12;
+
 /** Ends a path that has filled the solver's context. If the problem alone fills it, no search can succeed. */
 export function endOverflowed(path: Path, detail: string): Path {
   if (path.text) return { ...path, state: "cut" };

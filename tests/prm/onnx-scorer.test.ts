@@ -94,7 +94,7 @@ it("takes a text that just fits, and refuses one token more with both lengths", 
   expect((await tight.score(pens, never)).scores).toHaveLength(2);
   await expect(tight.score({ ...pens, problem: `${pens.problem}7` }, never)).rejects.toMatchObject({
     code: "context_exceeded",
-    message: expect.stringMatching(`${length + 1} tokens.*at most ${length}\\.`),
+    message: expect.stringMatching(`${length + 1} tokens.*at most ${length} tokens`),
   });
 });
 
@@ -102,7 +102,6 @@ it("drops the work of a caller who leaves", async () => {
   const request = { problem: "Leave early.", steps: Array(6).fill(longStep) };
   const controller = new AbortController();
   const left = scorer.score(request, controller.signal);
-  await scorer.ready();
   controller.abort(new Error("gone"));
   await expect(left).rejects.toThrow("gone");
   const { usage } = await scorer.score({ ...request, steps: [longStep] }, never);
@@ -114,6 +113,13 @@ it("fails the running call when its process dies, and then starts another", asyn
   process.kill(scorer.pid, "SIGKILL");
   await expect(running).rejects.toMatchObject({ code: "prm_unavailable" });
   expect((await scorer.score(pens, never)).scores).toHaveLength(2);
+});
+
+it("refuses unread a text that is many times too long", async () => {
+  await expect(scorer.score({ problem: "Why?", steps: ["(".repeat(399_996)] }, never)).rejects.toMatchObject({
+    code: "context_exceeded",
+    message: expect.stringContaining("400000 characters"),
+  });
 });
 
 describe("loading", () => {

@@ -1,6 +1,8 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { sum } from "../../src/core/numbers.js";
+import { asCaller } from "../../src/core/turns.js";
 import { PackTensors } from "../../src/prm/onnx/pack-tensors.js";
 import { toPieces } from "../../src/prm/onnx/piece.js";
 import { PrefixCache } from "../../src/prm/onnx/prefix-cache.js";
@@ -77,4 +79,36 @@ it("shares nothing between model versions", async () => {
   const { scheduler } = summingScheduler(1e9);
   await scheduler.score(toPieces("m@1", [1], [[2]]), signal());
   expect((await scheduler.score(toPieces("m@2", [1], [[2]]), signal())).usage.cached_tokens).toBe(0);
+});
+
+const textOf = (id, tokens) => toPieces("m", [id], [Array(tokens).fill(1)]);
+
+it.each([
+  ["one long text", () => [textOf(0, 4_000)]],
+  ["many paths", () => Array.from({ length: 256 }, (_, id) => textOf(id, 100))],
+])("scores a small request within two packs of its coming, behind %s", async (_, large) => {
+  const { scheduler, packs } = summingScheduler(1e9);
+  const all = asCaller(() => Promise.all(large().map((pieces) => scheduler.score(pieces, signal()))));
+  while (packs.length < 3) await nextTurn();
+  const before = packs.length;
+  await asCaller(() => scheduler.score(textOf(-1, 120), signal()));
+  expect(packs.length - before).toBeLessThanOrEqual(2);
+  await all;
+  expect(packs.length).toBeGreaterThan(15);
+});
+
+it("finishes a long text under an endless stream of small requests, in twice its own packs", async () => {
+  const { scheduler, packs } = summingScheduler(1e9);
+  await scheduler.score(textOf(0, 2_000), signal());
+  const alone = packs.splice(0).length;
+  let [done, id] = [false, 1];
+  const long = asCaller(() => scheduler.score(textOf(-1, 2_000), signal()));
+  const streams = Array.from({ length: 8 }, async () => {
+    while (!done) await asCaller(() => scheduler.score(textOf(id++, 120), signal()));
+  });
+  await long;
+  done = true;
+  expect(packs.length).toBeLessThanOrEqual(2 * alone + 1);
+  expect(id).toBeGreaterThan(alone);
+  await Promise.all(streams);
 });

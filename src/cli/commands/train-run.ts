@@ -33,7 +33,9 @@ export async function trainRun(
   const tellRound = throttledNotify(10);
   const runs = new RunSupervisor(dataDir, {
     withPrm: (_, use) =>
-      withPrm({ ...settings, device: "cpu", prefixCacheMb: 16 }, ({ prm }) => use(withVersions(prm))),
+      withPrm({ ...settings, device: "cpu", prefixCacheMb: 16, prmStallSeconds: undefined }, ({ prm }) =>
+        use(withVersions(prm)),
+      ),
     feedback: new Feedback(dataDir),
     machine: {
       trainLayers,

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { currentCaller } from "../../core/turns.js";
 import type { PrmUsage } from "../../core/verify-schema.js";
 import { Pack } from "./pack.js";
 import type { Piece } from "./piece.js";
@@ -13,6 +14,7 @@ export interface StepLogits {
 }
 
 interface Job {
+  readonly caller: number;
   readonly path: readonly Piece[];
   /** Results for the first pieces. Holding them here lets a path finish even if the cache drops them. */
   readonly known: Computed[];
@@ -21,12 +23,17 @@ interface Job {
   readonly reject: (reason: unknown) => void;
 }
 
-/** Merges all the paths that are waiting into packs, oldest first, and computes no piece twice. */
+/**
+ * Merges all the paths that are waiting into packs, and computes no piece twice. Packs start by turns with the oldest
+ * path, so that every one ends, and with the caller who has least left to do, so that a small request is never long
+ * behind a large one. A round of all callers would have each hold the state of a half-scored text at once.
+ */
 export class Scheduler {
   readonly #run: (pack: Pack) => Promise<Computed[]>;
   readonly #cache: PrefixCache;
   readonly #jobs = new Set<Job>();
   #draining = false;
+  #favoursSmallest = false;
 
   constructor(run: (pack: Pack) => Promise<Computed[]>, cache: PrefixCache) {
     this.#run = run;
@@ -39,7 +46,7 @@ export class Scheduler {
     if (logits.every((logit) => logit !== undefined)) return { logits, usage: usageOf(path, 0) };
 
     return new Promise((resolve, reject) => {
-      const job: Job = { path, known: [], computedTokens: 0, resolve, reject };
+      const job: Job = { caller: currentCaller(), path, known: [], computedTokens: 0, resolve, reject };
       this.#jobs.add(job);
       signal.addEventListener("abort", () => this.#fail(job, signal.reason), { once: true });
       if (!this.#draining) void this.#drain();
@@ -60,7 +67,7 @@ export class Scheduler {
     const pack = new Pack();
     const offered: Job[] = [];
     const members: Job[] = [];
-    for (const job of this.#jobs) {
+    for (const job of this.#inOrder()) {
       if (this.#advance(job, (key) => this.#cache.get(key))) continue;
       const tokens = pack.add(job.path, job.known);
       job.computedTokens += tokens;
@@ -77,6 +84,17 @@ export class Scheduler {
     } catch (error) {
       for (const job of members) this.#fail(job, error);
     }
+  }
+
+  /** One caller's paths stay together, as they share their pasts. */
+  #inOrder(): Job[] {
+    const jobs = [...this.#jobs];
+    this.#favoursSmallest = !this.#favoursSmallest;
+    if (!this.#favoursSmallest) return jobs;
+    const left = new Map<number, number>();
+    for (const job of jobs) left.set(job.caller, (left.get(job.caller) ?? 0) + tokensLeft(job));
+    const leftOf = ({ caller }: Job): number => left.get(caller) ?? 0;
+    return jobs.sort((a, b) => leftOf(a) - leftOf(b) || a.caller - b.caller);
   }
 
   /** Takes in every result that the path can use next, and returns whether that finished it. */
@@ -97,6 +115,11 @@ export class Scheduler {
     this.#jobs.delete(job);
     job.reject(reason);
   }
+}
+
+function tokensLeft({ path, known }: Job): number {
+  const last = path.at(-1) as Piece;
+  return last.position + last.ids.length - (path[known.length]?.position ?? 0);
 }
 
 function usageOf(path: readonly Piece[], computedTokens: number): PrmUsage {

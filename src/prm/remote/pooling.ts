@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { APIError } from "openai";
-import pLimit from "p-limit";
 import { z } from "zod";
 import { StepwiseError } from "../../core/errors.js";
+import { fairLimit } from "../../core/turns.js";
 import { Score } from "../../core/verify-schema.js";
 import { Endpoint } from "../../solver/openai/endpoint.js";
 import { isTooLong, retryDelayMs, statusOf } from "../../solver/openai/failures.js";
@@ -34,7 +34,7 @@ export function poolingScores(options: RemotePrmOptions): Scorer["score"] {
   // The route stands beside /v1, not under it.
   const endpoint = new Endpoint(options.url.replace(/\/v1\/?(?=$|\?)/, ""), options.key, TIMEOUT_MS, ROLE);
   const write = poolingTemplate(options.template);
-  const limit = pLimit(options.concurrency ?? DEFAULT_CONCURRENCY);
+  const limit = fairLimit(options.concurrency ?? DEFAULT_CONCURRENCY);
   const once = new Once<{ scores: number[]; tokens: number }>();
 
   async function post(input: string, signal: AbortSignal): Promise<unknown> {

@@ -5,7 +5,7 @@ import { excerpt } from "../../core/validate.js";
 import type { Verifier } from "../../core/verifier.js";
 import type { Aggregate } from "../../core/verify-schema.js";
 import { Endpoint } from "../../solver/openai/endpoint.js";
-import { statusOf } from "../../solver/openai/failures.js";
+import { flagsAsFields, statusOf } from "../../solver/openai/failures.js";
 import { OpenAiSolver } from "../../solver/openai/openai-solver.js";
 import { judgeScores } from "../judge/scores.js";
 import type { Lease, NamedPrm } from "../registry.js";
@@ -13,9 +13,6 @@ import type { Scorer } from "../scorer.js";
 import { StepVerifier } from "../step-verifier.js";
 import { poolingScores } from "./pooling.js";
 import { DEFAULT_CONCURRENCY, RETRIES, type RemotePrmOptions, ROLE, TIMEOUT_MS } from "./settings.js";
-
-/** The client's remedies name flags, such as `--PRM-url`. Ours are fields of an entry. */
-const FLAG = /--PRM-(\w+)/g;
 
 /** A PRM that another server runs, under our exact checks. Nothing is called until the first request. */
 export class RemotePrm implements NamedPrm {
@@ -47,7 +44,7 @@ export class RemotePrm implements NamedPrm {
     const score: Scorer["score"] = (request, signal) =>
       scores(request, signal).catch((error) => {
         if (!hasCode(error, "solver_unavailable")) throw error;
-        throw new StepwiseError("prm_unavailable", error.message.replace(FLAG, `\`prms.${name}.$1\``));
+        throw new StepwiseError("prm_unavailable", flagsAsFields(error.message, ROLE, `prms.${name}`));
       });
     this.verifier = new StepVerifier({ id: `${name}@${this.#version}`, threshold, aggregate, score });
   }

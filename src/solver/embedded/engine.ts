@@ -4,15 +4,13 @@ import type { ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import { type TextTurn, textOf } from "../../core/conversation.js";
 import { type ExtendOptions, noUsage, type Path, rootPath } from "../../core/solver.js";
 import { fairLimit, type Limit } from "../../core/turns.js";
-import { chatTooLong, endOverflowed } from "../overflow.js";
+import { chatTooLong, endOverflowed, mostCharactersPerToken } from "../overflow.js";
 import { type Cut, cutContinuation, Draft } from "../step-cut.js";
 import { partThinking } from "../thinking.js";
 import { abortable } from "../waiting.js";
 import type { ChatTokens } from "./chat-tokens.js";
 import { Sampling } from "./sampling.js";
 
-/** Above what any tokenizer averages on real text. A longer text is refused unread, as tokenizing blocks. */
-const mostCharactersPerToken = 12;
 /** A long prompt is read in parts, so that an abort need not wait for all of it. */
 const promptPartTokens = 256;
 

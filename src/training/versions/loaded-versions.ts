@@ -27,13 +27,19 @@ interface Slot {
 export class LoadedVersions {
   readonly #store: VersionStore;
   readonly #runtime: Omit<RuntimeOptions, "folder">;
+  readonly #notify: (message: string) => void;
   /** The least recently used comes first. */
   readonly #slots = new Map<string, Slot>();
   readonly #closing = new Set<Promise<unknown>>();
 
-  constructor(store: VersionStore, runtime: Omit<RuntimeOptions, "folder">) {
+  constructor(
+    store: VersionStore,
+    runtime: Omit<RuntimeOptions, "folder">,
+    notify: (message: string) => void,
+  ) {
     this.#store = store;
     this.#runtime = runtime;
+    this.#notify = notify;
   }
 
   /** It counts its user before it first waits. Only a `pinned` lease is refused for lack of room. */
@@ -79,7 +85,7 @@ export class LoadedVersions {
     let scorer: OnnxScorer | undefined;
     try {
       await store.check(version);
-      scorer = await OnnxScorer.start({ ...this.#runtime, folder: store.folderOf(version) });
+      scorer = await OnnxScorer.start({ ...this.#runtime, folder: store.folderOf(version) }, this.#notify);
       if (version !== store.root) await tryOut(scorer);
       if (scorer.loaded.manifest.version === version) return { scorer, unhold };
       throw new StepwiseError("invalid_model", "Its folder now holds another model. Restart the server.");

@@ -52,7 +52,7 @@ export class VersionedPrm implements NamedPrm {
   private constructor(store: VersionStore, runtime: Runtime, notify: (message: string) => void) {
     this.name = runtime.name ?? store.name;
     this.store = store;
-    this.#loaded = new LoadedVersions(store, runtime);
+    this.#loaded = new LoadedVersions(store, runtime, notify);
     this.#notify = notify;
   }
 
@@ -68,8 +68,8 @@ export class VersionedPrm implements NamedPrm {
   }
 
   async ready(): Promise<{ prm: string; device: string }> {
-    const { scorer, release } = await this.lease();
-    await scorer.ready().finally(release);
+    const { scorer } = this.#live;
+    scorer.requireReady();
     return { prm: scorer.id, device: scorer.loaded.device };
   }
 
