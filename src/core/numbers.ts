@@ -16,3 +16,10 @@ export function logit(probability: number, margin = Number.EPSILON): number {
   const bounded = Math.min(Math.max(probability, margin), 1 - margin);
   return Math.log(bounded / (1 - bounded));
 }
+
+/** How often each item is listed. */
+export function countsOf<T>(items: readonly T[]): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}

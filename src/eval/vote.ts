@@ -1,4 +1,4 @@
-import { mean } from "../core/numbers.js";
+import { countsOf, mean } from "../core/numbers.js";
 import { sameAnswer } from "../math/answers/compare.js";
 
 /** An answer as a vote sees it. */
@@ -29,8 +29,8 @@ export function gradeAnswers(
 
 /** The chance that a plain vote is right: one vote a sample, no scores, and ties broken by lot. */
 export function voteAccuracy(samples: readonly Graded[]): number {
-  const counts = new Map<number | null, number>();
-  for (const { group } of samples) if (group !== null) counts.set(group, (counts.get(group) ?? 0) + 1);
+  const counts = countsOf(samples.map(({ group }) => group));
+  counts.delete(null);
   const most = Math.max(...counts.values());
   return oneSampleAccuracy(samples.filter(({ group }) => counts.get(group) === most));
 }

@@ -1,12 +1,12 @@
-import { logit, mean, sigmoid, sum } from "../core/numbers.js";
+import { countsOf, logit, mean, sigmoid, sum } from "../core/numbers.js";
 import type { SolveCandidate, SolveResult } from "../core/solve-schema.js";
 import { tally } from "./select.js";
 
 type Outcome = Pick<SolveResult, "candidates" | "selected" | "score" | "threshold">;
 
-/** A logistic model of whether the answer is right. `npm run bench -- votes --fit` gives these. */
-const WEIGHTS = { backing: 1.5, dissent: -1, margin: 0.5 };
-const BIAS = -0.5;
+/** A logistic model of whether the answer is right. `npm run bench -- votes --split tune` gives these. */
+const WEIGHTS = { backing: 2.88, dissent: -1.6, margin: 0.47 };
+const BIAS = -1.89;
 
 /** In logits. Past these a PRM is no more to be believed, and a refutation says all that it can. */
 const [LOWEST_MARGIN, HIGHEST_MARGIN] = [-6, 2];
@@ -43,7 +43,6 @@ function independence(candidates: readonly SolveCandidate[]): number[] {
   const ways = candidates.map(({ node }) =>
     node.split(".").map((_, at, parts) => parts.slice(0, at + 1).join(".")),
   );
-  const users = new Map<string, number>();
-  for (const id of ways.flat()) users.set(id, (users.get(id) ?? 0) + 1);
+  const users = countsOf(ways.flat());
   return ways.map((way) => mean(way.map((id) => 1 / (users.get(id) ?? 1))));
 }

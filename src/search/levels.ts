@@ -1,4 +1,5 @@
-import { counted, distinct, isOpen, type Node, ranked } from "./node.js";
+import { countsOf } from "../core/numbers.js";
+import { distinct, isOpen, type Node, ranked } from "./node.js";
 import type { Tree } from "./tree.js";
 
 /** Chooses the parent of each of the next `lanes` steps from among open nodes. */
@@ -13,7 +14,7 @@ export async function growByLevels(tree: Tree, lanes: number, choose: ChoosePare
   let left = lanes;
   let parents = Array<Node>(lanes).fill(tree.root);
   while (parents.length > 0) {
-    const families = [...counted(parents)].map(([parent, n]) => tree.expand(parent, n, "step"));
+    const families = [...countsOf(parents)].map(([parent, n]) => tree.expand(parent, n, "step"));
     const children = (await Promise.all(families)).flat();
     let open = children.filter(isOpen);
     left -= children.length - open.length;

@@ -49,13 +49,6 @@ export function distinct(nodes: readonly Node[]): Node[] {
   return nodes.filter(({ path }) => !texts.has(path.text) && texts.add(path.text));
 }
 
-/** How often each node is listed, so that siblings can go to the solver together. */
-export function counted(nodes: readonly Node[]): Map<Node, number> {
-  const counts = new Map<Node, number>();
-  for (const node of nodes) counts.set(node, (counts.get(node) ?? 0) + 1);
-  return counts;
-}
-
 /** All nodes below one, in the order of their ids. */
 export function descendants(node: Node): Node[] {
   const found: Node[] = [];

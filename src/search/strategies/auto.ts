@@ -1,5 +1,5 @@
-import { mean, sum } from "../../core/numbers.js";
-import { ballotOf, counted, type Node, worth } from "../node.js";
+import { countsOf, mean, sum } from "../../core/numbers.js";
+import { ballotOf, type Node, worth } from "../node.js";
 import { Restarts } from "../restarts.js";
 import { tally } from "../select.js";
 import { isScattered, isSettled, nextWave, type Poll } from "../settling.js";
@@ -37,7 +37,7 @@ export const auto: Strategy = async (tree, { k }) => {
 };
 
 async function runWave(tree: Tree, starts: readonly Node[]): Promise<Attempt[]> {
-  const families = [...counted(starts)].map(async ([start, n]) => {
+  const families = [...countsOf(starts)].map(async ([start, n]) => {
     const ends = await tree.expand(start, n, "end");
     return Array.from({ length: n }, (_, index) => ({ start, end: ends[index] }));
   });

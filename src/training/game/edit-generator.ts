@@ -1,4 +1,5 @@
 import { bucketOf } from "../../core/bucket.js";
+import { countsOf } from "../../core/numbers.js";
 import type { Menu } from "../../python/game-verbs.js";
 import type { Diagnostics, Learning } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
@@ -56,8 +57,7 @@ export class EditGenerator implements Generator {
 
 /** The reference policy draws a kind and then one of its edits, as wrong quantities far outnumber the rest. */
 function menuOf(edits: readonly Edit[]): Menu {
-  const counts = new Map<string, number>();
-  for (const { kind } of edits) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  const counts = countsOf(edits.map(({ kind }) => kind));
   return {
     traits: edits.map((edit) => edit.traits().map((trait) => bucketOf(trait, BUCKETS))),
     reference: edits.map(({ kind }) => 1 / counts.size / (counts.get(kind) ?? 1)),
