@@ -17,6 +17,7 @@ RUN apt-get update \
 COPY --from=build /usr/local/bin/node /usr/local/bin/node
 COPY --from=build /app /app
 
+# Beyond loopback, `serve` needs STEPWISE_API_KEY, or STEPWISE_ALLOW_KEYLESS=true.
 ENV STEPWISE_HOST=0.0.0.0 \
     STEPWISE_DATA_DIR=/data/state \
     STEPWISE_CACHE_DIR=/data/cache \

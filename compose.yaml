@@ -1,4 +1,5 @@
 # Stepwise with vLLM as its solver, on one NVIDIA GPU. See docs/gpu.md.
+# For /jobs too: STEPWISE_REDIS_URL=redis://redis:6379 docker compose --profile jobs up. See docs/scaling.md.
 
 x-gpu: &gpu
   resources:
@@ -11,10 +12,13 @@ services:
     build: .
     init: true
     ports: ["127.0.0.1:8710:8710"]
-    environment:
+    environment: &settings
       STEPWISE_DEVICE: cuda
       STEPWISE_PRM: ${STEPWISE_PRM:-}
       STEPWISE_API_KEY: ${STEPWISE_API_KEY:-}
+      STEPWISE_REDIS_URL: ${STEPWISE_REDIS_URL:-}
+      # The port is published on loopback only. Set the key before you publish it further.
+      STEPWISE_ALLOW_KEYLESS: "true"
       STEPWISE_SOLVER_URL: http://solver:8000/v1
       STEPWISE_SOLVER_MODEL: &model ${SOLVER_MODEL:-Qwen/Qwen2.5-Math-1.5B-Instruct}
       STEPWISE_SOLVER_DIALECT: vllm
@@ -25,6 +29,33 @@ services:
     stop_grace_period: 15s
     depends_on:
       solver: { condition: service_healthy }
+
+  worker:
+    profiles: [jobs]
+    build: .
+    init: true
+    # The port is for the image's health check, and is not published.
+    command: ["worker", "--port", "8710"]
+    environment: *settings
+    volumes: ["stepwise:/data"]
+    deploy:
+      <<: *gpu
+      replicas: ${WORKERS:-2}
+    restart: unless-stopped
+    stop_grace_period: 20s
+    depends_on:
+      redis: { condition: service_healthy }
+      solver: { condition: service_healthy }
+
+  redis:
+    profiles: [jobs]
+    image: redis:7
+    command: redis-server --appendonly yes --appendfsync always --maxmemory 2gb --maxmemory-policy noeviction
+    volumes: ["redis:/data"]
+    restart: unless-stopped
+    healthcheck:
+      test: ["CMD", "redis-cli", "ping"]
+      interval: 2s
 
   solver:
     image: vllm/vllm-openai:${VLLM_VERSION:-latest}
@@ -43,3 +74,4 @@ services:
 volumes:
   stepwise:
   solver:
+  redis:

@@ -3,7 +3,8 @@ openapi: 3.1.0
 info:
   title: Stepwise
   version: 0.1.0
-  description: Scores each step of a solution with a process reward model, and searches with those scores.
+  description: Scores each step of a solution with a process reward model, and searches with those scores. A
+    bound marked `x-limit` is a default, which the server's --limit flags change.
   license:
     name: Apache-2.0
     identifier: Apache-2.0
@@ -41,13 +42,19 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -65,19 +72,25 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "422":
-          description: "`context_exceeded`"
+          description: "`context_exceeded`, `limit_exceeded`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "429":
-          description: "`overloaded`"
+          description: "`overloaded`, `rate_limited`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "503":
-          description: "`prm_unavailable`"
+          description: "`prm_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -115,7 +128,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -128,6 +147,30 @@ paths:
                 $ref: "#/components/schemas/ErrorBody"
         "415":
           description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`limit_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`, `rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -170,13 +213,19 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -194,13 +243,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "422":
-          description: "`context_exceeded`"
+          description: "`context_exceeded`, `limit_exceeded`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "429":
-          description: "`overloaded`"
+          description: "`overloaded`, `rate_limited`"
           content:
             application/json:
               schema:
@@ -212,7 +261,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "503":
-          description: "`prm_unavailable`"
+          description: "`prm_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -598,13 +653,19 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -622,13 +683,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "422":
-          description: "`context_exceeded`"
+          description: "`context_exceeded`, `limit_exceeded`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "429":
-          description: "`overloaded`"
+          description: "`overloaded`, `rate_limited`"
           content:
             application/json:
               schema:
@@ -640,7 +701,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "503":
-          description: "`prm_unavailable`"
+          description: "`prm_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1026,13 +1093,19 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -1050,13 +1123,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "422":
-          description: "`context_exceeded`"
+          description: "`context_exceeded`, `limit_exceeded`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "429":
-          description: "`overloaded`"
+          description: "`overloaded`, `rate_limited`"
           content:
             application/json:
               schema:
@@ -1068,7 +1141,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "503":
-          description: "`prm_unavailable`"
+          description: "`prm_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1122,13 +1201,277 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`rate_limited`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "502":
           description: "`solver_unavailable`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /jobs:
+    post:
+      operationId: submitJob
+      summary: Queue a search or a verification for a worker
+      security:
+        - apiKey: []
+        - {}
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          schema:
+            type: string
+            pattern: ^[ -~]{1,255}$
+            description: Sent again with the same request, it gives the same job, for as long as that is kept.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/JobRequest"
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`jobs_disabled`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "409":
+          description: "`conflict`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "413":
+          description: "`payload_too_large`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "415":
+          description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`limit_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`, `rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "500":
+          description: "`invalid_config`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`queue_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /jobs/{id}:
+    get:
+      operationId: getJob
+      summary: A job, with its result or error once it has ended
+      security:
+        - apiKey: []
+        - {}
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`jobs_disabled`, `not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "500":
+          description: "`invalid_config`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`queue_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+    delete:
+      operationId: cancelJob
+      summary: Cancel a job that is queued or running. Its record stays
+      security:
+        - apiKey: []
+        - {}
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+        "400":
+          description: "`invalid_request`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "404":
+          description: "`jobs_disabled`, `not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "409":
+          description: "`conflict`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "500":
+          description: "`invalid_config`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`queue_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1177,7 +1520,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -1190,6 +1539,30 @@ paths:
                 $ref: "#/components/schemas/ErrorBody"
         "415":
           description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`limit_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`, `rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1221,7 +1594,25 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1279,13 +1670,19 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -1304,6 +1701,30 @@ paths:
                 $ref: "#/components/schemas/ErrorBody"
         "415":
           description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`limit_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`, `rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1364,13 +1785,19 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -1389,6 +1816,30 @@ paths:
                 $ref: "#/components/schemas/ErrorBody"
         "415":
           description: "`unsupported_media_type`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`limit_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`overloaded`, `rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1432,13 +1883,19 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "404":
           description: "`not_found`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "408":
+          description: "`upload_timed_out`"
           content:
             application/json:
               schema:
@@ -1461,8 +1918,26 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
+        "422":
+          description: "`limit_exceeded`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
         "429":
-          description: "`overloaded`"
+          description: "`overloaded`, `rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1493,7 +1968,25 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1537,7 +2030,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
@@ -1548,8 +2041,26 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
         "500":
           description: "`invalid_config`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1592,7 +2103,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "403":
-          description: "`forbidden`"
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
@@ -1609,8 +2120,26 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
+        "429":
+          description: "`rate_limited`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
         "500":
           description: "`invalid_config`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "503":
+          description: "`shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "504":
+          description: "`timed_out`"
           content:
             application/json:
               schema:
@@ -1641,7 +2170,7 @@ paths:
   /ready:
     get:
       operationId: ready
-      summary: Whether the default PRM can score. It does not wait for a solver
+      summary: Whether the default PRM can score, and the server is not stopping. It does not wait for a solver
       responses:
         "200":
           description: Success.
@@ -1662,7 +2191,33 @@ paths:
                   - prm
                   - device
         "503":
-          description: "`prm_unavailable`"
+          description: "`prm_unavailable`, `shutting_down`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Metrics, in Prometheus's text format
+      security:
+        - apiKey: []
+        - {}
+      responses:
+        "200":
+          description: Success.
+          content:
+            text/plain; version=0.0.4:
+              schema:
+                type: string
+        "401":
+          description: "`unauthorized`"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ErrorBody"
+        "403":
+          description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
@@ -1899,6 +2454,191 @@ components:
       required:
         - problem
       additionalProperties: false
+    JobRequest:
+      oneOf:
+        - type: object
+          properties:
+            type:
+              type: string
+              const: solve
+            request:
+              type: object
+              properties:
+                problem:
+                  type: string
+                  maxLength: 400000
+                  pattern: \S
+                  description: The question.
+                strategy:
+                  default: auto
+                  type: string
+                  enum:
+                    - auto
+                    - best_of_k
+                    - beam
+                    - mcts
+                    - dvts
+                    - particle
+                    - majority
+                  description: How solutions are searched for.
+                k:
+                  default: 8
+                  description: "Effort, the same for every strategy: about the output of k whole samples. A ceiling for `auto`."
+                  type: integer
+                  minimum: 1
+                  maximum: 256
+                  x-limit: k
+                budget:
+                  description: Hard limits. When one is reached, the best finished solution is returned.
+                  type: object
+                  properties:
+                    max_tokens:
+                      description: The solver's output tokens, in all.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                    max_seconds:
+                      description: Wall time of the search.
+                      type: number
+                      exclusiveMinimum: 0
+                      maximum: 86400
+                  additionalProperties: false
+                select:
+                  type: string
+                  enum:
+                    - weighted
+                    - best
+                    - majority
+                    - hmr
+                    - wrf
+                  description: "How the winner is chosen among finished solutions: `weighted` by default, and `majority` under
+                    the strategy of that name."
+                repair:
+                  default: true
+                  description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
+                    there. `majority` never does.
+                  type: boolean
+                cancel_refuted:
+                  default: true
+                  description: Cancel a whole sample at a refuted step that is not repaired. `majority` never does.
+                  type: boolean
+                candidates:
+                  description: Solutions that you already have. One of them is chosen, and no solver is called.
+                  minItems: 1
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 400000
+                  x-limit: k
+                  maxItems: 256
+                solver:
+                  description: A configured solver's name, or its model's.
+                  type: string
+                  minLength: 1
+                  maxLength: 256
+                prm:
+                  type: string
+                  minLength: 1
+                  maxLength: 256
+                  description: A configured PRM's name, or `name@version` to hold a reward fixed.
+                aggregate:
+                  type: string
+                  enum:
+                    - min
+                    - last
+                    - product
+                    - mean
+                  description: How step scores become the solution's score. The PRM's manifest gives the default.
+                temperature:
+                  default: 0.8
+                  description: The solver's sampling temperature.
+                  type: number
+                  minimum: 0
+                  maximum: 2
+                seed:
+                  description: Repeats a search, as far as the solver honours seeds.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                max_sample_tokens:
+                  default: 2048
+                  description: The most output tokens in one solution. One that is cut off there does not vote.
+                  type: integer
+                  minimum: 1
+                  maximum: 131072
+                max_steps:
+                  default: 40
+                  description: The greatest depth of a step search. At that depth a path is run to its end.
+                  type: integer
+                  minimum: 1
+                  maximum: 1024
+                  x-limit: steps
+                beam_width:
+                  description: "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default,
+                    rounded up, and never more than k."
+                  type: integer
+                  minimum: 1
+                  maximum: 256
+                  x-limit: k
+                branching:
+                  default: 2
+                  description: "`mcts`: steps sampled each time a node is expanded."
+                  type: integer
+                  minimum: 1
+                  maximum: 256
+                  x-limit: k
+                exploration:
+                  default: 0.5
+                  description: "`mcts`: the weight of UCT's bonus for little-visited nodes. At 0 only scores count."
+                  type: number
+                  minimum: 0
+                  maximum: 100
+                resample_temperature:
+                  default: 1
+                  description: "`particle`: divides the particles' log-weights. Lower follows the scores more closely."
+                  type: number
+                  minimum: 0.01
+                  maximum: 100
+              required:
+                - problem
+              additionalProperties: false
+          required:
+            - type
+            - request
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: verify
+            request:
+              $ref: "#/components/schemas/VerifyRequest"
+          required:
+            - type
+            - request
+          additionalProperties: false
+        - type: object
+          properties:
+            type:
+              type: string
+              const: verify_batch
+            request:
+              type: object
+              properties:
+                items:
+                  minItems: 1
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/VerifyRequest"
+                  x-limit: batchItems
+                  maxItems: 1024
+              required:
+                - items
+              additionalProperties: false
+          required:
+            - type
+            - request
+          additionalProperties: false
     FeedbackRequest:
       type: object
       properties:
@@ -2006,6 +2746,13 @@ components:
             required:
               - role
             additionalProperties: {}
+        n:
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 256
+              x-limit: k
+            - type: "null"
       required:
         - messages
       additionalProperties: {}
@@ -2679,6 +3426,102 @@ components:
         - answer
         - tokens
       description: "One continuation by the solver: a step in a step search, otherwise a whole solution."
+    Job:
+      type: object
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          enum:
+            - solve
+            - verify
+            - verify_batch
+        status:
+          type: string
+          enum:
+            - queued
+            - running
+            - succeeded
+            - failed
+            - cancelled
+          description: A job that is to be tried again is `queued`. The last three never change.
+        attempts:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: How often a worker has begun it.
+        created_at:
+          type: string
+          format: date-time
+          pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+        started_at:
+          anyOf:
+            - type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+            - type: "null"
+          description: Of the first attempt.
+        finished_at:
+          anyOf:
+            - type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+            - type: "null"
+        expires_at:
+          anyOf:
+            - type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+            - type: "null"
+          description: When a finished job, and its idempotency key, are forgotten.
+        result:
+          anyOf:
+            - anyOf:
+                - $ref: "#/components/schemas/SolveResult"
+                - $ref: "#/components/schemas/Verification"
+                - $ref: "#/components/schemas/BatchResult"
+            - type: "null"
+          description: "Of a job that `succeeded`: what /solve, /verify or /verify/batch would have answered."
+        error:
+          anyOf:
+            - type: object
+              properties:
+                message:
+                  type: string
+                  description: The cause and the remedy.
+                type:
+                  type: string
+                  enum:
+                    - invalid_request_error
+                    - authentication_error
+                    - server_error
+                code:
+                  type: string
+                  description: A stable name for the cause, such as `context_exceeded`.
+                param:
+                  description: The field at fault.
+                  type:
+                    - string
+                    - "null"
+              required:
+                - message
+                - type
+                - code
+                - param
+            - type: "null"
+          description: Of a job that `failed`.
+      required:
+        - id
+        - type
+        - status
+        - attempts
+        - created_at
+        - started_at
+        - finished_at
+        - expires_at
+        - result
+        - error
     PrmList:
       type: object
       properties:

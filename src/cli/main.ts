@@ -8,6 +8,7 @@ import { serveCommand } from "./commands/serve.js";
 import { solveCommand } from "./commands/solve.js";
 import { trainCommand } from "./commands/train.js";
 import { verifyCommand } from "./commands/verify.js";
+import { workerCommand } from "./commands/worker.js";
 import { buildProgram } from "./program.js";
 import { notify } from "./terminal.js";
 
@@ -26,6 +27,7 @@ try {
   await buildProgram(
     [
       serveCommand,
+      workerCommand,
       verifyCommand,
       solveCommand,
       evalCommands,

@@ -28,7 +28,7 @@ export const limitFlags = {
   limitJsonValues: withDefault(limits.jsonValues, integer("the most values in a body", 1)),
   limitUploadSeconds: withDefault(
     limits.uploadSeconds,
-    number("the time to send a body, and the longest that a reply may lie unread", 0.1, MOST_SECONDS),
+    number("the time that a client has to send a body, or to read a reply", 0.1, MOST_SECONDS),
   ),
   limitRate: withDefault(limits.rate, number("requests a minute for each key; 0 for no limit")),
   limitRunning: withDefault(

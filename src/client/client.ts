@@ -1,8 +1,18 @@
 import type { StepwiseClientError } from "./error.js";
-import { type CallOptions, type ClientOptions, type Failure, Transport, toError } from "./transport.js";
+import {
+  type CallOptions,
+  type ClientOptions,
+  type Failure,
+  type SubmitOptions,
+  Transport,
+  toError,
+} from "./transport.js";
 import type {
   FeedbackReceipt,
   FeedbackRequest,
+  Job,
+  JobRequest,
+  JobType,
   PrmInfo,
   PrmVersion,
   Run,
@@ -50,6 +60,21 @@ export class StepwiseClient {
   solveStream(request: SolveRequest, options?: CallOptions): AsyncGenerator<SolveEvent> {
     const events = this.#http.events("/solve", { ...request, stream: true }, "result", options);
     return events as AsyncGenerator<SolveEvent>;
+  }
+
+  submitJob<Type extends JobType>(
+    job: JobRequest<Type> & { type: Type },
+    options?: SubmitOptions,
+  ): Promise<Job<Type>> {
+    return this.#http.json("POST", "/jobs", job, options);
+  }
+
+  getJob<Type extends JobType = JobType>(id: string, options?: CallOptions): Promise<Job<Type>> {
+    return this.#http.json("GET", `/jobs/${part(id)}`, undefined, options);
+  }
+
+  cancelJob(id: string, options?: CallOptions): Promise<Job> {
+    return this.#http.json("DELETE", `/jobs/${part(id)}`, undefined, options);
   }
 
   sendFeedback(feedback: FeedbackRequest, options?: CallOptions): Promise<FeedbackReceipt> {

@@ -14,6 +14,11 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
 }
 
+export interface SubmitOptions extends CallOptions {
+  /** Sent again with the same request, it gives the same job. */
+  readonly idempotencyKey?: string;
+}
+
 export interface Failure {
   readonly error: { readonly code: ClientErrorCode; readonly message: string; readonly param: string | null };
 }
@@ -30,8 +35,13 @@ export class Transport {
     this.#fetch = (input, init) => (given ?? fetch)(input, init);
   }
 
-  async json<T>(method: string, path: string, body?: object, { signal }: CallOptions = {}): Promise<T> {
-    const response = await this.#send(method, path, body, signal);
+  async json<T>(
+    method: string,
+    path: string,
+    body?: object,
+    { signal, idempotencyKey }: SubmitOptions = {},
+  ): Promise<T> {
+    const response = await this.#send(method, path, body, signal, idempotencyKey);
     const reply = parse(await response.text().catch(lost(signal)));
     if (reply === undefined) throw notOurs(response.status);
     return reply as T;
@@ -69,10 +79,17 @@ export class Transport {
     }
   }
 
-  async #send(method: string, path: string, body?: object, signal?: AbortSignal): Promise<Response> {
+  async #send(
+    method: string,
+    path: string,
+    body?: object,
+    signal?: AbortSignal,
+    idempotencyKey?: string,
+  ): Promise<Response> {
     const headers = {
       ...(body && { "content-type": "application/json" }),
       ...(this.#key && { authorization: `Bearer ${this.#key}` }),
+      ...(idempotencyKey !== undefined && { "idempotency-key": idempotencyKey }),
     };
     const init = { method, headers, body: body && JSON.stringify(body), signal };
     const response = await this.#fetch(this.#url + path, init).catch(lost(signal));

@@ -5,6 +5,7 @@ export type ErrorCode =
   | "invalid_model"
   | "unauthorized"
   | "forbidden"
+  | "cross_origin"
   | "not_found"
   | "conflict"
   | "method_not_allowed"
@@ -19,6 +20,8 @@ export type ErrorCode =
   | "shutting_down"
   | "solver_unavailable"
   | "prm_unavailable"
+  | "queue_unavailable"
+  | "jobs_disabled"
   | "trainer_failed"
   | "storage_failed"
   | "internal";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { limitedBy } from "./limits.js";
 import { SolveRequest, SolveResult } from "./solve-schema.js";
 
 const searchFields = Object.entries(SolveRequest.omit({ stream: true }).shape).map(([name, field]) => {
@@ -24,7 +25,11 @@ const shared = {
 const searched = { stepwise: SolveResult.optional() };
 
 export const ChatCompletionRequest = z
-  .looseObject({ ...shared, messages: z.array(z.looseObject({ role: z.string() })).min(1) })
+  .looseObject({
+    ...shared,
+    messages: z.array(z.looseObject({ role: z.string() })).min(1),
+    n: z.int().min(1).meta(limitedBy("k", "maximum")).nullish(),
+  })
   .describe("As in OpenAI's API. Other fields go on to the solver.");
 export type ChatCompletionRequest = z.infer<typeof ChatCompletionRequest>;
 

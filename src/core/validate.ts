@@ -6,7 +6,7 @@ const QUOTED_LENGTH = 60;
 const FIELDS_LISTED = 5;
 const ITEMS_SEARCHED = 8;
 /** Without `abortEarly`, a list of a million bad items makes a million issues. */
-const TO_FIRST_FAULT = { reportInput: true, abortEarly: true };
+export const TO_FIRST_FAULT = { reportInput: true, abortEarly: true };
 
 interface ValidateOptions {
   readonly code?: ErrorCode;
@@ -18,6 +18,7 @@ interface ValidateOptions {
 /** What is read here of a zod schema's definition. */
 interface Definition {
   readonly innerType?: z.ZodType;
+  readonly element?: z.ZodType;
   readonly options?: readonly z.ZodType[];
   readonly shape?: Record<PropertyKey, z.ZodType>;
 }
@@ -52,13 +53,20 @@ export function validate<Schema extends z.ZodType>(
 }
 
 /** It comes before parsing, so the items of a list that is too long are never read. */
-function requireCounts(schema: z.ZodType, input: unknown, limits: Limits, path: readonly string[]): void {
+function requireCounts(
+  schema: z.ZodType,
+  input: unknown,
+  limits: Limits,
+  path: readonly PropertyKey[],
+): void {
   const count = Array.isArray(input) ? input.length : typeof input === "number" ? input : undefined;
   const limit = count && (schema.meta()?.["x-limit"] as CountLimit | undefined);
   if (limit) requireWithin(limits, limit, count, fieldName(path));
 
-  const { innerType, options = [], shape = {} } = schema.def as Definition;
+  const { innerType, element, options = [], shape = {} } = schema.def as Definition;
   for (const inner of innerType ? [innerType] : options) requireCounts(inner, input, limits, path);
+  if (element?.type === "object" && Array.isArray(input))
+    for (const [index, item] of input.entries()) requireCounts(element, item, limits, [...path, index]);
   for (const [key, field] of Object.entries(shape)) {
     const value = Object(input)[key];
     if (value !== undefined) requireCounts(field, value, limits, [...path, key]);

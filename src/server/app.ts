@@ -1,49 +1,33 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { StepwiseError } from "../core/errors.js";
+import { LimitError, limits } from "../core/limits.js";
 import { excerpt } from "../core/validate.js";
-import { type Keys, requireKey } from "./access.js";
-import { clientSignal } from "./client-signal.js";
+import { Drain } from "./drain.js";
 import { errorBody, httpStatus, toPublicError } from "./errors.js";
 import { sendEvent } from "./event-stream.js";
-import { hasNoBody, readBody } from "./json-body.js";
+import { createLogger, type Logger } from "./log.js";
+import { Metrics } from "./metrics/metrics.js";
 import { pages } from "./pages.js";
 import { expressPath, type Route } from "./route.js";
 import { routes } from "./route-table.js";
-import type { Services } from "./services.js";
+import { routeServer, type Serving } from "./serve-route.js";
+import { traceOf, traceRequests } from "./trace.js";
 
-export interface AppOptions {
-  readonly services: Services;
-  readonly keys: Keys;
-  /** Told of faults that are ours, not the client's. */
-  readonly report: (error: unknown) => void;
+/** Where nothing says how long to wait: a training run, or a PRM's version, takes a while to make room. */
+const RETRY_SECONDS = 10;
+
+export interface AppOptions extends Partial<Serving> {
+  readonly services: Serving["services"];
+  readonly log?: Logger;
 }
 
-export function createApp({ services, keys, report }: AppOptions): Express {
-  const app = express().disable("x-powered-by").disable("etag");
-  for (const route of routes) {
-    app[route.method](expressPath(route), requireKey(route.access, keys), serve(route, services));
-  }
+export function createApp({ log = createLogger("silent"), ...options }: AppOptions): Express {
+  const serving = { keys: {}, hosts: {}, limits, metrics: new Metrics(), drain: new Drain(), ...options };
+  const serve = routeServer(serving);
+  const app = express().disable("x-powered-by").disable("etag").use(traceRequests(log, serving.metrics));
+  for (const route of routes) app[route.method](expressPath(route), serve(route));
   for (const route of routes) app.all(expressPath(route), wrongMethod(route));
-  return app.use(pages()).use(noSuchRoute).use(answerError(report));
-}
-
-function serve(route: Route, services: Services): RequestHandler {
-  return async (request, response) => {
-    const signal = clientSignal(response);
-    const body =
-      route.bodyOptional && hasNoBody(request)
-        ? route.body?.parse({})
-        : route.body && (await readBody(route.body, request, response));
-    const params = request.params as Record<string, string>;
-    const reply = await services.prms.withVerifiers((verifierFor) =>
-      route.handle(body, { ...services, request, response, params, verifierFor, signal }),
-    );
-    if (reply !== undefined)
-      response
-        .status(route.status ?? 200)
-        .type(route.mediaType ?? "json")
-        .send(reply);
-  };
+  return app.use(pages()).use(noSuchRoute).use(answerError);
 }
 
 function wrongMethod({ path }: Route): RequestHandler {
@@ -62,20 +46,27 @@ const noSuchRoute: RequestHandler = ({ path }) => {
   throw new StepwiseError("not_found", `There is no route ${excerpt(path)}. Use one of: ${known}.`);
 };
 
-function answerError(report: AppOptions["report"]): ErrorRequestHandler {
-  return (thrown, _request, response, _next) => {
-    // The client has left, and what was thrown is the cancelling of its work.
-    if (response.destroyed) return;
-    const badPath = thrown instanceof URIError && "status" in thrown;
-    const error = badPath
-      ? new StepwiseError("invalid_request", "The path is not valid percent-encoding. Write % as %25.")
-      : toPublicError(thrown, report);
-    if (error.code === "overloaded" && !response.headersSent) response.set("retry-after", "10");
-    if (response.headersSent) {
-      sendEvent(response, "error", errorBody(error));
-      response.end();
-    } else {
-      response.status(httpStatus[error.code]).json(errorBody(error));
-    }
-  };
-}
+export const answerError: ErrorRequestHandler = (thrown, _request, response, _next) => {
+  // The client has left, and what was thrown is the cancelling of its work.
+  if (response.destroyed) return;
+  const trace = traceOf(response);
+  const badPath = thrown instanceof URIError && "status" in thrown;
+  const error = badPath
+    ? new StepwiseError("invalid_request", "The path is not valid percent-encoding. Write % as %25.")
+    : toPublicError(thrown, (fault) => {
+        trace.fault = fault;
+      });
+  trace.error = error;
+
+  const [status, body] = [httpStatus[error.code], errorBody(error, trace.body)];
+  if (response.headersSent) {
+    sendEvent(response, "error", body);
+    response.end();
+    return;
+  }
+  if (status === 429)
+    response.set("retry-after", String((error instanceof LimitError && error.retryAfter) || RETRY_SECONDS));
+  if (error.code === "shutting_down") response.set({ "retry-after": "1", connection: "close" });
+  if (error.code === "upload_timed_out") response.set("connection", "close");
+  response.status(status).json(body);
+};

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type ErrorCode, StepwiseError } from "../core/errors.js";
+import { withoutPrompts } from "./redact.js";
 
 /** A new code will not compile until it has a status. */
 export const httpStatus: Record<ErrorCode, number> = {
@@ -7,7 +8,9 @@ export const httpStatus: Record<ErrorCode, number> = {
   invalid_data: 400,
   unauthorized: 401,
   forbidden: 403,
+  cross_origin: 403,
   not_found: 404,
+  jobs_disabled: 404,
   method_not_allowed: 405,
   upload_timed_out: 408,
   conflict: 409,
@@ -23,6 +26,7 @@ export const httpStatus: Record<ErrorCode, number> = {
   trainer_failed: 500,
   solver_unavailable: 502,
   prm_unavailable: 503,
+  queue_unavailable: 503,
   shutting_down: 503,
   timed_out: 504,
   storage_failed: 507,
@@ -38,11 +42,26 @@ export const ErrorBody = z.object({
 });
 export type ErrorBody = z.infer<typeof ErrorBody>;
 
-/** In OpenAI's shape, which their clients already know how to show. */
-export function errorBody({ message, code, param }: StepwiseError): ErrorBody {
-  const clientType =
-    code === "unauthorized" || code === "forbidden" ? "authentication_error" : "invalid_request_error";
-  return { error: { message, type: httpStatus[code] >= 500 ? "server_error" : clientType, code, param } };
+/** Their messages can hold what another server said. */
+const RELAYED: readonly ErrorCode[] = ["solver_unavailable", "prm_unavailable", "context_exceeded"];
+
+/** In OpenAI's shape, which their clients already know how to show. It quotes no prompt of `request`. */
+export function errorBody({ message, code, param }: StepwiseError, request?: unknown): ErrorBody {
+  const status = httpStatus[code];
+  const clientType = status === 401 || status === 403 ? "authentication_error" : "invalid_request_error";
+  return {
+    error: {
+      message: RELAYED.includes(code) ? withoutPrompts(message, request) : message,
+      type: status >= 500 ? "server_error" : clientType,
+      code,
+      param,
+    },
+  };
+}
+
+/** Whether the request was turned away, as against failed. */
+export function isRefusal({ code }: StepwiseError): boolean {
+  return httpStatus[code] < 500 || code === "shutting_down";
 }
 
 /** A fault of our own goes to the operator in full, and to the client without its details. */

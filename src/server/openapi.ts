@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { ErrorCode } from "../core/errors.js";
 import { FeedbackRequest } from "../core/feedback-schema.js";
 import { GateReport, Lineage } from "../core/gate-schema.js";
+import { JobRequest } from "../core/job-schema.js";
 import { ChatCompletionRequest, ResponseRequest, SearchOptions } from "../core/openai-schema.js";
 import { PrmInfo, PrmVersion } from "../core/prm-schema.js";
 import { Round } from "../core/round-schema.js";
@@ -19,19 +20,28 @@ import { BatchRequest, Check, ScoredStep, Verification, VerifyRequest } from "..
 import { version } from "../core/version.js";
 import { opens } from "./access.js";
 import { ErrorBody, httpStatus } from "./errors.js";
+import { Job } from "./jobs/job.js";
 import { parametersOf, type Route } from "./route.js";
 import { routes } from "./route-table.js";
 import { PrmList } from "./routes/prms.js";
 import { RunList } from "./routes/runs.js";
 import { BatchResult } from "./routes/verify.js";
 
-const BODY_ERRORS: ErrorCode[] = ["invalid_request", "payload_too_large", "unsupported_media_type"];
+const BODY_ERRORS: ErrorCode[] = [
+  "invalid_request",
+  "upload_timed_out",
+  "payload_too_large",
+  "unsupported_media_type",
+  "limit_exceeded",
+  "overloaded",
+];
 
 const named = z.registry<{ id: string }>();
 const requests = {
   VerifyRequest,
   BatchRequest,
   SolveRequest,
+  JobRequest,
   FeedbackRequest,
   RunRequest,
   ChatCompletionRequest,
@@ -48,6 +58,7 @@ const replies = {
   SolveStep,
   Repair,
   SolveNode,
+  Job,
   PrmList,
   PrmInfo,
   PrmVersion,
@@ -75,7 +86,8 @@ export function openApiYaml(): string {
       title: "Stepwise",
       version,
       description:
-        "Scores each step of a solution with a process reward model, and searches with those scores.",
+        "Scores each step of a solution with a process reward model, and searches with those scores. A bound " +
+        "marked `x-limit` is a default, which the server's --limit flags change.",
       license: { name: "Apache-2.0", identifier: "Apache-2.0" },
     },
     paths,
@@ -105,6 +117,11 @@ function operation(route: Route): object {
     required: true,
     schema: { type: "string" },
   }));
+  const headers = Object.entries(route.headers ?? {}).map(([name, schema]) => ({
+    name,
+    in: "header",
+    schema: schemaOf(schema),
+  }));
   const content = { [route.mediaType ?? "application/json"]: { schema: schemaOf(route.reply) } };
   const responses: Record<number, object> = {
     [route.status ?? 200]: {
@@ -113,16 +130,22 @@ function operation(route: Route): object {
     },
   };
   const errors: ErrorCode[] = [...route.errors, ...(route.body ? BODY_ERRORS : [])];
-  if (keys.length > 0) errors.push("unauthorized", "forbidden");
+  if (keys.length > 0) errors.push("unauthorized", "forbidden", "cross_origin");
+  if (!route.probe) errors.push("rate_limited", "shutting_down", "timed_out");
   if (parameters.length > 0) errors.push("invalid_request", "not_found");
-  for (const code of errors)
-    responses[httpStatus[code]] = { description: `\`${code}\``, content: json(ErrorBody) };
+  for (const status of new Set(errors.map((code) => httpStatus[code]))) {
+    const codes = new Set(errors.filter((code) => httpStatus[code] === status));
+    responses[status] = {
+      description: [...codes].map((code) => `\`${code}\``).join(", "),
+      content: json(ErrorBody),
+    };
+  }
 
   return {
     operationId: route.operationId,
     summary: route.summary,
     ...(keys.length > 0 && { security: [...keys.map((name) => ({ [`${name}Key`]: [] })), {}] }),
-    ...(parameters.length > 0 && { parameters }),
+    ...(parameters.length + headers.length > 0 && { parameters: [...parameters, ...headers] }),
     ...(route.body && { requestBody: { required: !route.bodyOptional, content: json(route.body) } }),
     responses,
   };

@@ -1,10 +1,11 @@
 import type { Route } from "./route.js";
 import { feedbackRoute } from "./routes/feedback.js";
+import { cancelJobRoute, getJobRoute, submitJobRoute } from "./routes/jobs.js";
 import { chatCompletionsRoute, modelsRoute, responsesRoute } from "./routes/openai.js";
 import { activateRoute, keepRoute, listPrmsRoute } from "./routes/prms.js";
 import { cancelRunRoute, getRunRoute, listRunsRoute, startRunRoute } from "./routes/runs.js";
 import { solveRoute } from "./routes/solve.js";
-import { healthRoute, openApiRoute, readyRoute } from "./routes/status.js";
+import { healthRoute, metricsRoute, openApiRoute, readyRoute } from "./routes/status.js";
 import { verifyBatchRoute, verifyRoute } from "./routes/verify.js";
 
 export const routes: readonly Route[] = [
@@ -14,6 +15,9 @@ export const routes: readonly Route[] = [
   chatCompletionsRoute,
   responsesRoute,
   modelsRoute,
+  submitJobRoute,
+  getJobRoute,
+  cancelJobRoute,
   feedbackRoute,
   listPrmsRoute,
   activateRoute,
@@ -24,5 +28,6 @@ export const routes: readonly Route[] = [
   cancelRunRoute,
   healthRoute,
   readyRoute,
+  metricsRoute,
   openApiRoute,
 ];

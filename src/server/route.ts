@@ -1,8 +1,12 @@
 import type { Request, Response } from "express";
 import type { z } from "zod";
 import type { ErrorCode } from "../core/errors.js";
+import type { Limits } from "../core/limits.js";
 import type { VerifierFor } from "../prm/registry.js";
 import type { Access } from "./access.js";
+import type { Drain } from "./drain.js";
+import type { QueueName } from "./limits/queue.js";
+import type { Metrics } from "./metrics/metrics.js";
 import type { Services } from "./services.js";
 
 export interface Exchange extends Services {
@@ -12,8 +16,13 @@ export interface Exchange extends Services {
   readonly params: Readonly<Record<string, string>>;
   /** What it gives stays the same, and stays loaded, until the handler returns. */
   readonly verifierFor: VerifierFor;
-  /** Aborts when the client leaves. */
+  /** Aborts when the client leaves, the time limit passes, or a server that is stopping can wait no longer. */
   readonly signal: AbortSignal;
+  readonly limits: Limits;
+  readonly metrics: Metrics;
+  readonly drain: Drain;
+  /** How long a search that starts now may run, and still give its result within the time limit. */
+  searchSeconds(): number;
 }
 
 /** One description both serves a route and documents it, so the two cannot drift apart. */
@@ -24,6 +33,12 @@ export interface Route<Body extends z.ZodType = z.ZodType, Reply extends z.ZodTy
   readonly operationId: string;
   readonly summary: string;
   readonly access: Access;
+  /** Where it waits its turn, if its work is costly. */
+  readonly queue?: QueueName;
+  /** It only tells of the server, so no limit and no shutdown turns it away. */
+  readonly probe?: true;
+  /** Optional ones, which the handler reads. */
+  readonly headers?: Readonly<Record<string, z.ZodType>>;
   readonly body?: Body;
   /** A request with no body is taken to send `{}`. */
   readonly bodyOptional?: true;
@@ -34,7 +49,7 @@ export interface Route<Body extends z.ZodType = z.ZodType, Reply extends z.ZodTy
   readonly mediaType?: string;
   /** The data of each server-sent event, where the route can stream. */
   readonly events?: Readonly<Record<string, z.ZodType>>;
-  /** Besides those of a bad body or key. */
+  /** Besides those of a bad body, a key or a limit. */
   readonly errors: readonly ErrorCode[];
   /** Returns the reply, or nothing if it has streamed one. */
   handle(body: z.output<Body>, exchange: Exchange): Promise<z.input<Reply> | undefined>;

@@ -3,6 +3,7 @@ import type { Feedback } from "../training/feedback.js";
 import type { Catalogue } from "../training/runs/catalogue.js";
 import type { RunSupervisor } from "../training/runs/supervisor.js";
 import type { Traffic } from "../training/traffic.js";
+import type { JobQueue } from "./jobs/queue.js";
 import type { ResponseStore } from "./openai/responses/store.js";
 import type { Solvers } from "./pick-solver.js";
 
@@ -14,6 +15,8 @@ export interface Services {
   readonly feedback: Feedback;
   /** Only where the operator has opted in. */
   readonly traffic?: Traffic;
+  /** Only with --redis-url. */
+  readonly jobs?: JobQueue;
   readonly runs: RunSupervisor;
   readonly catalogue: Catalogue;
 }

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { Llm } from "../../bench/metered-solver/llm.js";
 import { Meter } from "../../bench/metered-solver/meter.js";
 import { recordedModel } from "../../bench/metered-solver/recorded.js";
-import { replayOf } from "../../bench/metered-solver/replay.js";
+import { replayOf, spliced } from "../../bench/metered-solver/replay.js";
 import { type MeteredSolver, startMeteredSolver } from "../../bench/metered-solver/server.js";
 import { ResultsFile } from "../../src/eval/results-file.js";
 import { promptFor } from "../../src/solver/prompt.js";
@@ -64,6 +64,16 @@ describe("the metered replay", () => {
     expect(outputTokens).toBeGreaterThanOrEqual(3);
     expect(outputTokens).toBeLessThan(1_000);
   });
+});
+
+it("splices in each solution's steps from the same depth", () => {
+  const { visit } = new Meter();
+  const solutions = ["a\n\nb", "c", "d\n\ne\n\nf"].map((text) => ({ text }));
+  expect(["a", "x", "a"].map((step) => spliced(solutions, `${step}\n\n`, visit))).toEqual([
+    "b",
+    "e\n\nf",
+    "b",
+  ]);
 });
 
 it("counts a prompt token as uncached only where no call has read or written it", () => {

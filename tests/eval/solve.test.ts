@@ -64,12 +64,7 @@ it("resumes under the same options and solver, and under no others", async () =>
   const samplesFor = async (search: object, name = "fake-solver") => {
     const both = models();
     both.solver.name = name;
-    await solveProblems(
-      [problem],
-      both,
-      { results, search: { ...plain, k: 2, ...search } },
-      never,
-    );
+    await solveProblems([problem], both, { results, search: { ...plain, k: 2, ...search } }, never);
     return both.solver.samples;
   };
   expect(await samplesFor({})).toBe(2);

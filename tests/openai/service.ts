@@ -20,7 +20,7 @@ export async function serve(solvers, keys = {}, store = {}) {
   const verifier = new FakeVerifier({ score: (step) => (step.includes("38") ? 0.05 : 0.9) });
   const prms = new PrmRegistry([{ name: "fake-prm", lease: async () => ({ verifier, release() {} }) }]);
   const responses = new ResponseStore(store);
-  const app = createApp({ services: { prms, solvers, responses }, keys, report: console.error });
+  const app = createApp({ services: { prms, solvers, responses }, keys });
   const { server, url } = await listen(app, "127.0.0.1", 0);
   const post = (path, body, init = {}) =>
     fetch(`${url}/v1${path}`, {

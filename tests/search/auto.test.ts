@@ -6,7 +6,10 @@ const boxed = (answer, score = 0.9) => `It is [${score}] \\boxed{${answer}}.`;
 const waves = (solver) => solver.calls.map(({ options }) => options.n);
 
 describe("stopping", () => {
-  test.each([[8, 3], [32, 4]])("k = %i is settled by %i samples that agree, in one wave", async (k, samples) => {
+  test.each([
+    [8, 3],
+    [32, 4],
+  ])("k = %i is settled by %i samples that agree, in one wave", async (k, samples) => {
     const solver = new FakeSolver(() => boxed(7));
     expect((await search({ k }, solver)).stop_reason).toBe("settled");
     expect(waves(solver)).toEqual([samples]);

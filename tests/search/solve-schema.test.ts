@@ -10,7 +10,6 @@ test("a problem alone is a request, and is documented as one", () => {
 test.each([
   { problem: " " },
   { k: 0 },
-  { k: 257 },
   { k: 1.5 },
   { strategy: "dfs" },
   { candidates: [] },

@@ -31,13 +31,13 @@ function appWith({
   model = "scripted",
   verifier = undefined,
   apiKey = undefined,
-  report = console.error,
+  log = undefined,
 } = {}) {
   const solver = new OpenAiSolver({ url, model, dialect: "vllm", retries: 0 });
   const prms = new PrmRegistry([
     verifier ? { name: "a", lease: async () => ({ verifier, release() {} }) } : prm,
   ]);
-  return createApp({ services: { prms, solvers: { all: [solver] } }, keys: { api: apiKey }, report });
+  return createApp({ services: { prms, solvers: { all: [solver] } }, keys: { api: apiKey }, log });
 }
 const app = appWith();
 const post = (path, body, to = app) => request(to).post(path).type("json").send(body);
@@ -109,7 +109,7 @@ describe("POST /solve", () => {
   it.each(StrategyName.options.filter((name) => name !== "majority"))(
     "finds the sound solution by %s",
     async (strategy) => {
-      const { body } = await post("/solve", { problem, strategy, k: 4, seed: 1 }).expect(200);
+      const { body } = await post("/solve", { problem, strategy, k: 4, seed: 1, repair: false }).expect(200);
       expect(SolveResult.strict().parse(body)).toMatchObject({
         answer: "31",
         solution: RIGHT,
@@ -161,8 +161,8 @@ describe("POST /solve", () => {
 
   it("cancels the solver's calls when the client leaves", async () => {
     const slow = await startScriptedLlm({ solution: "word ".repeat(2000), tokenDelayMs: 50 });
-    const report = vi.fn();
-    const { server, url } = await listen(appWith({ url: slow.url, report }), "127.0.0.1", 0);
+    const log = { info: vi.fn(), error: vi.fn() };
+    const { server, url } = await listen(appWith({ url: slow.url, log }), "127.0.0.1", 0);
     onTestFinished(() => Promise.all([slow.close(), server.close()]));
 
     const client = new AbortController();
@@ -176,7 +176,7 @@ describe("POST /solve", () => {
     await expect.poll(() => slow.stats.active, { timeout: 20_000 }).toBe(2);
     client.abort();
     await expect.poll(() => slow.stats.active, { timeout: 20_000 }).toBe(0);
-    expect(report).not.toHaveBeenCalled();
+    expect(log.error).not.toHaveBeenCalled();
   });
 });
 
@@ -189,17 +189,12 @@ describe("bad input", () => {
     ["/verify", { problem, steps: "a" }, "steps", "must be a list, not a string"],
     ["/verify", { problem, steps: ["a", 2] }, "steps[1]", "must be a string, not a number"],
     ["/verify", { problem, steps: [] }, "steps", "at least 1 item"],
+    ["/verify", { problm: "a", steps: ["a"] }, "problm", "use one of: problem"],
     ["/verify", { problem, step: ["a"] }, "step", "use one of: problem, steps, solution"],
     ["/verify", { ...pens, aggregate: "max" }, "aggregate", "one of: min, last, product, mean"],
     ["/verify", { ...pens, reference: [] }, "reference", "a string or a number"],
     ["/verify", [], null, "must be an object, not a list"],
     ["/verify", '{"problem": "\\sqrt2"}', null, "backslash"],
-    [
-      "/verify/batch",
-      { items: Array(limits.batchItems + 1).fill(0) },
-      "items",
-      `at most ${limits.batchItems} items`,
-    ],
     ["/solve", { problem, k: 0 }, "k", "at least 1"],
     ["/solve", { problem, k: 1.5 }, "k", "a whole number"],
     ["/solve", { problem, strategy: "dfs" }, "strategy", "best_of_k"],
@@ -233,11 +228,13 @@ describe("bad input", () => {
 });
 
 it("reports a fault of its own to the operator, and hides it from the client", async () => {
-  const report = vi.fn();
-  const verifier = { id: "a@1", verify: () => Promise.reject(new Error("secret")) };
-  const { text } = await post("/verify", pens, appWith({ verifier, report })).expect(500);
+  const log = { error: vi.fn() };
+  const verifier = { id: "a@1", verify: () => Promise.reject(new Error(`secret in ${problem}`)) };
+  const { text } = await post("/verify", pens, appWith({ verifier, log })).expect(500);
   expect(text).not.toContain("secret");
-  expect(report).toHaveBeenCalledWith(new Error("secret"));
+  const [[{ error }]] = log.error.mock.calls;
+  expect(error.message).toBe("secret in [the request's text]");
+  expect(error.stack[0]).toContain("app.test.ts");
 });
 
 it("asks for the API key where one is set, but not for /health, /ready or the API's description", async () => {

@@ -112,7 +112,7 @@ it("takes only configured names over HTTP", async () => {
     method: "POST",
     headers: { origin: "null" },
   });
-  expect(fromPage.status).toBe(415);
+  expect(fromPage.status).toBe(403);
   expect((await server.call("PUT", "/training/runs/1")).body.error.message).toContain("Use GET or DELETE");
   expect((await server.call("GET", "/training/runs/%")).status).toBe(400);
 });

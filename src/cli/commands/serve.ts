@@ -1,65 +1,79 @@
 import { once } from "node:events";
 import { isClosed } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
+import { Drain } from "../../server/drain.js";
 import { listen } from "../../server/listen.js";
-import { ResponseStore } from "../../server/openai/responses/store.js";
-import { VersionedPrm } from "../../training/versions/versioned-prm.js";
+import { Metrics } from "../../server/metrics/metrics.js";
+import { sampleProcess, sampleRuns } from "../../server/metrics/sampled.js";
+import { RESPONSE_CACHE_MB, ResponseStore } from "../../server/openai/responses/store.js";
 import { trainingFlags, withTraining } from "../background-training.js";
 import { command } from "../command.js";
 import { integer, text, toggle, withDefault } from "../flag.js";
+import { followVersions } from "../follow-versions.js";
+import { hostFlags, hostsOf } from "../hosts.js";
+import { queueFlags, withJobQueue } from "../job-queue.js";
 import { withAllModels } from "../open-models.js";
+import { drainSeconds, limitFlags, limitsOf, logLevel, openLog } from "../service-flags.js";
 import { prmFlags, solverFlags } from "../shared-flags.js";
 import { notify, print } from "../terminal.js";
 
-/** How long running requests get to finish once the server is told to stop. */
-const GRACE_MS = 10_000;
+/** Past the minute for which most proxies keep a connection, so that they never write to one as it closes. */
+const KEEP_ALIVE_MS = 75_000;
 
 export const serveCommand = command({
   usage: "serve",
   description: "Run the HTTP service",
   flags: {
     port: withDefault(8710, integer("the port to listen on; 0 takes a free one", 0, 65_535)),
-    host: withDefault("127.0.0.1", text("address", "the address to listen on")),
+    ...hostFlags,
     apiKey: text(
       "key",
-      "a bearer key for /verify, /solve and /v1. Once any key is set, a route without one is closed",
+      "a bearer key for /verify, /solve, /v1, /jobs and /metrics. Once any key is set, a route without one is closed",
     ),
     feedbackKey: text("key", "a bearer key for /feedback"),
     adminKey: text("key", "a bearer key for /prms, /training/runs and /feedback"),
     storeResponses: toggle("hold the conversations of /v1/responses in memory, for previous_response_id"),
+    responseCacheMb: withDefault(RESPONSE_CACHE_MB, integer("memory for what /v1/responses holds", 1)),
+    ...limitFlags,
+    ...queueFlags,
+    drainSeconds,
+    logLevel,
     ...prmFlags,
     ...solverFlags,
     ...trainingFlags,
   },
-  run: (settings, _args, signal) =>
-    withAllModels(settings, async ({ prms, solvers, verifier }) => {
-      const keys = { api: settings.apiKey, feedback: settings.feedbackKey, admin: settings.adminKey };
+  async run(settings, _args, signal) {
+    const keys = { api: settings.apiKey, feedback: settings.feedbackKey, admin: settings.adminKey };
+    const hosts = await hostsOf(settings, keys);
+    const [limits, log] = [limitsOf(settings), openLog(settings.logLevel)];
+
+    await withAllModels(settings, async ({ prms, solvers, verifier }) => {
       if (isClosed("api", keys))
         notify("/verify, /solve and /v1 are closed, as other keys are set. Give --api-key too.");
-      for (const prm of prms.all) if (prm instanceof VersionedPrm) await follow(prm);
+      await followVersions(prms);
 
       await withTraining(settings, prms, async (training) => {
-        const responses = new ResponseStore({ conversations: settings.storeResponses });
-        const services = { prms, solvers, responses, ...training };
-        const app = createApp({ services, keys, report: console.error });
-        const { server, url } = await listen(app, settings.host, settings.port);
-        print(`Stepwise is listening on ${url}, with the PRM ${verifier.id}.`);
+        const responses = new ResponseStore({
+          conversations: settings.storeResponses,
+          bytes: settings.responseCacheMb * 2 ** 20,
+        });
+        const [metrics, drain] = [new Metrics(), new Drain()];
+        sampleProcess(metrics, prms);
+        sampleRuns(metrics, training.runs);
+        await withJobQueue(settings, { limits, log, metrics }, async (jobs) => {
+          const services = { prms, solvers, responses, jobs, ...training };
+          const app = createApp({ services, keys, hosts, limits, log, metrics, drain });
+          const { server, url } = await listen(app, settings.host, settings.port);
+          server.keepAliveTimeout = KEEP_ALIVE_MS;
+          // The backstop, for the rest of a body that was refused.
+          server.requestTimeout = server.headersTimeout + Math.ceil(limits.uploadSeconds * 1000);
+          print(`Stepwise is listening on ${url}, with the PRM ${verifier.id}.`);
 
-        if (!signal.aborted) await once(signal, "abort");
-        const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-        await once(server.close(), "close");
-        clearTimeout(deadline);
+          if (!signal.aborted) await once(signal, "abort");
+          log.info({ seconds: settings.drainSeconds }, "draining");
+          log.info({ cut_short: await drain.stop(server, settings.drainSeconds) }, "stopped");
+        });
       });
-    }),
+    });
+  },
 });
-
-async function follow(prm: VersionedPrm): Promise<void> {
-  for (const folder of await prm.store.otherHistories().catch(() => [])) {
-    notify(
-      `The versions in ${folder} come from another ${prm.store.name}. To serve one, give its folder as --prm.`,
-    );
-  }
-  for (const { version, error } of (await prm.store.list().catch(() => undefined))?.unreadable ?? [])
-    notify(`${prm.name}@${version} cannot be served. ${error.message}`);
-  prm.follow();
-}

@@ -20,6 +20,10 @@ export class Metrics {
 
   readonly requestSeconds = this.#histogram("request_seconds", "Time from arrival to reply.", ["route"]);
   readonly stageSeconds = this.#histogram("stage_seconds", "Time in the queue, or in one call.", ["stage"]);
+  readonly jobSeconds = this.#histogram("job_attempt_seconds", "A worker's time on a job.", [
+    "type",
+    "outcome",
+  ]);
 
   constructor() {
     // A series that first appears with its first event has no rate until its second.

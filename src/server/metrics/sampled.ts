@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { collectDefaultMetrics } from "prom-client";
 import { RunSummary } from "../../core/run-schema.js";
+import { inferenceRestarts } from "../../prm/onnx/onnx-scorer.js";
 import type { PrmRegistry } from "../../prm/registry.js";
 import type { RunSupervisor } from "../../training/runs/supervisor.js";
 import { VersionedPrm } from "../../training/versions/versioned-prm.js";
@@ -17,6 +18,9 @@ export function sampleProcess(metrics: Metrics, prms: PrmRegistry): void {
       }),
     ),
   );
+  metrics.sample("prm_restarts", "Inference processes started in place of another.", [], async () => [
+    [{}, inferenceRestarts()],
+  ]);
   const local = prms.all.filter((prm) => prm instanceof VersionedPrm);
   metrics.sample("prm_resident_memory_bytes", "Of the live version's process, on Linux.", ["prm"], () =>
     Promise.all(local.map(async ({ name, live }) => [{ prm: name }, await residentBytes(live.scorer.pid)])),

@@ -1,5 +1,7 @@
 import { hasCode } from "../../core/errors.js";
+import type { Limits } from "../../core/limits.js";
 import type { Solver } from "../../core/solver.js";
+import { limitedSearch } from "../limits/limited.js";
 import type { Exchange } from "../route.js";
 import type { askOnce } from "./ask-once.js";
 import { completionOf } from "./completion.js";
@@ -22,10 +24,11 @@ export interface Question {
 /** Searches where that is asked for, or where a first sample shows that it can help. All else passes through. */
 export async function answer(question: Question, exchange: Exchange): Promise<void> {
   const { chat, solver, wish, outlet, ask, deliver } = question;
+  const { limits } = exchange;
   if (typeof wish.search === "object")
-    return answerBySearch(planSearch(chat, wish.search), question, exchange);
+    return answerBySearch(planSearch(chat, wish.search, limits), question, exchange);
 
-  const plan = wish.search === "off" ? undefined : planIfPossible(chat);
+  const plan = wish.search === "off" ? undefined : planIfPossible(chat, limits);
   if (!plan) {
     outlet.setMode("passthrough");
     return ask(solver, chat, deliver, exchange.signal);
@@ -33,16 +36,16 @@ export async function answer(question: Question, exchange: Exchange): Promise<vo
 
   const held = await ask(solver, chat, hold, exchange.signal);
   const first = await readFirstSample(held, plan.conversation);
-  if (first) return answerBySearch(planSearch(chat, {}, first), question, exchange);
+  if (first) return answerBySearch(planSearch(chat, {}, limits, first), question, exchange);
   outlet.setMode("passthrough");
   return deliver(held);
 }
 
-function planIfPossible(chat: SolverChat): Plan | undefined {
+function planIfPossible(chat: SolverChat, limits: Limits): Plan | undefined {
   try {
-    return planSearch(chat, {});
+    return planSearch(chat, {}, limits);
   } catch (error) {
-    if (hasCode(error, "invalid_request")) return undefined;
+    if (hasCode(error, "invalid_request") || hasCode(error, "limit_exceeded")) return undefined;
     throw error;
   }
 }
@@ -50,12 +53,13 @@ function planIfPossible(chat: SolverChat): Plan | undefined {
 async function answerBySearch(
   plan: Plan,
   { chat, solver, outlet, deliver }: Question,
-  { verifierFor, traffic, signal }: Exchange,
+  { verifierFor, traffic, limits, searchSeconds, signal }: Exchange,
 ): Promise<void> {
   const verifier = await verifierFor(plan.request.prm);
   outlet.setMode("search");
   outlet.open();
-  const written = await search(plan, { solver, verifier }, signal);
+  const request = limitedSearch(plan.request, limits, searchSeconds());
+  const written = await search({ ...plan, request }, { solver, verifier }, signal);
   traffic?.record(plan.request.problem, written.stepwise?.steps ?? []);
   await deliver(
     await completionOf(

@@ -1,10 +1,12 @@
 import type { Response as ServerResponse } from "express";
 import { KEEP_ALIVE_MS, keepAlive, openEventStream } from "../event-stream.js";
+import { withoutPrompts } from "../redact.js";
+import { traceOf } from "../trace.js";
 import { badReply, isEventStream } from "./chunks.js";
 
 const MODE_HEADER = "x-stepwise-mode";
 /** Those of a server's headers that clients act on. The rest may be private to the operator's account. */
-const PASSED_HEADERS = /^(?:retry-after(?:-ms)?|x-should-retry|x-request-id|x-ratelimit-.*)$/;
+const PASSED_HEADERS = /^(?:retry-after(?:-ms)?|x-should-retry|x-ratelimit-.*)$/;
 const THROUGH_LAST_EVENT = /^.*\n\r?\n/s;
 
 /**
@@ -37,15 +39,22 @@ export class Outlet {
     if (this.#streams && !this.response.headersSent) openEventStream(this.response);
   }
 
-  /** Sends a reply on unchanged, a stream as it comes. */
+  /** Sends a reply on, a stream as it comes. Only a refusal that quotes the prompt is changed. */
   async pass(reply: Response): Promise<void> {
     const { response } = this;
     if (!response.headersSent) {
       for (const [name, value] of reply.headers) if (PASSED_HEADERS.test(name)) response.set(name, value);
+      const theirId = reply.headers.get("x-request-id");
+      if (theirId) response.set("x-solver-request-id", theirId);
     }
     if (reply.ok && this.#streams && isEventStream(reply)) return this.#passEvents(reply);
     const text = await reply.text();
     if (response.headersSent) throw badReply(`it answered ${reply.status}, and not with a stream: ${text}`);
+    const { body } = traceOf(response);
+    if (!reply.ok && withoutPrompts(text, body) !== text) {
+      response.status(reply.status).json({ error: refusalIn(text, body) });
+      return;
+    }
     // A browser must not run what a server sends as a page of ours.
     const type = reply.headers.get("content-type")?.includes("json") ? "json" : "text";
     response.status(reply.status).type(type).send(text);
@@ -63,4 +72,23 @@ export class Outlet {
     }
     this.response.end(pending);
   }
+}
+
+/** The four fields of OpenAI's errors, without prompts. Any other field may be the whole request. */
+function refusalIn(text: string, request: unknown): object {
+  let said: Record<string, unknown> = {};
+  try {
+    const parsed = JSON.parse(text);
+    said = Object(parsed.error ?? parsed);
+  } catch {
+    // It is plain text.
+  }
+  const clean = (value: unknown) => (typeof value === "string" ? withoutPrompts(value, request) : null);
+  const { message, type, code, param } = said;
+  return {
+    message: clean(message) ?? clean(text),
+    type: clean(type),
+    code: clean(code),
+    param: clean(param),
+  };
 }

@@ -1,5 +1,5 @@
 import { type Conversation, textOf } from "../../core/conversation.js";
-import { limits } from "../../core/limits.js";
+import { limits as fixed, type Limits } from "../../core/limits.js";
 import { type SolveNode, SolveRequest } from "../../core/solve-schema.js";
 import type { Path, Solver } from "../../core/solver.js";
 import { validate } from "../../core/validate.js";
@@ -16,8 +16,13 @@ export interface Plan {
   readonly first?: FirstSample;
 }
 
-/** The search that answers a chat. Throws `invalid_request` where none can. */
-export function planSearch(chat: SolverChat, options: Partial<SolveRequest>, first?: FirstSample): Plan {
+/** The search that answers a chat. Throws where none can. */
+export function planSearch(
+  chat: SolverChat,
+  options: Partial<SolveRequest>,
+  limits: Limits,
+  first?: FirstSample,
+): Plan {
   const obstacle = findObstacle(chat);
   if (obstacle) throw cannotSearch(obstacle);
   const { conversation, temperature, seed, maxTokens } = readPlainChat(chat);
@@ -31,9 +36,9 @@ export function planSearch(chat: SolverChat, options: Partial<SolveRequest>, fir
     problem: turns.map(textOf).join("\n\n"),
     temperature,
     seed,
-    max_sample_tokens: limit && Math.min(limit, limits.sampleTokens),
+    max_sample_tokens: limit && Math.min(limit, fixed.sampleTokens),
   };
-  const request = validate(SolveRequest, { ...fromChat, ...options }, { subject: "The search" });
+  const request = validate(SolveRequest, { ...fromChat, ...options }, { subject: "The search", limits });
   return { request, conversation: { ...conversation, thinks: first?.thought }, first };
 }
 

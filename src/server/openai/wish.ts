@@ -1,5 +1,5 @@
 import { StepwiseError } from "../../core/errors.js";
-import { limits } from "../../core/limits.js";
+import { type Limits, requireWithin } from "../../core/limits.js";
 import type { ChatCompletionRequest } from "../../core/openai-schema.js";
 import { type SolveRequest, StrategyName } from "../../core/solve-schema.js";
 
@@ -14,7 +14,10 @@ export interface Wish {
   readonly search: Partial<SolveRequest> | "off" | undefined;
 }
 
-export function readWish({ model = "", search }: Pick<ChatCompletionRequest, "model" | "search">): Wish {
+export function readWish(
+  { model = "", search }: Pick<ChatCompletionRequest, "model" | "search">,
+  limits: Limits,
+): Wish {
   const suffix = SUFFIX.exec(model);
   if (!suffix) return { name: model, search: search ?? undefined };
   const [, word, effort] = suffix;
@@ -24,8 +27,9 @@ export function readWish({ model = "", search }: Pick<ChatCompletionRequest, "mo
     throw badModel("`@off` turns search off, so it takes no k and no `search`. Remove one or the other.");
   }
   const k = effort === undefined ? undefined : Number(effort);
-  if (k !== undefined && !(/^\d+$/.test(effort ?? "") && k >= 1 && k <= limits.k))
-    throw badModel(`The k in \`model\` must be a whole number from 1 to ${limits.k}, as in \`@${word}:8\`.`);
+  if (k !== undefined && !(/^\d+$/.test(effort ?? "") && k >= 1))
+    throw badModel(`The k in \`model\` must be a whole number above 0, as in \`@${word}:8\`.`);
+  requireWithin(limits, "k", k ?? 0, "model");
   return { name, search: { strategy: StrategyName.parse(word), k, ...search } };
 }
 

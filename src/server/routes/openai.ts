@@ -14,13 +14,7 @@ import { respond } from "../openai/responses/respond.js";
 import { readWish } from "../openai/wish.js";
 import { route } from "../route.js";
 
-const errors: ErrorCode[] = [
-  "not_found",
-  "context_exceeded",
-  "overloaded",
-  "solver_unavailable",
-  "prm_unavailable",
-];
+const errors: ErrorCode[] = ["not_found", "context_exceeded", "solver_unavailable", "prm_unavailable"];
 
 export const chatCompletionsRoute = route({
   method: "post",
@@ -28,12 +22,13 @@ export const chatCompletionsRoute = route({
   operationId: "createChatCompletion",
   summary: "OpenAI's chat completions, with a search where it can help",
   access: "api",
+  queue: "search",
   body: ChatCompletionRequest,
   reply: ChatCompletion,
   events: {},
   errors,
   async handle({ search, ...body }, exchange) {
-    const wish = readWish({ model: body.model, search });
+    const wish = readWish({ model: body.model, search }, exchange.limits);
     const outlet = new Outlet(exchange.response, body.stream === true);
     const { solver, model } = await pickModel(wish, exchange);
     await answer(
@@ -57,12 +52,13 @@ export const responsesRoute = route({
   operationId: "createResponse",
   summary: "OpenAI's responses, with a search where it can help",
   access: "api",
+  queue: "search",
   body: ResponseRequest,
   reply: ResponseObject,
   events: {},
   errors,
   async handle({ search, ...body }, exchange) {
-    const wish = readWish({ model: body.model, search });
+    const wish = readWish({ model: body.model, search }, exchange.limits);
     const outlet = new Outlet(exchange.response, body.stream === true);
     const { solver, model } = await pickModel(wish, exchange);
     await respond({ ...body, model }, { solver, wish, outlet }, exchange);

@@ -2,6 +2,7 @@ import { SolveNode, SolveRequest, SolveResult } from "../../core/solve-schema.js
 import { solve } from "../../search/solve.js";
 import { ErrorBody } from "../errors.js";
 import { openEventStream, sendEvent } from "../event-stream.js";
+import { limitedSearch } from "../limits/limited.js";
 import { pickSolver } from "../pick-solver.js";
 import { route } from "../route.js";
 
@@ -11,18 +12,19 @@ export const solveRoute = route({
   operationId: "solve",
   summary: "Search an LLM's samples for the best solution",
   access: "api",
+  queue: "search",
   body: SolveRequest,
   reply: SolveResult,
   events: { node: SolveNode, result: SolveResult, error: ErrorBody },
-  errors: ["not_found", "context_exceeded", "overloaded", "solver_unavailable", "prm_unavailable"],
-  async handle(body, { verifierFor, solvers, traffic, response, signal }) {
+  errors: ["not_found", "context_exceeded", "solver_unavailable", "prm_unavailable"],
+  async handle(body, { verifierFor, solvers, traffic, response, limits, searchSeconds, signal }) {
     const chosen = {
       verifier: await verifierFor(body.prm),
       solver: await pickSolver(solvers, body.candidates ? undefined : body.solver, signal),
     };
     if (body.stream) openEventStream(response);
     const onNode = body.stream ? (node: SolveNode) => sendEvent(response, "node", node) : undefined;
-    const result = await solve(body, chosen, signal, onNode);
+    const result = await solve(limitedSearch(body, limits, searchSeconds()), chosen, signal, onNode);
     traffic?.record(body.problem, result.steps);
     if (!body.stream) return result;
 

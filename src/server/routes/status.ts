@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { packagePath } from "../../core/package-path.js";
-import { renamed } from "../../prm/registry.js";
+import { type PrmRegistry, renamed } from "../../prm/registry.js";
 import { route } from "../route.js";
 
 export const healthRoute = route({
@@ -10,6 +10,7 @@ export const healthRoute = route({
   operationId: "health",
   summary: "Whether the server is running",
   access: "anyone",
+  probe: true,
   reply: z.object({ status: z.literal("ok") }),
   errors: [],
   handle: async () => ({ status: "ok" as const }),
@@ -19,15 +20,35 @@ export const readyRoute = route({
   method: "get",
   path: "/ready",
   operationId: "ready",
-  summary: "Whether the default PRM can score. It does not wait for a solver",
+  summary: "Whether the default PRM can score, and the server is not stopping. It does not wait for a solver",
   access: "anyone",
+  probe: true,
   reply: z.object({ status: z.literal("ready"), prm: z.string(), device: z.string() }),
-  errors: ["prm_unavailable"],
-  async handle(_, { prms }) {
-    const [first] = prms.all;
-    const { prm, device } = await first.ready();
-    return { status: "ready" as const, prm: renamed(first.name, prm), device };
+  errors: ["prm_unavailable", "shutting_down"],
+  async handle(_, { prms, drain }) {
+    drain.requireOpen();
+    return readiness(prms);
   },
+});
+
+export async function readiness({
+  all: [first],
+}: PrmRegistry): Promise<{ status: "ready"; prm: string; device: string }> {
+  const { prm, device } = await first.ready();
+  return { status: "ready", prm: renamed(first.name, prm), device };
+}
+
+export const metricsRoute = route({
+  method: "get",
+  path: "/metrics",
+  operationId: "metrics",
+  summary: "Metrics, in Prometheus's text format",
+  access: "api",
+  probe: true,
+  reply: z.string(),
+  mediaType: "text/plain; version=0.0.4",
+  errors: [],
+  handle: (_, { metrics }) => metrics.registry.metrics(),
 });
 
 export const openApiRoute = route({
@@ -36,6 +57,7 @@ export const openApiRoute = route({
   operationId: "openapi",
   summary: "This document",
   access: "anyone",
+  probe: true,
   reply: z.string(),
   mediaType: "application/yaml",
   errors: [],

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { StepwiseError } from "../../core/errors.js";
 import { BatchRequest, Verification, VerifyRequest } from "../../core/verify-schema.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
-import { ErrorBody, errorBody } from "../errors.js";
+import { ErrorBody, errorBody, isRefusal } from "../errors.js";
 import { route } from "../route.js";
 
 export const BatchResult = z.object({ results: z.array(z.union([Verification, ErrorBody])) });
@@ -13,9 +13,10 @@ export const verifyRoute = route({
   operationId: "verify",
   summary: "Score each step of a solution",
   access: "api",
+  queue: "verify",
   body: VerifyRequest,
   reply: Verification,
-  errors: ["not_found", "context_exceeded", "overloaded", "prm_unavailable"],
+  errors: ["not_found", "context_exceeded", "prm_unavailable"],
   async handle(body, { verifierFor, traffic, signal }) {
     const verification = await (await verifierFor(body.prm)).verify(body, signal);
     traffic?.record(body.problem, verification.steps);
@@ -29,13 +30,17 @@ export const verifyBatchRoute = route({
   operationId: "verifyBatch",
   summary: "Score many solutions, and return the results in order",
   access: "api",
+  queue: "verify",
   body: BatchRequest,
   reply: BatchResult,
   errors: [],
-  async handle({ items }, { verifierFor, traffic, signal }) {
-    const outcomes = await Promise.all(verifyBatch(items, verifierFor, signal));
+  async handle({ items }, { verifierFor, traffic, limits, metrics, signal }) {
+    const outcomes = await Promise.all(verifyBatch(items, verifierFor, signal, limits));
     const results = outcomes.map((outcome, index) => {
-      if (outcome instanceof StepwiseError) return errorBody(outcome);
+      if (outcome instanceof StepwiseError) {
+        if (isRefusal(outcome)) metrics.countRefusal(outcome);
+        return errorBody(outcome, items[index]);
+      }
       traffic?.record((items[index] as VerifyRequest).problem, outcome.steps);
       return outcome;
     });

@@ -1,21 +1,16 @@
 import { rm } from "node:fs/promises";
-import { hostname } from "node:os";
 import { join } from "node:path";
-import { z } from "zod";
 import { isUnfinished, Run } from "../../core/run-schema.js";
-import { entriesOf, readRecord, writeRecord } from "../storage/files.js";
+import { entriesOf, isNewer, readRecord, writeRecord } from "../storage/files.js";
 import { isId } from "../storage/journal.js";
+import { isAlive, Owner, thisOwner } from "./owner.js";
 import { interruption } from "./states.js";
 
 /** An unfinished run is saved this often, which also shows that its owner lives. */
 export const SAVE_MS = 2_000;
-const SILENCE_MS = 60_000;
 const MOST_KEPT = 200;
 
-const StoredRun = Run.extend({
-  owner: z.object({ host: z.string(), pid: z.int().positive(), seen_at: z.string() }),
-});
-type Owner = z.infer<typeof StoredRun>["owner"];
+const StoredRun = Run.extend({ owner: Owner });
 
 /** A file for each run, of every process that shares the data folder. */
 export class RunRecords {
@@ -26,8 +21,7 @@ export class RunRecords {
   }
 
   save(run: Run): Promise<void> {
-    const owner = { host: hostname(), pid: process.pid, seen_at: new Date().toISOString() };
-    return writeRecord(join(this.#folder, `${run.id}.json`), { ...run, owner });
+    return writeRecord(this.#fileOf(run.id), { ...run, owner: thisOwner() });
   }
 
   /** Oldest first. */
@@ -38,28 +32,30 @@ export class RunRecords {
 
   /** For a run that this process is not working on. */
   async read(id: string): Promise<Run | undefined> {
-    const stored = await readRecord(StoredRun, join(this.#folder, `${id}.json`));
+    const stored = await readRecord(StoredRun, this.#fileOf(id));
     if (!stored) return undefined;
     const { owner, ...run } = stored;
-    if (!isUnfinished(run) || isAlive(owner)) return run;
+    if (!isUnfinished(run) || (await isAlive(owner, this.#fileOf(id)))) return run;
     return { ...run, ...interruption(run), finished_at: owner.seen_at };
+  }
+
+  /** Only a run's owner writes its record, so any other process asks by a file beside it. */
+  askToCancel(id: string): Promise<void> {
+    return writeRecord(this.#fileOf(id, "cancel"), {});
+  }
+
+  async isAskedToCancel(id: string): Promise<boolean> {
+    return (await entriesOf(this.#folder).catch((): string[] => [])).includes(`${id}.cancel`);
   }
 
   async prune(): Promise<void> {
     for (const id of (await this.ids()).slice(0, -MOST_KEPT)) {
-      await rm(join(this.#folder, `${id}.json`), { force: true });
+      if (await isNewer(this.#fileOf(id))) continue;
+      for (const ending of ["cancel", "json"]) await rm(this.#fileOf(id, ending), { force: true });
     }
   }
-}
 
-function isAlive({ host, pid, seen_at }: Owner): boolean {
-  if (Date.now() - Date.parse(seen_at) > SILENCE_MS) return false;
-  if (host !== hostname()) return true;
-  // A container's server has the same id in each of its lives.
-  if (pid === process.pid) return false;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+  #fileOf(id: string, ending = "json"): string {
+    return join(this.#folder, `${id}.${ending}`);
   }
 }

@@ -1,7 +1,9 @@
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { StepwiseError } from "../../core/errors.js";
+import { refuseNewer } from "../../core/format.js";
 import { isUnfinished, type Run } from "../../core/run-schema.js";
 import { excerpt } from "../../core/validate.js";
 import { entriesOf } from "../storage/files.js";
@@ -13,6 +15,9 @@ import { failure, interruption, queuedRun, type RunPlan } from "./states.js";
 
 /** One that runs, and the rest that wait. */
 const MOST_UNFINISHED = 8;
+/** How long another process gets to stop its run, and how often we look. */
+const CANCEL_MS = 15_000;
+const LOOK_MS = 100;
 
 interface Task {
   readonly run: Run;
@@ -27,6 +32,7 @@ export class RunSupervisor {
   readonly #records: RunRecords;
   readonly #staging: string;
   readonly #lock: string;
+  readonly #triggerLock: string;
   /** This process's runs, until their end is on disk. */
   readonly #tasks = new Map<string, Task>();
   readonly #inOrder = pLimit(1);
@@ -37,6 +43,7 @@ export class RunSupervisor {
     this.#records = new RunRecords(dataDir);
     this.#staging = resolve(dataDir, "staging");
     this.#lock = resolve(dataDir, "training");
+    this.#triggerLock = resolve(dataDir, "triggers");
   }
 
   /** Resolves once the run is on record. `run` is kept up to date, and is final when `done` resolves. */
@@ -49,7 +56,7 @@ export class RunSupervisor {
     const stop = new AbortController();
     const saved = this.#records.save(run);
     const done = saved.then(
-      () => this.#supervise(run, stop.signal),
+      () => this.#supervise(run, stop),
       () => void this.#tasks.delete(run.id),
     );
     this.#tasks.set(run.id, { run, stop, done });
@@ -57,10 +64,21 @@ export class RunSupervisor {
     return { run, done };
   }
 
-  /** Newest first, without any whose record cannot be read. */
+  /**
+   * Submits a run if none is unfinished and `isDue` says so, given all runs, newest first. Every replica has the
+   * same triggers, so they decide in turn, and each sees what the last one started.
+   */
+  submitIfDue(plan: RunPlan, isDue: (runs: Run[]) => boolean | Promise<boolean>): Promise<void> {
+    return withLock(this.#triggerLock, this.#closed.signal, async () => {
+      const runs = await this.list();
+      if (!runs.some(isUnfinished) && (await isDue(runs))) await this.submit(plan);
+    });
+  }
+
+  /** Newest first, without any whose record is damaged. */
   async list(): Promise<Run[]> {
     const runs = await Promise.all(
-      (await this.#records.ids()).map((id) => this.#find(id).catch(() => undefined)),
+      (await this.#records.ids()).map((id) => this.#find(id).catch(refuseNewer)),
     );
     return runs.filter((run) => run !== undefined).reverse();
   }
@@ -68,7 +86,7 @@ export class RunSupervisor {
   /** The first that `list` would give. */
   async latest(): Promise<Run | undefined> {
     for (const id of (await this.#records.ids()).reverse()) {
-      const run = await this.#find(id).catch(() => undefined);
+      const run = await this.#find(id).catch(refuseNewer);
       if (run) return run;
     }
     return undefined;
@@ -82,15 +100,15 @@ export class RunSupervisor {
     throw new StepwiseError("not_found", message, { param: "id" });
   }
 
-  /** Resolves once the run has stopped. */
+  /** Resolves once the run has stopped, whichever process has it. */
   async cancel(id: string): Promise<Run> {
     const task = this.#tasks.get(id);
     task?.stop.abort();
-    await task?.done;
+    await (task?.done ?? this.#cancelElsewhere(id));
     const run = await this.get(id);
     if (run.status === "cancelled") return run;
     const message = isUnfinished(run)
-      ? "Another process started this run. Cancel it there."
+      ? "The process that has this run has not answered. The run stops when it does, and fails if that process is gone. Look again in a minute."
       : `The run has already ended: it is \`${run.status}\`. To undo a promotion, activate an older version.`;
     throw new StepwiseError("conflict", message, { param: "id" });
   }
@@ -98,8 +116,12 @@ export class RunSupervisor {
   /** Removes what killed runs left behind. */
   async sweep(): Promise<void> {
     for (const id of (await entriesOf(this.#staging)).filter(isId)) {
-      const run = await this.#find(id).catch(() => undefined);
-      if (!run || !isUnfinished(run)) await rm(join(this.#staging, id), { recursive: true, force: true });
+      // A record that cannot be read may be that of a later release's run, which is still going.
+      const inUse = await this.#find(id).then(
+        (run) => run !== undefined && isUnfinished(run),
+        () => true,
+      );
+      if (!inUse) await rm(join(this.#staging, id), { recursive: true, force: true });
     }
   }
 
@@ -112,7 +134,14 @@ export class RunSupervisor {
     return this.#tasks.get(id)?.run ?? this.#records.read(id);
   }
 
-  async #supervise(run: Run, cancelled: AbortSignal): Promise<void> {
+  async #cancelElsewhere(id: string): Promise<void> {
+    if (!isUnfinished(await this.get(id))) return;
+    await this.#records.askToCancel(id);
+    const patience = AbortSignal.timeout(CANCEL_MS);
+    while (!patience.aborted && isUnfinished(await this.get(id))) await sleep(LOOK_MS);
+  }
+
+  async #supervise(run: Run, stop: AbortController): Promise<void> {
     const saves = pLimit(1);
     const save = (state = run): Promise<boolean> =>
       saves(() =>
@@ -126,11 +155,14 @@ export class RunSupervisor {
       Object.assign(run, changes);
       await save();
     };
-    const heartbeat = setInterval(() => saves.activeCount === 0 && save(), SAVE_MS);
+    const heartbeat = setInterval(async () => {
+      if (saves.activeCount === 0) void save();
+      if (await this.#records.isAskedToCancel(run.id)) stop.abort();
+    }, SAVE_MS);
 
-    const signal = AbortSignal.any([cancelled, this.#closed.signal]);
+    const signal = AbortSignal.any([stop.signal, this.#closed.signal]);
     const ending = await this.#takeTurn(run, update, signal).catch((error): Partial<Run> => {
-      if (cancelled.aborted) return { status: "cancelled", reason: "The run was cancelled." };
+      if (stop.signal.aborted) return { status: "cancelled", reason: "The run was cancelled." };
       return signal.aborted ? interruption(run) : failure(error);
     });
     clearInterval(heartbeat);

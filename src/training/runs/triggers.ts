@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import { messageOf } from "../../core/errors.js";
-import { isUnfinished } from "../../core/run-schema.js";
+import type { Run } from "../../core/run-schema.js";
 import type { Feedback } from "../feedback.js";
 import type { RunPlan } from "./states.js";
 import type { RunSupervisor } from "./supervisor.js";
@@ -39,21 +39,29 @@ export function startTriggers(
     return () => {};
   }
 
-  const start = async (trigger: "schedule" | "feedback"): Promise<void> => {
-    if (!(await runs.list()).some(isUnfinished)) await runs.submit({ ...plan, trigger });
-  };
+  const onSchedule = (cron: Cron): Promise<void> =>
+    runs.submitIfDue({ ...plan, trigger: "schedule" }, (all) => {
+      // A replica whose clock is ahead may have started this time's run, and even ended it.
+      const last = all.find(({ trigger }) => trigger === "schedule");
+      const next = last && cron.nextRun(new Date(last.created_at));
+      return next === undefined || (next !== null && next <= new Date());
+    });
+  // A run that failed or was rejected counts too, or the same feedback would start runs without end.
+  const feedbackSince = (last: Run | undefined): Promise<number> =>
+    feedback.countSince(last && (last.started_at ?? last.created_at));
   const onFeedback = async (enough: number): Promise<void> => {
-    // A run that failed or was rejected counts too, or the same feedback would start runs without end.
-    const last = await runs.latest();
-    const since = last && (last.started_at ?? last.created_at);
-    if ((await feedback.countSince(since)) >= enough) await start("feedback");
+    if ((await feedbackSince(await runs.latest())) < enough) return;
+    await runs.submitIfDue(
+      { ...plan, trigger: "feedback" },
+      async ([last]) => (await feedbackSince(last)) >= enough,
+    );
   };
   const options = {
     protect: true,
     catch: (error: unknown) => notify(`A run could not start. ${messageOf(error)}`),
   };
   const jobs = [
-    schedule === undefined ? undefined : new Cron(schedule, options, () => start("schedule")),
+    schedule === undefined ? undefined : new Cron(schedule, options, onSchedule),
     afterFeedback === undefined ? undefined : new Cron(COUNT_EVERY, options, () => onFeedback(afterFeedback)),
   ];
   return () => {

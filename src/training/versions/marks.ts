@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { rm, stat, utimes } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { cannotStore, entriesOf, syncFolder, writeRecord } from "../storage/files.js";
+import { ageOf } from "../storage/clock.js";
+import { cannotStore, entriesOf, isNewer, requireOurs, syncFolder, writeRecord } from "../storage/files.js";
 
 const RENEW_MS = 15_000;
 /** A hold whose process was killed lapses after this long. */
@@ -26,6 +27,7 @@ export class Marks {
     const file = join(this.#keep, `${version}.json`);
     if (keep) return writeRecord(file, { keep });
     if (!(await this.kept()).has(version)) return;
+    await requireOurs(file);
     await rm(file, { force: true })
       .then(() => syncFolder(this.#keep))
       .catch((cause) => Promise.reject(cannotStore(cause)));
@@ -36,7 +38,7 @@ export class Marks {
     const file = join(this.#holds, `${version}@${randomUUID()}.json`);
     const write = (): Promise<void> => writeRecord(file, { pid: process.pid }).catch(() => {});
     await write();
-    const renewal = setInterval(() => utimes(file, new Date(), new Date()).catch(write), RENEW_MS).unref();
+    const renewal = setInterval(write, RENEW_MS).unref();
     return async () => {
       clearInterval(renewal);
       await rm(file, { force: true }).catch(() => {});
@@ -47,8 +49,7 @@ export class Marks {
     const versions = new Set<string>();
     for (const name of await entriesOf(this.#holds)) {
       const file = join(this.#holds, name);
-      const renewed = (await stat(file).catch(() => undefined))?.mtimeMs ?? 0;
-      if (Date.now() - renewed < LAPSE_MS) versions.add(name.split("@")[0] as string);
+      if ((await ageOf(file)) < LAPSE_MS || (await isNewer(file))) versions.add(name.split("@")[0] as string);
       else await rm(file, { force: true });
     }
     return versions;

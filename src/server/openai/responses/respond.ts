@@ -3,6 +3,7 @@ import type { ResponseRequest } from "../../../core/openai-schema.js";
 import { errorBody } from "../../errors.js";
 import { sendEvent } from "../../event-stream.js";
 import type { Exchange } from "../../route.js";
+import { traceOf } from "../../trace.js";
 import { answer, type Question } from "../answer.js";
 import { askOnce } from "../ask-once.js";
 import { hold } from "../first-sample.js";
@@ -18,7 +19,7 @@ export async function respond(
   exchange: Exchange,
 ): Promise<void> {
   const { response, signal } = exchange;
-  const memory = exchange.responses.memoryOf(exchange.request.get("authorization"));
+  const memory = exchange.responses.memoryOf(exchange.request.get("authorization"), exchange.limits);
   const request = { ...memory.recall(sent), model: sent.model };
   let count = 0;
   const emit: Emit = (type, fields) => {
@@ -45,7 +46,8 @@ export async function respond(
   } catch (failure) {
     if (!response.headersSent || !(failure instanceof StepwiseError)) throw failure;
     // Clients differ on whether an error's fields are nested.
-    const { error } = errorBody(failure);
+    traceOf(response).error = failure;
+    const { error } = errorBody(failure, request);
     emit("error", { code: error.code, message: error.message, param: error.param, error });
     response.end();
   }

@@ -1,11 +1,14 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { StepwiseError } from "../../../core/errors.js";
-import { limits } from "../../../core/limits.js";
+import { LimitError, type Limits } from "../../../core/limits.js";
 import type { ResponseRequest } from "../../../core/openai-schema.js";
 import { excerpt } from "../../../core/validate.js";
 import { type Item, isOurs, itemsOf } from "./items.js";
 
+export const RESPONSE_CACHE_MB = 64;
+/** An entry's key, timer and place in the cache. */
+const ENTRY_BYTES = 512;
 const SEND_ALL = "Send the whole conversation in `input`, with `store: false`";
 
 /** What one caller can refer to by id. */
@@ -23,23 +26,26 @@ export interface Memory {
 export class ResponseStore {
   readonly #conversations: boolean;
   /** Lists of items, as JSON. */
-  readonly #held = new LRUCache<string, string>({
-    max: 2 ** 16,
-    maxSize: 32 * 2 ** 20,
-    sizeCalculation: (json) => json.length,
-    ttl: 24 * 3_600_000,
-    ttlAutopurge: true,
-  });
+  readonly #held: LRUCache<string, string>;
 
-  constructor({ conversations = false } = {}) {
+  constructor({ conversations = false, bytes = RESPONSE_CACHE_MB * 2 ** 20 } = {}) {
     this.#conversations = conversations;
+    this.#held = new LRUCache({
+      maxSize: bytes,
+      // A character may take two bytes.
+      sizeCalculation: (json) => 2 * json.length + ENTRY_BYTES,
+      ttl: 24 * 3_600_000,
+      ttlAutopurge: true,
+    });
   }
 
   /** Where no API key is set, apps still send keys of their own, and that keeps them apart. */
-  memoryOf(authorization = ""): Memory {
-    const caller = createHash("sha256").update(authorization).digest("base64");
+  memoryOf(authorization: string | undefined, limits: Limits): Memory {
+    const caller = createHash("sha256")
+      .update(authorization ?? "")
+      .digest("base64");
     return {
-      recall: (request) => this.#recall(caller, request),
+      recall: (request) => this.#recall(caller, request, limits),
       remember: (request, id, output) => {
         if (request.store === false) return;
         for (const [itemId, item] of output) this.#held.set(caller + itemId, JSON.stringify([item]));
@@ -49,7 +55,7 @@ export class ResponseStore {
     };
   }
 
-  #recall(caller: string, request: ResponseRequest): ResponseRequest {
+  #recall(caller: string, request: ResponseRequest, limits: Limits): ResponseRequest {
     const { previous_response_id: previous, ...rest } = request;
     if (!isOurs(previous) && !itemsOf(request).some(refers)) return request;
     if (isOurs(previous) && !this.#conversations) {
@@ -58,7 +64,7 @@ export class ResponseStore {
     }
 
     // A short request could otherwise name one long item until memory ran out.
-    let room: number = limits.bodyBytes;
+    let room = limits.bodyBytes;
     const find = (id: string, param: string): Item[] => {
       const json = this.#held.get(caller + id);
       if (json === undefined) {
@@ -68,7 +74,7 @@ export class ResponseStore {
       room -= json.length;
       if (room >= 0) return JSON.parse(json);
       const message = `What the request refers to is over the limit of ${limits.bodyBytes} characters. Refer to less.`;
-      throw new StepwiseError("payload_too_large", message, { param });
+      throw new LimitError("bodyBytes", message, { param });
     };
     const input = itemsOf(request).flatMap((item) =>
       refers(item) ? find(String(item.id), "input") : [item],

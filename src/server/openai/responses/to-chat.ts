@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ChatCompletionRequest, ResponseRequest } from "../../../core/openai-schema.js";
+import { TO_FIRST_FAULT } from "../../../core/validate.js";
 import type { Obstacle } from "../obstacles.js";
 import { itemsOf } from "./items.js";
 
@@ -63,7 +64,7 @@ const NOT_IN_CHAT = new Set([
 ]);
 
 export function toChat(request: ResponseRequest): { chat: ChatCompletionRequest } | { obstacle: Obstacle } {
-  const { data, error } = Translatable.safeParse({ ...request, input: itemsOf(request) });
+  const { data, error } = Translatable.safeParse({ ...request, input: itemsOf(request) }, TO_FIRST_FAULT);
   if (!data) {
     const param = String(error.issues[0]?.path[0]);
     return { obstacle: { what: `this \`${param}\`, which chat completions cannot express`, param } };
