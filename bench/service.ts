@@ -8,13 +8,18 @@ import { StepwiseClient } from "../src/client/index.js";
 import { packagePath } from "../src/core/package-path.js";
 
 export interface Service {
+  readonly url: string;
   readonly client: StepwiseClient;
   readonly pid: number;
   close(): Promise<void>;
 }
 
 /** `stepwise serve`, as a user runs it, with the bundled PRM and an empty prefix cache. */
-export async function startService(solverUrl: string, threads: number): Promise<Service> {
+export async function startService(
+  solverUrl: string,
+  threads: number,
+  more: Record<string, number> = {},
+): Promise<Service> {
   const dataDir = await mkdtemp(join(tmpdir(), "stepwise-bench-"));
   const flags = {
     port: 0,
@@ -24,6 +29,8 @@ export async function startService(solverUrl: string, threads: number): Promise<
     "solver-url": solverUrl,
     // The peer's client has no limit either.
     "solver-concurrency": 512,
+    "log-level": "warn",
+    ...more,
   };
   const args = Object.entries(flags).flatMap(([flag, value]) => [`--${flag}`, String(value)]);
   const settings = Object.entries(process.env).filter(([name]) => !name.startsWith("STEPWISE_"));
@@ -40,7 +47,7 @@ export async function startService(solverUrl: string, threads: number): Promise<
 
   for await (const line of createInterface({ input: child.stdout })) {
     const [url] = /http:\/\/[\d.:]+/.exec(line) ?? [];
-    if (url) return { client: new StepwiseClient({ url }), pid: child.pid as number, close };
+    if (url) return { url, client: new StepwiseClient({ url }), pid: child.pid as number, close };
   }
   await close();
   throw new Error("`stepwise serve` stopped. Its reason is above.");

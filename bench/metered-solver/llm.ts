@@ -34,7 +34,7 @@ export async function loadLlm(
 
   // Each keeps the attention state of the prompt that it last served. The longest idle comes first.
   const slots = Array.from({ length: prompts }, () => ({ sequence: context.getSequence(), prompt: "" }));
-  // In a batch of several, node-llama-cpp 3.21 gave sequences each other's odds. On a CPU, a batch was no faster.
+  // In a batch, node-llama-cpp 3.21 can give sequences each other's odds. On a CPU, a batch is no faster.
   const alone = pLimit(1);
   const inSlot = <T>(prompt: string, work: (sequence: LlamaContextSequence) => Promise<T>): Promise<T> =>
     alone(() => {

@@ -4,13 +4,29 @@ import type { Pool } from "../../src/eval/data/pools.js";
 import { encode } from "../../src/prm/encoder.js";
 import { BUNDLED_PRM, readModelJson } from "../../src/prm/manifest.js";
 import { promptFor } from "../../src/solver/prompt.js";
-import type { Model } from "./model.js";
+import type { Model, Visit } from "./model.js";
+
+/** The rest of a solution that starts with `prefill`, from a problem's recorded ones. */
+type Choose = (solutions: Pool["candidates"], prefill: string, visit: Visit) => string | undefined;
+
+/** Continues a prefix as the solutions that start with it do, each in its turn, and any other with nothing. */
+const asRecorded: Choose = (solutions, prefill, visit) => {
+  const fitting = solutions.filter(({ text }) => text.startsWith(prefill));
+  return fitting[visit(prefill) % fitting.length]?.text.slice(prefill.length);
+};
 
 /**
- * Continues a prefix as the pool's solutions that start with it do, each in its turn, and any other with nothing.
- * A pool does not record its tokens, so they are those of the bundled PRM's tokenizer.
+ * Goes on from the same depth of any solution. Few recorded prefixes branch, so `asRecorded` gives siblings the same
+ * step, and a PRM little to do. Here they differ, as a real solver's do, but the solutions make no sense.
  */
-export async function replayOf(pools: readonly Pool[]): Promise<Model> {
+export const spliced: Choose = (solutions, prefill, visit) => {
+  const depth = prefill.split("\n\n").length - 1;
+  const rests = solutions.map(({ text }) => text.split("\n\n").slice(depth).join("\n\n")).filter(Boolean);
+  return rests[visit(String(depth)) % rests.length];
+};
+
+/** A pool does not record its tokens, so they are those of the bundled PRM's tokenizer. */
+export async function replayOf(pools: readonly Pool[], choose = asRecorded): Promise<Model> {
   const tokenizer = new Tokenizer((await readModelJson(join(BUNDLED_PRM, "tokenizer.json"))) as object, {});
   const recorded = new Map(pools.map(({ problem, candidates }) => [promptFor(problem), candidates]));
   const known = new Map<string, string[]>();
@@ -36,9 +52,8 @@ export async function replayOf(pools: readonly Pool[]): Promise<Model> {
   return {
     promptTokens: ({ prompt, prefill }) => [...tokensOf(prompt), ...tokensOf(prefill)],
     write({ prompt, prefill }, visit) {
-      const fitting = (recorded.get(prompt) ?? []).filter(({ text }) => text.startsWith(prefill));
-      const chosen = fitting[visit(prefill) % fitting.length];
-      return chosen ? [...tokensOf(chosen.text.slice(prefill.length)), ""] : [];
+      const rest = choose(recorded.get(prompt) ?? [], prefill, visit);
+      return rest === undefined ? [] : [...tokensOf(rest), ""];
     },
   };
 }

@@ -1,14 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { readFile, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
 import express from "express";
+import { pinnedPackages } from "../../scripts/pinned-packages.js";
 import { defaultCacheDir } from "../../src/cli/cache-dir.js";
 import type { StepwiseClient } from "../../src/client/index.js";
 import { hasCode } from "../../src/core/errors.js";
 import { packagePath } from "../../src/core/package-path.js";
-import { fingerprint } from "../../src/eval/fingerprint.js";
 import { sameAnswer } from "../../src/math/answers/compare.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { ensurePython } from "../../src/python/environment.js";
@@ -56,7 +52,7 @@ export interface ItsHub {
 /** its-hub, with our whole verifier as its reward model: the checks, the evidence, and the network in transformers. */
 export async function startItsHub(solverUrl: string, options: Options): Promise<ItsHub> {
   const python = await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error });
-  const packages = await install(python);
+  const packages = await pinnedPackages(python, "its-hub", REQUIREMENTS);
   const scorer = await transformersScorer(python, options);
   const verifier = new StepVerifier(scorer);
   const { signal } = new AbortController();
@@ -126,18 +122,4 @@ export async function startItsHub(solverUrl: string, options: Options): Promise<
       await once(server.close(), "close");
     },
   };
-}
-
-/** Returns the folder that holds the pinned packages. */
-async function install(python: string): Promise<string> {
-  const pins = fingerprint([python, await readFile(REQUIREMENTS, "utf8")]).slice(0, 12);
-  const folder = join(defaultCacheDir(), "bench", `its-hub-${pins}`);
-  if (existsSync(folder)) return folder;
-  console.error(`Installing its-hub in ${folder}. This happens once.`);
-  const partial = `${folder}.partial`;
-  await rm(partial, { recursive: true, force: true });
-  const flags = ["--quiet", "--no-deps", "--target", partial, "--requirements", REQUIREMENTS];
-  execFileSync(python, ["-m", "uv", "pip", "install", ...flags], { stdio: "inherit" });
-  await rename(partial, folder);
-  return folder;
 }

@@ -1,43 +1,38 @@
 // The PRM's runtime against transformers on the same weights, and how its cost grows with its load.
 import { availableParallelism, cpus } from "node:os";
-import { parseArgs } from "node:util";
 import { z } from "zod";
 import { defaultCacheDir } from "../../src/cli/cache-dir.js";
 import { mean } from "../../src/core/numbers.js";
 import { packagePath } from "../../src/core/package-path.js";
-import { validate } from "../../src/core/validate.js";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
 import { ensurePython } from "../../src/python/environment.js";
+import { Count, readFlags } from "../flags.js";
 import { PythonPeer } from "../peers/python-peer.js";
 import { type Cost, costsOf } from "./growth.js";
 import { type Network, openNetwork } from "./network.js";
 import { race, type Transformers } from "./race.js";
 import { levelsOf, readSearches, wholeSolutions } from "./workloads.js";
 
-const Count = z.coerce.number().int().nonnegative();
-const Positive = z.coerce.number().int().positive();
+const CountOrNone = z.coerce.number().int().min(0);
 
 /** A measure is left out where its count is 0. */
 const Flags = z.object({
   pool: z.string().default("../shared/data/pools/math500-llama8b-beams.jsonl"),
   prm: z.string().default(BUNDLED_PRM),
-  threads: Positive.default(availableParallelism()),
-  "batch-size": Positive.default(4),
-  searches: Count.default(10),
-  solutions: Count.default(96),
-  rounds: Count.default(3),
-  steps: Positive.default(30),
-  clients: Positive.default(10),
+  threads: Count.default(availableParallelism()),
+  "batch-size": Count.default(4),
+  searches: CountOrNone.default(10),
+  solutions: CountOrNone.default(96),
+  rounds: CountOrNone.default(3),
+  steps: Count.default(30),
+  clients: Count.default(10),
 });
 type Flags = z.infer<typeof Flags>;
 
 const STEPS_A_CLIENT = 10;
 
 export async function measureScoring(args: string[]): Promise<void> {
-  const options = Object.fromEntries(
-    Object.keys(Flags.shape).map((name) => [name, { type: "string" as const }]),
-  );
-  const flags = validate(Flags, parseArgs({ args, options }).values, { subject: "The command line" });
+  const flags = readFlags(Flags, args);
   const network = await openNetwork(flags.prm, flags.threads);
   console.log(`Threads: ${flags.threads}, of ${cpus()[0]?.model}`);
   if (flags.searches + flags.solutions > 0) await reportSpeed(network, flags);

@@ -5,7 +5,7 @@ import { type Pool, readPools } from "../../src/eval/data/pools.js";
 import { sample } from "../../src/eval/sample.js";
 import { closing } from "../closing.js";
 import { Count, readFlags } from "../flags.js";
-import { replayOf } from "../metered-solver/replay.js";
+import { replayOf, spliced } from "../metered-solver/replay.js";
 import { startMeteredSolver } from "../metered-solver/server.js";
 import { startItsHub } from "../peers/its-hub.js";
 import { type Service, startService } from "../service.js";
@@ -13,13 +13,13 @@ import { type Found, race } from "./race.js";
 import { scaling } from "./scaling.js";
 
 const SAMPLING = { temperature: 0.8, max_steps: 40, max_sample_tokens: 2_048 };
-const SCALING_PROBLEMS = 10;
 const CHECKED_SOLUTIONS = 3;
 
 const Flags = z.object({
   pool: z.string().default("../shared/data/pools/math500-llama8b-beams.jsonl"),
   measure: z.enum(["both", "race", "scaling"]).default("both"),
-  problems: Count.default(12),
+  /** Under 10, not all of the 10 clients have work. */
+  problems: Count.default(10),
   k: Count.refine((k) => k % Math.ceil(k / 4) === 0, "must be a multiple of the beam's width, k / 4").default(
     8,
   ),
@@ -27,6 +27,8 @@ const Flags = z.object({
   "token-ms": z.coerce.number().min(0).default(10),
   /** Of each side's network. */
   threads: Count.default(availableParallelism()),
+  /** Gives siblings different steps. Times are then nearer a real solver's, and accuracy means nothing. */
+  splice: z.boolean().default(false),
   /** A replay often gives siblings the same step. With this, its-hub scores each copy, as it does unaided. */
   "score-repeats": z.boolean().default(false),
 });
@@ -41,7 +43,7 @@ export async function measureSearch(args: string[]): Promise<void> {
   const pools = sample(rest, flags.problems, 0);
 
   await closing(async (hold) => {
-    const solver = hold(await startMeteredSolver(await replayOf(all)));
+    const solver = hold(await startMeteredSolver(await replayOf(all, flags.splice ? spliced : undefined)));
     const search = async ({ client }: Service, problem: string, k: number): Promise<Found> => {
       // A replay cannot go on from a repaired step.
       const { answer, usage } = await client.solve({
@@ -81,7 +83,7 @@ export async function measureSearch(args: string[]): Promise<void> {
       });
     }
     if (measure !== "race") {
-      const problems = sample(rest, SCALING_PROBLEMS, 0).map(({ problem }) => problem);
+      const problems = pools.map(({ problem }) => problem);
       console.log(`\n${await scaling({ solver, tokenMs, problems, start, search })}`);
     }
   });
