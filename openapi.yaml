@@ -197,9 +197,42 @@ paths:
                 $ref: "#/components/schemas/SolveResult"
             text/event-stream:
               schema:
-                type: string
-                description: "With `stream`: server-sent events whose data is JSON: `node` (SolveNode), `result`
-                  (SolveResult), `error` (ErrorBody)."
+                type: object
+                description: "With `stream`: server-sent events."
+                oneOf:
+                  - required:
+                      - event
+                      - data
+                    properties:
+                      event:
+                        const: node
+                      data:
+                        type: string
+                        contentMediaType: application/json
+                        contentSchema:
+                          $ref: "#/components/schemas/SolveNode"
+                  - required:
+                      - event
+                      - data
+                    properties:
+                      event:
+                        const: result
+                      data:
+                        type: string
+                        contentMediaType: application/json
+                        contentSchema:
+                          $ref: "#/components/schemas/SolveResult"
+                  - required:
+                      - event
+                      - data
+                    properties:
+                      event:
+                        const: error
+                      data:
+                        type: string
+                        contentMediaType: application/json
+                        contentSchema:
+                          $ref: "#/components/schemas/ErrorBody"
         "400":
           description: "`invalid_request`"
           content:
@@ -638,80 +671,151 @@ paths:
                 description: As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.
             text/event-stream:
               schema:
-                type: string
-                description: "With `stream`: server-sent events whose data is JSON: as in OpenAI's API."
+                type: object
+                description: "With `stream`: server-sent events, as in OpenAI's API."
         "400":
           description: "`invalid_request`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "401":
           description: "`unauthorized`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "403":
           description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "404":
           description: "`not_found`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "408":
           description: "`upload_timed_out`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "413":
           description: "`payload_too_large`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "415":
           description: "`unsupported_media_type`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "422":
           description: "`context_exceeded`, `limit_exceeded`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "429":
           description: "`overloaded`, `rate_limited`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "502":
           description: "`solver_unavailable`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "503":
           description: "`prm_unavailable`, `shutting_down`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "504":
           description: "`timed_out`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: The solver's own error.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
   /v1/responses:
     post:
       operationId: createResponse
@@ -1078,80 +1182,151 @@ paths:
                 description: As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.
             text/event-stream:
               schema:
-                type: string
-                description: "With `stream`: server-sent events whose data is JSON: as in OpenAI's API."
+                type: object
+                description: "With `stream`: server-sent events, as in OpenAI's API."
         "400":
           description: "`invalid_request`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "401":
           description: "`unauthorized`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "403":
           description: "`forbidden`, `cross_origin`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "404":
           description: "`not_found`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "408":
           description: "`upload_timed_out`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "413":
           description: "`payload_too_large`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "415":
           description: "`unsupported_media_type`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "422":
           description: "`context_exceeded`, `limit_exceeded`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "429":
           description: "`overloaded`, `rate_limited`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "502":
           description: "`solver_unavailable`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "503":
           description: "`prm_unavailable`, `shutting_down`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
         "504":
           description: "`timed_out`"
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/ErrorBody"
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: The solver's own error.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/ErrorBody"
+                  - description: The solver's own, passed through.
+            text/plain:
+              schema:
+                type: string
   /v1/models:
     get:
       operationId: listModels

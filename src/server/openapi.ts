@@ -74,6 +74,13 @@ for (const [id, schema] of Object.entries({ ...requests, ...replies })) named.ad
 
 const pointer = (id: string): string => `#/components/schemas/${id}`;
 
+const RELAYED_ERROR = {
+  "application/json": {
+    schema: { anyOf: [{ $ref: pointer("ErrorBody") }, { description: "The solver's own, passed through." }] },
+  },
+  "text/plain": { schema: { type: "string" } },
+};
+
 /** The text of `openapi.yaml`. */
 export function openApiYaml(): string {
   const paths: Record<string, object> = {};
@@ -123,7 +130,7 @@ function operation(route: Route): object {
     schema: schemaOf(schema),
   }));
   const content = { [route.mediaType ?? "application/json"]: { schema: schemaOf(route.reply) } };
-  const responses: Record<number, object> = {
+  const responses: Record<number | string, object> = {
     [route.status ?? 200]: {
       description: "Success.",
       content: { ...content, ...(route.events && eventStream(route.events)) },
@@ -137,9 +144,10 @@ function operation(route: Route): object {
     const codes = new Set(errors.filter((code) => httpStatus[code] === status));
     responses[status] = {
       description: [...codes].map((code) => `\`${code}\``).join(", "),
-      content: json(ErrorBody),
+      content: route.relays ? RELAYED_ERROR : json(ErrorBody),
     };
   }
+  if (route.relays) responses.default = { description: "The solver's own error.", content: RELAYED_ERROR };
 
   return {
     operationId: route.operationId,
@@ -151,10 +159,21 @@ function operation(route: Route): object {
   };
 }
 
+/** The schema is that of one event. OpenAI's streams have events of their own, which are not listed. */
 function eventStream(events: NonNullable<Route["events"]>): object {
-  const kinds = Object.entries(events).map(([event, schema]) => `\`${event}\` (${named.get(schema)?.id})`);
-  const description = `With \`stream\`: server-sent events whose data is JSON: ${kinds.join(", ") || "as in OpenAI's API"}.`;
-  return { "text/event-stream": { schema: { type: "string", description } } };
+  const kinds = Object.entries(events).map(([event, schema]) => ({
+    required: ["event", "data"],
+    properties: {
+      event: { const: event },
+      data: { type: "string", contentMediaType: "application/json", contentSchema: schemaOf(schema) },
+    },
+  }));
+  const description = `With \`stream\`: server-sent events${kinds.length > 0 ? "" : ", as in OpenAI's API"}.`;
+  return {
+    "text/event-stream": {
+      schema: { type: "object", description, ...(kinds.length > 0 && { oneOf: kinds }) },
+    },
+  };
 }
 
 function json(schema: z.ZodType): object {

@@ -49,6 +49,8 @@ export interface Route<Body extends z.ZodType = z.ZodType, Reply extends z.ZodTy
   readonly mediaType?: string;
   /** The data of each server-sent event, where the route can stream. */
   readonly events?: Readonly<Record<string, z.ZodType>>;
+  /** It can pass on a solver's reply, whatever its status and shape. */
+  readonly relays?: true;
   /** Besides those of a bad body, a key or a limit. */
   readonly errors: readonly ErrorCode[];
   /** Returns the reply, or nothing if it has streamed one. */

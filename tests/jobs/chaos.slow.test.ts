@@ -48,7 +48,7 @@ describe.skipIf(noRedis)("when processes are killed", () => {
 
     await expect
       .poll(() => metricsOf(server), patiently)
-      .toMatch(/status="queued"\} 0\n.*status="running"\} 0/);
+      .toMatch(/jobs\{status="queued"\} 0\n.*status="running"\} 0/);
     const jobs = await readAll();
     expect(jobs.map(({ status, result }) => [status, result?.answer])).toEqual(
       numbers.map((n) => ["succeeded", `${2 * n}`]),
@@ -61,13 +61,6 @@ describe.skipIf(noRedis)("when processes are killed", () => {
     expect(new Set(stored.map(({ job }) => job)).size).toBe(stored.length);
     const repeated = jobs.filter(({ attempts }) => attempts > 1).length;
     expect(Math.min(seenEarly.length, refusals, repeated)).toBeGreaterThan(0);
-    console.log({
-      seenEarly: seenEarly.length,
-      refusals,
-      repeated,
-      stored: stored.length,
-      dropped: survivor.attempts().filter(({ outcome }) => outcome === "dropped").length,
-    });
   }, 120_000);
 
   it("a job that kills three workers fails, and the job that ran beside it does not", async () => {

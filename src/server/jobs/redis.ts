@@ -7,10 +7,10 @@ const MOST_RECONNECT_MS = 1_000;
 /** Under any other settings, Redis can forget a job that it has accepted. */
 const DURABLE = { appendonly: "yes", appendfsync: "always", "maxmemory-policy": "noeviction" };
 
-/** A connection that comes back by itself. The log hears once of each outage, and of each return. */
-export function connect(url: string, options: RedisOptions, log: Logger): Redis {
+/** A connection that comes back by itself, `until` it is told not to. The log hears once of each outage and return. */
+export function connect(url: string, options: RedisOptions, log: Logger, until?: AbortSignal): Redis {
   const redis = new Redis(url, {
-    retryStrategy: (attempt) => Math.min(100 * attempt, MOST_RECONNECT_MS),
+    retryStrategy: (attempt) => (until?.aborted ? null : Math.min(100 * attempt, MOST_RECONNECT_MS)),
     // After a failover, the old primary is a replica.
     reconnectOnError: ({ message }) => message.startsWith("READONLY"),
     ...options,

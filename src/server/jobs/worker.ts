@@ -26,10 +26,17 @@ export class JobWorker {
   readonly #redis: Redis;
   readonly #worker: Worker<Payload, void>;
   readonly #leaving = new AbortController();
+  /** BullMQ copies the connection, and in an outage can revive its copy after it has closed. */
+  readonly #gone = new AbortController();
 
   constructor(options: WorkerOptions) {
     const { url, concurrency, lockSeconds, retrySeconds, log } = options;
-    const redis = connect(url, { maxRetriesPerRequest: null, socketTimeout: SILENCE_MS }, log);
+    const redis = connect(
+      url,
+      { maxRetriesPerRequest: null, socketTimeout: SILENCE_MS },
+      log,
+      this.#gone.signal,
+    );
     const lockMs = Math.round(1000 * lockSeconds);
     setMaxListeners(0, this.#leaving.signal);
     this.#redis = redis;
@@ -65,6 +72,7 @@ export class JobWorker {
     await atMost(1000 * seconds, idle);
     this.#leaving.abort();
     await atMost(RETURN_MS, idle);
+    this.#gone.abort();
     await atMost(RETURN_MS, this.#worker.close(true));
     this.#redis.disconnect();
   }

@@ -26,6 +26,7 @@ export const chatCompletionsRoute = route({
   body: ChatCompletionRequest,
   reply: ChatCompletion,
   events: {},
+  relays: true,
   errors,
   async handle({ search, ...body }, exchange) {
     const wish = readWish({ model: body.model, search }, exchange.limits);
@@ -56,6 +57,7 @@ export const responsesRoute = route({
   body: ResponseRequest,
   reply: ResponseObject,
   events: {},
+  relays: true,
   errors,
   async handle({ search, ...body }, exchange) {
     const wish = readWish({ model: body.model, search }, exchange.limits);
