@@ -47,7 +47,9 @@ describe("what the first release stored", () => {
   it("gives its feedback to training, and keeps its traffic and a labelling's progress", async () => {
     const { at, journal } = copy();
     expect(await new Feedback(at("data")).snapshot(at("snapshot.jsonl"), expect.fail)).toBe(1);
-    expect(await readLabelledSolutions(at("snapshot.jsonl"))).toMatchObject([{ ...pens, labels: [false, true] }]);
+    expect(await readLabelledSolutions(at("snapshot.jsonl"))).toMatchObject([
+      { ...pens, labels: [false, true] },
+    ]);
     const seen = { problem: pens.problem };
     expect(await readItems(journal("traffic"), { needsAnswer: false })).toMatchObject([seen, seen]);
     const { found } = await ResultsFile.open(at("labels.jsonl.progress"), "label/1");
@@ -63,7 +65,10 @@ describe("what the first release stored", () => {
     const solver = await startSolver();
     const [server] = await Promise.all([startReplica(redis, models), startWorker(redis, solver, models)]);
 
-    const again = await server.client.submitJob({ type: "verify", request: pens }, { idempotencyKey: "ended" });
+    const again = await server.client.submitJob(
+      { type: "verify", request: pens },
+      { idempotencyKey: "ended" },
+    );
     expect(again).toMatchObject({ id: "job_e87ba7a0b779d8b797f86d1960450449", result: { first_refuted: 0 } });
     expect((await server.ended("job_d36be6494248ee06ac18f38ea1119dfe")).result.answer).toBe("33");
   });
@@ -91,6 +96,8 @@ describe("what a later release stored", () => {
   it("is refused in a row of feedback", async () => {
     const { at, journal } = copy();
     appendFileSync(journal("feedback"), '{"format":99}\n');
-    await expect(new Feedback(at("data")).snapshot(at("snapshot.jsonl"), expect.fail)).rejects.toThrow(UPGRADE);
+    await expect(new Feedback(at("data")).snapshot(at("snapshot.jsonl"), expect.fail)).rejects.toThrow(
+      UPGRADE,
+    );
   });
 });
