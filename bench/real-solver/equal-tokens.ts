@@ -12,7 +12,7 @@ export const accuracyOf = (point: Point): Statistic => average(point.map(({ corr
  * the curve's way. Between two efforts it is read on a log scale, which lies above the straight line where the curve
  * rises. Below its cheapest effort it has that effort's accuracy, and a cheaper effort counts if it did better.
  */
-export function accuracyAt(curve: readonly Point[], tokens: number): Statistic | undefined {
+function accuracyAt(curve: readonly Point[], tokens: number): Statistic | undefined {
   const points = curve.toSorted((a, b) => tokensOf(a) - tokensOf(b));
   const next = points.findIndex((point) => tokensOf(point) >= tokens);
   const [below, above] = [points[next - 1], points[next]];

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { sum } from "../../src/core/numbers.js";
+import { residentBytes } from "../../src/core/resident-bytes.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import type { Network } from "./network.js";
 import { runningTotal } from "./workloads.js";
@@ -43,7 +43,8 @@ async function costOf(network: Network, { clients, steps }: Load): Promise<Cost>
   const verify = (request: (typeof requests)[number]) =>
     verifier.verify(request, new AbortController().signal);
   // The checks' thread is part of this process.
-  const resident = (): number => process.memoryUsage.rss() + residentBytes(scorer.pid as number);
+  const resident = (): number =>
+    process.memoryUsage.rss() + (process.platform === "linux" ? residentBytes(scorer.pid) : Number.NaN);
 
   let sampler: NodeJS.Timeout | undefined;
   try {
@@ -70,11 +71,6 @@ async function costOf(network: Network, { clients, steps }: Load): Promise<Cost>
     clearInterval(sampler);
     await scorer.close();
   }
-}
-
-function residentBytes(pid: number): number {
-  if (process.platform !== "linux") return Number.NaN;
-  return 1024 * Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
 }
 
 function median(values: readonly number[]): number {

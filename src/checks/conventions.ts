@@ -18,7 +18,7 @@ export interface Conventions {
   functions: ReadonlySet<string>;
 }
 
-export const ordinaryArithmetic: Conventions = {
+const ordinaryArithmetic: Conventions = {
   nonstandard: false,
   ownOperators: false,
   moduli: [],

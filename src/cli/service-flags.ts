@@ -7,8 +7,7 @@ import { redirectNotices } from "./terminal.js";
 const MOST_SECONDS = 7 * 86_400;
 const MOST_BODY_BYTES = 500 * 2 ** 20;
 
-/** The limits on the work that one request asks for, wherever it is done. */
-export const workLimitFlags = {
+export const limitFlags = {
   limitSteps: withDefault(limits.steps, integer("the most steps in a solution", 1)),
   limitBatchItems: withDefault(limits.batchItems, integer("the most items in a batch", 1)),
   limitK: withDefault(limits.k, integer("the largest k, and the most candidates", 1)),
@@ -16,10 +15,6 @@ export const workLimitFlags = {
     limits.seconds,
     number("the time for one request; a search then returns its best solution", 0.1, MOST_SECONDS),
   ),
-};
-
-export const limitFlags = {
-  ...workLimitFlags,
   limitBodyBytes: withDefault(
     limits.bodyBytes,
     integer("the largest body, after decompression too", 1, MOST_BODY_BYTES),
@@ -42,14 +37,12 @@ export const limitFlags = {
   limitHeldBytes: withDefault(limits.heldBytes, integer("memory for all the bodies in hand", 1)),
 };
 
-/** A limit whose flag the command lacks keeps its default. */
-export function limitsOf(settings: Partial<Settings<typeof limitFlags>>): Limits {
-  const given = Object.keys(limitFlags).flatMap((flag) => {
-    const value = settings[flag as keyof typeof limitFlags];
-    const name = flag.replace(/^limit(.)/, (_, first: string) => first.toLowerCase());
-    return value === undefined ? [] : [[name, value]];
-  });
-  return { ...limits, ...Object.fromEntries(given) };
+export function limitsOf(settings: Settings<typeof limitFlags>): Limits {
+  const given = Object.keys(limitFlags).map((flag) => [
+    flag.replace(/^limit(.)/, (_, first: string) => first.toLowerCase()),
+    settings[flag as keyof typeof limitFlags],
+  ]);
+  return Object.fromEntries(given);
 }
 
 export const logLevel = withDefault(

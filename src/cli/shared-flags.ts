@@ -1,3 +1,4 @@
+import { EDITS } from "../core/run-schema.js";
 import { Aggregate } from "../core/verify-schema.js";
 import { STALL_SECONDS } from "../prm/onnx/watchdog.js";
 import { dialectNames } from "../solver/openai/dialects.js";
@@ -41,7 +42,7 @@ export const prmFlags = {
 export const runFlags = {
   gateData: repeated(text("file", "held-out labelled steps, on which a candidate must beat the live PRM")),
   generator: withDefault(
-    "edits",
+    EDITS,
     text("model", "who writes the errors: edits, or a causal LM's hub name or folder"),
   ),
   trainLayers: integer("how many of the network's top layers a run trains"),

@@ -59,3 +59,6 @@ export type Run = z.infer<typeof Run>;
 export function isUnfinished({ status }: Pick<Run, "status">): boolean {
   return status === "queued" || status === "running";
 }
+
+/** The generator that makes errors by rule, and is no language model. */
+export const EDITS = "edits";

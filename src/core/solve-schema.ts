@@ -151,7 +151,7 @@ export const Vote = z.object({
 });
 export type Vote = z.infer<typeof Vote>;
 
-export const SolveUsage = z.object({
+const SolveUsage = z.object({
   solver_calls: Count,
   solver_prompt_tokens: Count,
   solver_completion_tokens: Count.describe("All output, including pruned, failed and cancelled samples."),

@@ -25,7 +25,7 @@ export function ballotOf({ answer, answer_marked, verification, repairs }: Node)
 }
 
 /** Its scored steps, with the repaired ones marked. */
-export function stepsOf({ verification, repairs }: Node): SolveStep[] {
+export function scoredStepsOf({ verification, repairs }: Node): SolveStep[] {
   const repaired = new Set(repairs.map(({ step }) => step));
   return (verification?.steps ?? []).map((step, at) =>
     repaired.has(at) ? { ...step, repaired: true } : step,
@@ -71,7 +71,7 @@ export function toEvent(node: Node): SolveNode {
     text: path.text.slice(before.length),
     state: node.refuted ? "refuted" : path.state,
     score: verification?.score ?? null,
-    steps: stepsOf(node).filter((step) => step.end === undefined || step.end > start),
+    steps: scoredStepsOf(node).filter((step) => step.end === undefined || step.end > start),
     answer,
     tokens: Math.max(0, path.tokens - (parent?.path.tokens ?? 0)),
   };

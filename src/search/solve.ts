@@ -12,7 +12,7 @@ import type { TokenBudget } from "./budget.js";
 import { confidenceOf } from "./confidence.js";
 import { atMost, Deadline } from "./deadline.js";
 import { withLastResort } from "./last-resort.js";
-import { ballotOf, descendants, isOpen, type Node, stepsOf } from "./node.js";
+import { ballotOf, descendants, isOpen, type Node, scoredStepsOf } from "./node.js";
 import { PathScorer } from "./path-scorer.js";
 import { Referee } from "./referee.js";
 import { Refutations } from "./refutations.js";
@@ -66,7 +66,7 @@ export async function solve(
     const result: Omit<SolveResult, "confidence"> = {
       answer: winner?.answer ?? null,
       solution: winner?.path.text ?? null,
-      steps: winner ? stepsOf(winner) : [],
+      steps: winner ? scoredStepsOf(winner) : [],
       repairs: [...(winner?.repairs ?? [])],
       score: verification?.score ?? null,
       verdict: verification?.verdict ?? null,

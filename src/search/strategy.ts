@@ -9,3 +9,6 @@ export type Strategy = (
   tree: Tree,
   request: SolveRequest,
 ) => Promise<Extract<StopReason, "completed" | "settled" | "unsettled">>;
+
+/** What any sample or rollout counts for, in whole samples. A short one still costs a prompt, and this bounds their number. */
+export const LEAST_EFFORT = 0.5;

@@ -19,13 +19,13 @@ import {
 import { BatchRequest, Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
 import { version } from "../core/version.js";
 import { opens } from "./access.js";
+import { BatchResult } from "./batch-result.js";
 import { ErrorBody, httpStatus } from "./errors.js";
 import { Job } from "./jobs/job.js";
 import { parametersOf, type Route } from "./route.js";
 import { routes } from "./route-table.js";
 import { PrmList } from "./routes/prms.js";
 import { RunList } from "./routes/runs.js";
-import { BatchResult } from "./routes/verify.js";
 
 const BODY_ERRORS: ErrorCode[] = [
   "invalid_request",

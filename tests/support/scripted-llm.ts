@@ -38,8 +38,6 @@ export interface Recorded {
   body?: ChatBody;
 }
 
-export type ScriptedLlm = Awaited<ReturnType<typeof startScriptedLlm>>;
-
 /** The scripted model's tokens: words and line breaks. */
 export const tokenize = (text: string) => text.match(/[^\S\n]*\S+|\n+|\s/g) ?? [];
 

@@ -3,11 +3,8 @@ import { ballotOf, type Node, worth } from "../node.js";
 import { Restarts } from "../restarts.js";
 import { tally } from "../select.js";
 import { isScattered, isSettled, nextWave, type Poll } from "../settling.js";
-import type { Strategy } from "../strategy.js";
+import { LEAST_EFFORT, type Strategy } from "../strategy.js";
 import type { Tree } from "../tree.js";
-
-/** In whole samples. A short one still costs a prompt, and this bounds their number. */
-const LEAST_EFFORT = 0.5;
 
 interface Attempt {
   readonly start: Node;

@@ -1,11 +1,8 @@
 import { mean, sum } from "../../core/numbers.js";
 import { isOpen, type Node, ranked, worth } from "../node.js";
-import type { Strategy } from "../strategy.js";
+import { LEAST_EFFORT, type Strategy } from "../strategy.js";
 import type { Tree } from "../tree.js";
 import { Uct } from "../uct.js";
-
-/** A rollout costs at least this many whole samples, which bounds the number of very short ones. */
-const LEAST_EFFORT = 0.5;
 
 interface Rollout {
   /** The nodes gone through below the start. */

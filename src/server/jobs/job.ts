@@ -2,8 +2,8 @@ import { z } from "zod";
 import { JobState } from "../../core/job-schema.js";
 import { SolveResult } from "../../core/solve-schema.js";
 import { Verification } from "../../core/verify-schema.js";
+import { BatchResult } from "../batch-result.js";
 import { ErrorBody } from "../errors.js";
-import { BatchResult } from "../routes/verify.js";
 
 export const Job = JobState.extend({
   result: z

@@ -1,5 +1,5 @@
-import { readFile } from "node:fs/promises";
 import { collectDefaultMetrics } from "prom-client";
+import { residentBytes } from "../../core/resident-bytes.js";
 import { RunSummary } from "../../core/run-schema.js";
 import { inferenceRestarts } from "../../prm/onnx/onnx-scorer.js";
 import type { PrmRegistry } from "../../prm/registry.js";
@@ -22,8 +22,8 @@ export function sampleProcess(metrics: Metrics, prms: PrmRegistry): void {
     [{}, inferenceRestarts()],
   ]);
   const local = prms.all.filter((prm) => prm instanceof VersionedPrm);
-  metrics.sample("prm_resident_memory_bytes", "Of the live version's process, on Linux.", ["prm"], () =>
-    Promise.all(local.map(async ({ name, live }) => [{ prm: name }, await residentBytes(live.scorer.pid)])),
+  metrics.sample("prm_resident_memory_bytes", "Of the live version's process, on Linux.", ["prm"], async () =>
+    local.map(({ name, live }) => [{ prm: name }, residentBytes(live.scorer.pid)]),
   );
 }
 
@@ -35,9 +35,4 @@ export function sampleRuns(metrics: Metrics, runs: RunSupervisor): void {
       all.filter((run) => run.status === status).length,
     ]);
   });
-}
-
-async function residentBytes(pid: number | undefined): Promise<number> {
-  const status = await readFile(`/proc/${pid}/status`, "utf8");
-  return Number(/^VmRSS:\s*(\d+) kB/m.exec(status)?.[1] ?? 0) * 1024;
 }

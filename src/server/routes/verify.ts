@@ -1,11 +1,9 @@
-import { z } from "zod";
 import { StepwiseError } from "../../core/errors.js";
 import { BatchRequest, Verification, VerifyRequest } from "../../core/verify-schema.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
-import { ErrorBody, errorBody, isRefusal } from "../errors.js";
+import { BatchResult } from "../batch-result.js";
+import { errorBody, isRefusal } from "../errors.js";
 import { route } from "../route.js";
-
-export const BatchResult = z.object({ results: z.array(z.union([Verification, ErrorBody])) });
 
 export const verifyRoute = route({
   method: "post",

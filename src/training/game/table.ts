@@ -1,4 +1,5 @@
 import { Random } from "../../core/random.js";
+import { EDITS } from "../../core/run-schema.js";
 import type { LabelledSolution } from "../../eval/data/labelled.js";
 import type { Learning, Placement } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
@@ -50,7 +51,7 @@ export async function setTable(
     signal,
   );
   const generator =
-    options.generator === "edits"
+    options.generator === EDITS
       ? await EditGenerator.load(worker, { seed, learning: recipe.generator }, signal)
       : await LmGenerator.load(
           worker,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { formatBytes, requireDisk } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import { sum } from "../../core/numbers.js";
+import { EDITS } from "../../core/run-schema.js";
 import { isImported, type Manifest } from "../../prm/manifest.js";
 import { defaultTrainLayers } from "../game/play.js";
 import { GRAPH_FILES } from "../model-folder.js";
@@ -105,7 +106,7 @@ async function networkNeed(
 }
 
 async function generatorNeed({ generator, notify }: Job): Promise<number> {
-  if (generator === "edits") return 0;
+  if (generator === EDITS) return 0;
   const parameters = await languageModelParameters(generator);
   if (parameters === undefined)
     notify(`The size of ${generator} is not known, so the estimate leaves it out.`);

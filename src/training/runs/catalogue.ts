@@ -1,9 +1,8 @@
 import { StepwiseError } from "../../core/errors.js";
 import type { Run, RunRequest } from "../../core/run-schema.js";
+import { EDITS } from "../../core/run-schema.js";
 import { excerpt } from "../../core/validate.js";
 import type { RunPlan } from "./states.js";
-
-export const EDITS = "edits";
 
 /** What the operator lets a run use. A request picks by name, so it can never reach a path or the hub. */
 export interface Catalogue {

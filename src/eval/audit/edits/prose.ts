@@ -2,7 +2,7 @@ import { findBlocks } from "../../../math/steps/blocks.js";
 import { findInlineMath } from "../../../math/steps/inline-math.js";
 import { splitSentences } from "../../../math/steps/sentences.js";
 
-export const HIDDEN = "\uE000";
+const HIDDEN = "\uE000";
 const BARE_MATH = /<<[^<>]{0,400}>>|`[^`\n]{1,400}`|\{[^{}\n]{0,400}\}|\\[a-zA-Z]+/g;
 /** A heading, a step's label or a list's marker, which stays in front of whatever is added. */
 const HEAD =
