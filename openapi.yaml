@@ -164,7 +164,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ErrorBody"
         "503":
-          description: "`shutting_down`"
+          description: "`prm_unavailable`, `shutting_down`"
           content:
             application/json:
               schema:
@@ -435,7 +435,7 @@ paths:
                             minimum: 0
                             maximum: 1
                           - type: "null"
-                        description: The winner's score. This and the next four are null if it has none.
+                        description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
                       verdict:
                         anyOf:
                           - type: string
@@ -946,7 +946,7 @@ paths:
                             minimum: 0
                             maximum: 1
                           - type: "null"
-                        description: The winner's score. This and the next four are null if it has none.
+                        description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
                       verdict:
                         anyOf:
                           - type: string
@@ -3268,7 +3268,7 @@ components:
               minimum: 0
               maximum: 1
             - type: "null"
-          description: The winner's score. This and the next four are null if it has none.
+          description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
         verdict:
           anyOf:
             - type: string

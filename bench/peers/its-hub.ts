@@ -13,10 +13,9 @@ import { readAnswer } from "../../src/search/reading.js";
 import { listen } from "../../src/server/listen.js";
 import { promptFor } from "../../src/solver/prompt.js";
 import { PythonPeer } from "./python-peer.js";
-import { type TransformersOptions, transformersScorer } from "./transformers-scorer.js";
+import { LARGEST_SCORE_GAP, type TransformersOptions, transformersScorer } from "./transformers-scorer.js";
 
 const REQUIREMENTS = packagePath("bench/peers/its-hub-requirements.txt");
-const LARGEST_SCORE_GAP = 1e-4;
 
 export type Algorithm = "best_of_n" | "beam" | "particle" | "adaptive_vote";
 

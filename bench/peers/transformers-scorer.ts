@@ -6,15 +6,33 @@ import { fingerprint } from "../../src/eval/fingerprint.js";
 import { ResultsFile } from "../../src/eval/results-file.js";
 import { Encoder } from "../../src/prm/encoder.js";
 import { BUNDLED_PRM, prmId, readManifest } from "../../src/prm/manifest.js";
-import type { Scorer } from "../../src/prm/scorer.js";
+import type { ScoreRequest, Scorer } from "../../src/prm/scorer.js";
 import { PythonPeer } from "./python-peer.js";
 
 const BATCH_SIZE = 4;
+/** Past this, the peer is not running our PRM. */
+export const LARGEST_SCORE_GAP = 1e-4;
 
-interface Prefix {
+export interface Prefix {
   readonly ids: readonly number[];
   /** Where each step's score is read. */
   readonly ends: readonly number[];
+}
+
+export type Transformers = PythonPeer<{ prefixes: Prefix[] }, number[][]>;
+
+export function startTransformers(
+  python: string,
+  folder: string,
+  threads: number,
+  batchSize: number,
+): Transformers {
+  return new PythonPeer(python, packagePath("trainer"), "transformers_peer.py", [folder, threads, batchSize]);
+}
+
+export function prefixOf(encoder: Encoder, { problem, steps }: ScoreRequest): Prefix {
+  const ids = encoder.problem(problem);
+  return { ids, ends: encoder.steps(steps).map((step) => ids.push(...step) - 1) };
 }
 
 export interface TransformersOptions {
@@ -31,12 +49,7 @@ export async function transformersScorer(
   const manifest = await readManifest(BUNDLED_PRM);
   const encoder = await Encoder.load(join(BUNDLED_PRM, "tokenizer.json"), manifest.template);
   const kept = scoresFile ? await ResultsFile.open(scoresFile, prmId(manifest)) : undefined;
-  const network = new PythonPeer<{ prefixes: Prefix[] }, number[][]>(
-    python,
-    packagePath("trainer"),
-    "transformers_peer.py",
-    [BUNDLED_PRM, threads, BATCH_SIZE],
-  );
+  const network = startTransformers(python, BUNDLED_PRM, threads, BATCH_SIZE);
 
   let gathering: { prefixes: Prefix[]; logits: Promise<number[][]> } | undefined;
   const gather = (): NonNullable<typeof gathering> => {
@@ -59,9 +72,8 @@ export async function transformersScorer(
     aggregate: manifest.aggregate,
     evidenceHead: manifest.evidence,
     plain: manifest.plain,
-    async score({ problem, steps }) {
-      const ids = encoder.problem(problem);
-      const ends = encoder.steps(steps).map((step) => ids.push(...step) - 1);
+    async score(request) {
+      const { ids, ends } = prefixOf(encoder, request);
       const key = fingerprint([ids, ends]);
       const known = kept?.found.get(key) as number[] | undefined;
       const logits = known ?? (await compute({ ids, ends }));

@@ -30,6 +30,13 @@ export const ARMS: readonly Arm[] = [
   { name: "its-hub-adaptive-vote", efforts: [4, 8, 16, 32], baseline: true, algorithm: "adaptive_vote" },
   // At an effort of 1, all that it gains is from repair.
   ...ours("auto", [1, ...EFFORTS]),
+  // What the PRM's weights add to a vote, with no search at all.
+  {
+    name: "weighted-vote",
+    efforts: [8],
+    baseline: false,
+    request: { strategy: "best_of_k", repair: false, cancel_refuted: false },
+  },
   ...(["best_of_k", "beam", "dvts", "particle", "mcts"] as const).flatMap((strategy) => ours(strategy, [8])),
 ];
 

@@ -1,5 +1,5 @@
 import type { StepwiseClient } from "../../src/client/index.js";
-import { sameAnswer } from "../../src/math/answers/compare.js";
+import { isRight } from "../is-right.js";
 import type { Cost } from "../metered-solver/meter.js";
 import type { MeteredSolver } from "../metered-solver/server.js";
 import type { ItsHub } from "../peers/its-hub.js";
@@ -28,7 +28,6 @@ export interface Sides {
 
 export async function attempt(sides: Sides, arm: Arm, k: number, worked: WorkedProblem): Promise<Attempt> {
   const sampling = { ...SAMPLING, problem: worked.problem, k };
-  const isRight = (answer: string | null): boolean => answer !== null && sameAnswer(answer, worked.answer);
   const search = async (): Promise<Pick<Attempt, "answer" | "confidence" | "faults">> => {
     if ("algorithm" in arm) return (await sides.peer()).solve(arm.algorithm, sampling);
     const { answer, confidence, candidates } = await sides.ours.solve({
@@ -37,10 +36,12 @@ export async function attempt(sides: Sides, arm: Arm, k: number, worked: WorkedP
       seed: 0,
     });
     if (arm.name !== VOTE) return { answer, confidence };
-    const faults = candidates.map((each) => (isRight(each.answer) ? null : faultOf(each.solution, worked)));
+    const faults = candidates.map((each) =>
+      isRight(each.answer, worked.answer) ? null : faultOf(each.solution, worked),
+    );
     return { answer, confidence, faults };
   };
   // Ours hang up on calls, so their cost depends on the pace. A baseline's does not, and it need not wait.
   const found = await sides.solver.metered(worked.problem, arm.baseline ? 0 : sides.tokenMs, search);
-  return { ...found, correct: isRight(found.answer) };
+  return { ...found, correct: isRight(found.answer, worked.answer) };
 }

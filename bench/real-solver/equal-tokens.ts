@@ -2,9 +2,9 @@ import { mean } from "../../src/core/numbers.js";
 import { average, difference, type Statistic } from "../../src/eval/statistic.js";
 
 /** An arm at one effort: a row for each problem, in the order that all arms share. */
-export type Point = readonly { readonly correct: boolean; readonly outputTokens: number }[];
+export type Point = readonly { readonly correct: boolean; readonly tokens: number }[];
 
-export const tokensOf = (point: Point): number => mean(point.map(({ outputTokens }) => outputTokens));
+export const tokensOf = (point: Point): number => mean(point.map(({ tokens }) => tokens));
 export const accuracyOf = (point: Point): Statistic => average(point.map(({ correct }) => correct));
 
 /**

@@ -1,10 +1,11 @@
 // Accuracy against the solver's tokens, on a real LLM: our strategies, the plain vote, and its-hub's.
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { defaultCacheDir } from "../../src/cli/cache-dir.js";
+import { packagePath } from "../../src/core/package-path.js";
 import { codeFingerprint, fingerprint } from "../../src/eval/fingerprint.js";
 import { ResultsFile } from "../../src/eval/results-file.js";
 import { BUNDLED_PRM, prmId, readManifest } from "../../src/prm/manifest.js";
@@ -24,6 +25,13 @@ import { problemsOf, type WorkedProblem } from "./problems.js";
 import { plot, type Run, summary } from "./report.js";
 
 const FOLDER = join(defaultCacheDir(), "bench");
+/** An attempt that was saved before one of these changed is run again. */
+const HARNESS = [
+  "real-solver/arms.ts",
+  "metered-solver/server.ts",
+  "peers/its_hub_peer.py",
+  "peers/its-hub-requirements.txt",
+];
 const LIVE_SLOTS = 16;
 const CHECKED_SOLUTIONS = 10;
 
@@ -58,7 +66,8 @@ export async function measureRealSolver(args: string[]): Promise<void> {
   const setUp = [basename(model), prm, SAMPLING, settings.live || settings["token-ms"]];
   const results = await ResultsFile.open(settings.results, fingerprint(setUp));
 
-  const verifying = codeFingerprint(["math", "checks", "prm"]);
+  const harness = await Promise.all(HARNESS.map((file) => readFile(packagePath(`bench/${file}`), "utf8")));
+  const verifying = fingerprint([harness, codeFingerprint(["math", "checks", "prm"])]);
   const searching = fingerprint([verifying, codeFingerprint(["core", "solver", "search"])]);
   const codeOf = (arm: Arm): string => ("algorithm" in arm ? verifying : searching);
   const keyOf = (arm: Arm, k: number, { problem }: WorkedProblem): string => `${arm.name} ${k} ${problem}`;

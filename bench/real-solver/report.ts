@@ -4,9 +4,10 @@ import { bootstrap } from "../../src/eval/bootstrap.js";
 import { drawChart } from "../../src/eval/line-chart.js";
 import { measure } from "../../src/eval/statistic.js";
 import { calibrationOf } from "../calibration.js";
+import type { Cost } from "../metered-solver/meter.js";
 import { type Arm, VOTE } from "./arms.js";
 import type { Attempt } from "./attempt.js";
-import { accuracyOf, gainAtEqualTokens, tokensOf } from "./equal-tokens.js";
+import { accuracyOf, gainAtEqualTokens, type Point, tokensOf } from "./equal-tokens.js";
 
 /** An arm at one effort, on every problem. */
 export interface Run {
@@ -17,37 +18,55 @@ export interface Run {
   readonly outdated: boolean;
 }
 
+/** What is held equal. A solver with a prefix cache pays about the second, and a hosted API bills the third. */
+const COSTS: Record<string, (cost: Cost) => number> = {
+  output: outputOf,
+  "+ uncached prompt": (cost) => cost.outputTokens + cost.uncachedPromptTokens,
+  "+ all prompt": (cost) => cost.outputTokens + cost.promptTokens,
+};
+
+function outputOf({ outputTokens }: Cost): number {
+  return outputTokens;
+}
+
+function pointOf({ attempts }: Run, costOf = outputOf): Point {
+  return attempts.map((attempt) => ({ correct: attempt.correct, tokens: costOf(attempt) }));
+}
+
 export function summary(runs: readonly Run[]): string {
   const estimate = bootstrap(runs[0]?.attempts.map((_, row) => String(row)) ?? [], 0);
   const label = ({ arm, k, outdated }: Run): string =>
     `${arm.name}, k = ${k}${outdated ? " (older code)" : ""}`;
   const baselines = [...curvesOf(runs)].filter(([{ baseline }]) => baseline);
-  const rivals = baselines.map(([, curve]) => curve.map(({ attempts }) => attempts));
+  const gainOver = (rivals: typeof baselines, run: Run, costOf = outputOf): string => {
+    const curves = rivals.map(([, curve]) => curve.map((each) => pointOf(each, costOf)));
+    const statistic = gainAtEqualTokens(pointOf(run, costOf), curves);
+    return statistic ? gain(estimate(statistic)) : "-";
+  };
 
   const costs = runs.map((run) => [
     label(run),
-    interval(estimate(accuracyOf(run.attempts))),
+    interval(estimate(accuracyOf(pointOf(run)))),
     ...(["outputTokens", "promptTokens", "uncachedPromptTokens", "calls"] as const).map((cost) =>
       mean(run.attempts.map((each) => each[cost])).toFixed(cost === "calls" ? 1 : 0),
     ),
     ...calibrationOf(run.attempts),
   ]);
-  const gains = runs
-    .filter(({ arm }) => !arm.baseline)
-    .map((run) => [
-      label(run),
-      ...[rivals, ...rivals.map((curve) => [curve])].map((curves) => {
-        const statistic = gainAtEqualTokens(run.attempts, curves);
-        return statistic ? gain(estimate(statistic)) : "-";
-      }),
-    ]);
-  const compared = gains.length > 0 && baselines.length > 0;
+  const ours = runs.filter(({ arm }) => !arm.baseline);
+  const gains = (head: string[], cells: (run: Run) => string[]): string | false =>
+    ours.length > 0 &&
+    baselines.length > 0 &&
+    table([["", ...head], ...ours.map((run) => [label(run), ...cells(run)])]);
+  const names = baselines.map(([{ name }]) => name);
   return paragraphs(
     "Accuracy in percent with its 95% interval, the solver's tokens a problem, and the calibration of `confidence`.",
     table([["", "right", "output", "prompt", "uncached", "calls", "ECE", "Brier"], ...costs]),
-    compared &&
-      "Points gained at equal output tokens, paired by problem. A dash: a baseline never spent that much.",
-    compared && table([["", "the best of them", ...baselines.map(([{ name }]) => name)], ...gains]),
+    `Points gained at equal tokens over the best of ${names.join(", ")}, paired by problem. A dash: a baseline never spent that much.`,
+    gains(Object.keys(COSTS), (run) =>
+      Object.values(COSTS).map((costOf) => gainOver(baselines, run, costOf)),
+    ),
+    "The same over each, at equal output.",
+    gains(names, (run) => baselines.map((rival) => gainOver([rival], run))),
     faultsOf(runs),
   );
 }
@@ -58,7 +77,9 @@ export function plot(runs: readonly Run[]): string {
     .map(([{ name }, curve]) => ({
       name,
       baseline: name.endsWith(VOTE),
-      points: curve.map(({ attempts }) => ({ x: tokensOf(attempts), value: measure(accuracyOf(attempts)) })),
+      points: curve
+        .map((run) => pointOf(run))
+        .map((point) => ({ x: tokensOf(point), value: measure(accuracyOf(point)) })),
     }));
   const powers = series.flatMap(({ points }) => points.map(({ x }) => Math.log2(x / 50)));
   const [low, high] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers))];

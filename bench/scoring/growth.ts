@@ -73,6 +73,6 @@ async function costOf(network: Network, { clients, steps }: Load): Promise<Cost>
   }
 }
 
-function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] as number;
 }

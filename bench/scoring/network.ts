@@ -4,6 +4,7 @@ import { Encoder } from "../../src/prm/encoder.js";
 import { readManifest, readModelJson } from "../../src/prm/manifest.js";
 import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
 import type { ScoreRequest } from "../../src/prm/scorer.js";
+import { type Prefix, prefixOf } from "../peers/transformers-scorer.js";
 
 /** A server's default. */
 const CACHE_BYTES = 2 ** 30;
@@ -14,17 +15,11 @@ const Config = z.object({
   num_attention_heads: z.int(),
 });
 
-export interface Encoded {
-  readonly ids: readonly number[];
-  /** Where each step's score is read. */
-  readonly ends: readonly number[];
-}
-
 /** The model folder that is measured. */
 export interface Network {
   /** A runtime whose caches are empty. */
   start(): Promise<OnnxScorer>;
-  encode(request: ScoreRequest): Encoded;
+  encode(request: ScoreRequest): Prefix;
   /** Multiply-adds for one text: each token against the weights, and against each token up to itself. */
   work(tokens: number): number;
 }
@@ -38,10 +33,7 @@ export async function openNetwork(folder: string, threads: number): Promise<Netw
   const weights = config.hidden_size * (2 * queries + 2 * keys + 3 * config.intermediate_size);
   return {
     start: () => OnnxScorer.start({ folder, device: "cpu", threads, cacheBytes: CACHE_BYTES }),
-    encode({ problem, steps }) {
-      const ids = encoder.problem(problem);
-      return { ids, ends: encoder.steps(steps).map((step) => ids.push(...step) - 1) };
-    },
+    encode: (request) => prefixOf(encoder, request),
     work: (tokens) => layers * tokens * (weights + queries * (tokens + 1)),
   };
 }

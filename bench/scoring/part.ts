@@ -2,15 +2,17 @@
 import { availableParallelism, cpus } from "node:os";
 import { z } from "zod";
 import { defaultCacheDir } from "../../src/cli/cache-dir.js";
-import { mean } from "../../src/core/numbers.js";
-import { packagePath } from "../../src/core/package-path.js";
+import { interval } from "../../src/cli/commands/eval/table.js";
+import { sum } from "../../src/core/numbers.js";
+import { bootstrap } from "../../src/eval/bootstrap.js";
+import { ratio } from "../../src/eval/statistic.js";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
 import { ensurePython } from "../../src/python/environment.js";
 import { Count, readFlags } from "../flags.js";
-import { PythonPeer } from "../peers/python-peer.js";
-import { type Cost, costsOf } from "./growth.js";
+import { LARGEST_SCORE_GAP, startTransformers } from "../peers/transformers-scorer.js";
+import { type Cost, costsOf, median } from "./growth.js";
 import { type Network, openNetwork } from "./network.js";
-import { race, type Transformers } from "./race.js";
+import { race } from "./race.js";
 import { levelsOf, readSearches, wholeSolutions } from "./workloads.js";
 
 const CountOrNone = z.coerce.number().int().min(0);
@@ -21,7 +23,8 @@ const Flags = z.object({
   prm: z.string().default(BUNDLED_PRM),
   threads: Count.default(availableParallelism()),
   "batch-size": Count.default(4),
-  searches: CountOrNone.default(10),
+  /** With fewer, the seeded sample holds none of the deep searches, which are most of the pool's tokens. */
+  searches: CountOrNone.default(25),
   solutions: CountOrNone.default(96),
   rounds: CountOrNone.default(3),
   steps: Count.default(30),
@@ -46,11 +49,7 @@ async function reportSpeed(network: Network, flags: Flags): Promise<void> {
     "whole solutions": wholeSolutions(searches.slice(0, flags.solutions)).map((wave) => [wave]),
   };
   const python = await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error });
-  const transformers: Transformers = new PythonPeer(python, packagePath("trainer"), "transformers_peer.py", [
-    flags.prm,
-    flags.threads,
-    flags["batch-size"],
-  ]);
+  const transformers = startTransformers(python, flags.prm, flags.threads, flags["batch-size"]);
 
   const table: Record<string, object> = {};
   try {
@@ -58,15 +57,22 @@ async function reportSpeed(network: Network, flags: Flags): Promise<void> {
       if (slices.length === 0) continue;
       const { ours, peer } = await race(network, transformers, slices);
       const gaps = ours.scores.map((score, step) => Math.abs(score - (peer.scores[step] ?? Number.NaN)));
+      const gap = gaps.reduce((a, b) => Math.max(a, b));
+      if (!(gap <= LARGEST_SCORE_GAP)) throw new Error(`The two sides disagree: a score differs by ${gap}.`);
+      const estimate = bootstrap(
+        slices.map((_, slice) => String(slice)),
+        0,
+      );
+      const each = ours.seconds.map((seconds, slice) => (peer.seconds[slice] ?? 0) / seconds);
       table[name] = {
         paths: slices.flat(2).length,
         tokens: ours.tokens,
         "peer's tokens": peer.tokens,
-        seconds: rounded(ours.seconds),
-        "peer's seconds": rounded(peer.seconds),
-        "times as fast": rounded(peer.seconds / ours.seconds),
-        "largest gap": gaps.reduce((a, b) => Math.max(a, b)).toExponential(1),
-        "mean gap": mean(gaps).toExponential(1),
+        seconds: rounded(sum(ours.seconds)),
+        "peer's seconds": rounded(sum(peer.seconds)),
+        "times as fast": interval(estimate(ratio(peer.seconds, ours.seconds)), (times) => times.toFixed(2)),
+        "in the median one": rounded(median(each)),
+        "largest gap": gap.toExponential(1),
       };
     }
   } finally {

@@ -1,12 +1,11 @@
 import { sigmoid, sum } from "../../src/core/numbers.js";
-import type { PythonPeer } from "../peers/python-peer.js";
-import type { Encoded, Network } from "./network.js";
+import type { Transformers } from "../peers/transformers-scorer.js";
+import type { Network } from "./network.js";
 import { runningTotal, type Wave } from "./workloads.js";
 
-export type Transformers = PythonPeer<{ prefixes: Encoded[] }, number[][]>;
-
 export interface Tally {
-  seconds: number;
+  /** Of each slice. */
+  readonly seconds: number[];
   /** Those that went through the network, padding aside. */
   tokens: number;
   /** Of every step of every path. */
@@ -38,9 +37,15 @@ export async function race(
   try {
     for (const warmUp of [runOurs, runPeer]) await warmUp([runningTotal(0, 20)], emptyTally());
     const [ours, peer] = [emptyTally(), emptyTally()];
-    for (const slice of slices) {
-      for (const wave of slice) await runOurs(wave, ours);
-      for (const wave of slice) await runPeer(wave, peer);
+    const sides = [
+      { run: runOurs, tally: ours },
+      { run: runPeer, tally: peer },
+    ];
+    for (const [index, slice] of slices.entries()) {
+      for (const { run, tally } of index % 2 ? sides.toReversed() : sides) {
+        tally.seconds.push(0);
+        for (const wave of slice) await run(wave, tally);
+      }
     }
     return { ours, peer };
   } finally {
@@ -49,12 +54,12 @@ export async function race(
 }
 
 function emptyTally(): Tally {
-  return { seconds: 0, tokens: 0, scores: [] };
+  return { seconds: [], tokens: 0, scores: [] };
 }
 
 async function timed<T>(tally: Tally, run: () => Promise<T>): Promise<T> {
   const started = performance.now();
   const result = await run();
-  tally.seconds += (performance.now() - started) / 1000;
+  tally.seconds.push((tally.seconds.pop() ?? 0) + (performance.now() - started) / 1000);
   return result;
 }

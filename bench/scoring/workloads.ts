@@ -1,14 +1,10 @@
-import { z } from "zod";
 import { sum } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
-import { validate } from "../../src/core/validate.js";
-import { readRows } from "../../src/eval/data/rows.js";
+import { readPools } from "../../src/eval/data/pools.js";
 import { splitSteps } from "../../src/math/steps/split.js";
 import type { ScoreRequest } from "../../src/prm/scorer.js";
 
 const SOLUTIONS_A_WAVE = 16;
-
-const PoolRow = z.object({ problem: z.string(), candidates: z.array(z.object({ text: z.string() })).min(1) });
 
 /** Paths that are asked for together. */
 export type Wave = readonly ScoreRequest[];
@@ -20,8 +16,7 @@ export interface Search {
 
 /** In a seeded order. */
 export async function readSearches(pool: string): Promise<Search[]> {
-  return new Random(0).shuffled(await readRows(pool)).map(({ value, place }) => {
-    const { problem, candidates } = validate(PoolRow, value, { subject: place });
+  return new Random(0).shuffled(await readPools(pool)).map(({ problem, candidates }) => {
     return { problem, beams: candidates.map(({ text }) => splitSteps(text).map((step) => step.text)) };
   });
 }

@@ -27,7 +27,7 @@ const Flags = z.object({
   "token-ms": z.coerce.number().min(0).default(10),
   /** Of each side's network. */
   threads: Count.default(availableParallelism()),
-  /** Gives siblings different steps. Times are then nearer a real solver's, and accuracy means nothing. */
+  /** Gives siblings different steps in the race too. Times are then nearer a real solver's, and accuracy means nothing. */
   splice: z.boolean().default(false),
   /** A replay often gives siblings the same step. With this, its-hub scores each copy, as it does unaided. */
   "score-repeats": z.boolean().default(false),
@@ -43,7 +43,14 @@ export async function measureSearch(args: string[]): Promise<void> {
   const pools = sample(rest, flags.problems, 0);
 
   await closing(async (hold) => {
-    const solver = hold(await startMeteredSolver(await replayOf(all, flags.splice ? spliced : undefined)));
+    const [recorded, mixed] = await Promise.all([replayOf(all), replayOf(all, spliced)]);
+    let replay = flags.splice ? mixed : recorded;
+    const solver = hold(
+      await startMeteredSolver({
+        promptTokens: recorded.promptTokens,
+        write: (turn, visit) => replay.write(turn, visit),
+      }),
+    );
     const search = async ({ client }: Service, problem: string, k: number): Promise<Found> => {
       // A replay cannot go on from a repaired step.
       const { answer, usage } = await client.solve({
@@ -83,6 +90,8 @@ export async function measureSearch(args: string[]): Promise<void> {
       });
     }
     if (measure !== "race") {
+      // With equal siblings, a larger k would be nearly free.
+      replay = mixed;
       const problems = pools.map(({ problem }) => problem);
       console.log(`\n${await scaling({ solver, tokenMs, problems, start, search })}`);
     }

@@ -3,7 +3,7 @@ import { mean } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
 import type { Pool } from "../../src/eval/data/pools.js";
 import { ratio } from "../../src/eval/statistic.js";
-import { sameAnswer } from "../../src/math/answers/compare.js";
+import { isRight } from "../is-right.js";
 import type { Cost } from "../metered-solver/meter.js";
 import type { MeteredSolver } from "../metered-solver/server.js";
 
@@ -34,7 +34,7 @@ export async function race(
         const started = performance.now();
         return { ...(await search(problem)), seconds: (performance.now() - started) / 1000 };
       });
-      laps.push({ ...lap, correct: lap.answer !== null && sameAnswer(lap.answer, answer) });
+      laps.push({ ...lap, correct: isRight(lap.answer, answer) });
     }
   }
 

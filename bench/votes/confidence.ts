@@ -11,16 +11,16 @@ const EFFORTS = [1, 2, 4, 8, 32];
 /** Small pools have more problems, so each pool gives about as many searches. */
 const SEARCHES = 600;
 
-export interface Graded {
+export interface Judged {
   readonly result: SolveResult;
   readonly correct: boolean;
 }
 
 /** Searches at every effort that a pool can bear, half by `auto` and half by `best_of_k`. */
-export async function searchesOn(problems: readonly Trials[]): Promise<Graded[]> {
+export async function searchesOn(problems: readonly Trials[]): Promise<Judged[]> {
   const efforts = EFFORTS.filter((k) => problems.every(({ pool }) => k <= pool.candidates.length));
   const rounds = Math.ceil(SEARCHES / problems.length / efforts.length);
-  const graded: Graded[] = [];
+  const graded: Judged[] = [];
   for (const [index, trials] of problems.entries()) {
     for (const [at, k] of Array.from({ length: rounds }, () => efforts)
       .flat()
@@ -34,7 +34,7 @@ export async function searchesOn(problems: readonly Trials[]): Promise<Graded[]>
 }
 
 /** Beside the winner's share of the votes, which is what a plain vote has to offer. */
-export function calibrationReport(pools: ReadonlyMap<string, readonly Graded[]>): string {
+export function calibrationReport(pools: ReadonlyMap<string, readonly Judged[]>): string {
   const share = ({ votes, candidates }: SolveResult): number =>
     (votes[0]?.count ?? 0) / (candidates.length || 1);
   const lines = [...pools, ["all", [...pools.values()].flat()] as const].map(([name, searches]) => [
@@ -52,7 +52,7 @@ export function calibrationReport(pools: ReadonlyMap<string, readonly Graded[]>)
 }
 
 /** The constants of src/search/confidence.ts. */
-export async function fitConfidence(searches: readonly Graded[]): Promise<string> {
+export async function fitConfidence(searches: readonly Judged[]): Promise<string> {
   const rows = searches.flatMap(({ result, correct }) => {
     const signs = signsOf(result);
     return signs ? [{ signs, correct }] : [];

@@ -1,4 +1,5 @@
 // What `auto` pays for the accuracy of a vote of 32, and whether its confidence holds, on recorded samples.
+import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { defaultCacheDir } from "../../src/cli/cache-dir.js";
@@ -7,9 +8,9 @@ import { BUNDLED_PRM } from "../../src/prm/manifest.js";
 import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { closing } from "../closing.js";
-import { readFlags } from "../flags.js";
+import { Count, readFlags } from "../flags.js";
 import { replayOf } from "../metered-solver/replay.js";
-import { calibrationReport, fitConfidence, type Graded, searchesOn } from "./confidence.js";
+import { calibrationReport, fitConfidence, type Judged, searchesOn } from "./confidence.js";
 import { costReport } from "./cost.js";
 import { remembering } from "./remembering.js";
 import { Trials } from "./trials.js";
@@ -24,16 +25,19 @@ const Settings = z.object({
   /** The even rows were tuned on, and the odd ones are reported. `tune` also fits the confidence again. */
   split: z.enum(["tune", "report"]).default("report"),
   shuffles: z.coerce.number().int().min(0).default(50),
+  threads: Count.default(availableParallelism()),
   scores: z.string().default(join(defaultCacheDir(), "bench", "pool-scores.jsonl")),
 });
 
 export async function measureVotes(args: string[]): Promise<void> {
-  const { split, shuffles, ...files } = readFlags(Settings, args);
+  const { split, shuffles, threads, ...files } = readFlags(Settings, args);
 
   await closing(async (hold) => {
-    const scorer = hold(await OnnxScorer.start({ folder: BUNDLED_PRM, device: "cpu", cacheBytes: 2 ** 30 }));
+    const scorer = hold(
+      await OnnxScorer.start({ folder: BUNDLED_PRM, device: "cpu", threads, cacheBytes: 2 ** 30 }),
+    );
     const verifier = await remembering(new StepVerifier(scorer), files.scores);
-    const searches = new Map<string, Graded[]>();
+    const searches = new Map<string, Judged[]>();
     for (const file of [files.pool, ...files["other-pools"].split(",").filter(Boolean)]) {
       const pools = (await readPools(file)).filter((_, row) => row % 2 === (split === "tune" ? 0 : 1));
       const replay = await replayOf(pools);

@@ -5,11 +5,11 @@ import type { Verifier } from "../../src/core/verifier.js";
 import type { Pool } from "../../src/eval/data/pools.js";
 import { gradeCandidates } from "../../src/eval/pool/score.js";
 import { type Graded, voteAccuracy } from "../../src/eval/vote.js";
-import { sameAnswer } from "../../src/math/answers/compare.js";
 import { solve } from "../../src/search/solve.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { promptFor } from "../../src/solver/prompt.js";
 import { closing } from "../closing.js";
+import { isRight } from "../is-right.js";
 import { Meter } from "../metered-solver/meter.js";
 import type { Model } from "../metered-solver/model.js";
 import { startMeteredSolver } from "../metered-solver/server.js";
@@ -62,7 +62,17 @@ export class Trials {
     const meter = new Meter();
     const solver = streamed(inOrder(this.#replay, this.#order(shuffle)), meter);
     const result = await solve(this.#request(options), { solver, verifier: this.#verifier }, NEVER);
-    return { ...meter.cost, right: this.#grade(result), result };
+    // Cancelled samples leave effort for more than the pool holds. Each such draw finds nothing, and costs a mean sample.
+    const pastPool = Math.max(0, meter.visit("") - this.pool.candidates.length);
+    const owed =
+      pastPool &&
+      ((await this.vote(shuffle, (all) => all.length)).outputTokens * pastPool) / this.pool.candidates.length;
+    return {
+      ...meter.cost,
+      outputTokens: meter.cost.outputTokens + owed,
+      right: this.#grade(result),
+      result,
+    };
   }
 
   /** The same over HTTP, where a cancellation takes as long as it really does. */
@@ -86,6 +96,6 @@ export class Trials {
   }
 
   #grade({ answer }: SolveResult): number {
-    return Number(answer !== null && sameAnswer(answer, this.pool.answer));
+    return Number(isRight(answer, this.pool.answer));
   }
 }

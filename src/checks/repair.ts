@@ -16,6 +16,12 @@ const ONE_VALUE = /^(?<value>-?\d+(?:\.\d+|\/\d+)?)%?$/;
 const NOT_ONE_RESULT = new Set(["answer", "inequality", "system", "vector"]);
 /** In characters. Repair runs on the thread that serves requests, and reading a step's chains is slow. */
 const LONGEST_STEP = 8_000;
+/** A digit too many or too few. */
+const FARTHEST_SLIP = 10;
+/** More would be a value that was not exact, and nobody's way to write it. */
+const MOST_DECIMALS = 4;
+/** GSM8K's `<<3*12=38>>` before a result, which would be left false. */
+const CALCULATOR_NOTE = /<<[^<>]*>>(?=\$?$)/;
 
 /** A step, and where in it a wrong result stands. */
 interface Mistake extends Span {
@@ -41,20 +47,44 @@ export function repairStep(step: string, refuted: Check, before: string): Propos
   if (!mistake || value === undefined) return null;
 
   const wrong = mistake.step.slice(mistake.start, mistake.end);
+  if (!isSlip(wrong, value)) return null;
   const sentence = sentenceAt(mistake.step, mistake.start);
   const earlier = mistake.step.slice(0, sentence.start);
-  const lead = mistake.step.slice(sentence.start, mistake.start);
+  const lead = mistake.step.slice(sentence.start, mistake.start).replace(CALCULATOR_NOTE, "");
   const rest = mistake.step.slice(mistake.end, sentence.end);
   const right = writtenLike(wrong, value);
   const shortened = sentence.end < mistake.step.length;
+  // Another value after it may have been worked out from it.
+  if (rest.match(VALUE)?.some((found) => found !== wrong)) return null;
 
   const operands = refuted.claim.slice(0, refuted.claim.lastIndexOf(wrong));
   if ([before, earlier, operands].some((text) => states(text, wrong))) {
     // The same number means something else too, so there is no telling which of the two a repeat of it is.
     return states(rest, wrong) ? null : { text: earlier + lead + right + rest, shortened };
   }
+  // One digit recurs by chance, as in "On day 3" or "r^2".
+  if (!/\d.*\d/.test(wrong) && states(`${lead} ${rest}`, wrong)) return null;
   const mended = (text: string): string => text.replace(VALUE, (found) => (found === wrong ? right : found));
   return { text: earlier + mended(lead) + right + mended(rest), shortened };
+}
+
+/**
+ * Whether `wrong` looks like a slip for `right`. A value of another size, or with only another sign, is more often a
+ * sign that the writer and the check mean different things, as in `15 / 60 * 100 = 30%` or "the loss is 50 - 80 = 30".
+ */
+function isSlip(wrong: string, right: string): boolean {
+  const [stated, worked] = [sizeOf(wrong), sizeOf(right)];
+  const isFar = Math.max(stated, worked) > FARTHEST_SLIP * Math.max(1, Math.min(stated, worked));
+  return stated !== worked && !isFar && decimalsOf(right) <= Math.max(MOST_DECIMALS, decimalsOf(wrong));
+}
+
+function sizeOf(value: string): number {
+  const [top = "", bottom = "1"] = value.replace(/,|\{,\}/g, "").match(/[\d.]+/g) ?? [];
+  return Number(top) / Number(bottom);
+}
+
+function decimalsOf(value: string): number {
+  return /\.(\d+)/.exec(value)?.[1]?.length ?? 0;
 }
 
 /** In `3 * 12 + 5 = 38 + 5 = 43` the working from the wrong link on is dropped, and 43 is the mistake. */
@@ -96,7 +126,14 @@ function states(text: string, value: string): boolean {
   return text.match(VALUE)?.includes(value) ?? false;
 }
 
+/** With the solver's own kind of fraction, thousands separator and number of decimals. */
 function writtenLike(wrong: string, value: string): string {
-  const command = /\\[dt]?frac/.exec(wrong)?.[0];
-  return command ? value.replace(/(\d+)\/(\d+)/, `${command}{$1}{$2}`) : value;
+  if (value.includes("/")) {
+    const command = /\\[dt]?frac/.exec(wrong)?.[0];
+    return command ? value.replace(/(\d+)\/(\d+)/, `${command}{$1}{$2}`) : value;
+  }
+  const [whole = "", decimals = ""] = value.split(".");
+  const grouped = whole.replace(/\B(?=(?:\d{3})+$)/g, /\{,\}|,/.exec(wrong)?.[0] ?? "");
+  const padded = decimals.padEnd(decimalsOf(wrong), "0");
+  return padded ? `${grouped}.${padded}` : grouped;
 }

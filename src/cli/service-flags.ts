@@ -28,11 +28,11 @@ export const limitFlags = {
   limitRate: withDefault(limits.rate, number("requests a minute for each key; 0 for no limit")),
   limitRunning: withDefault(
     limits.running,
-    integer("verifications that run at once, and as many searches", 1),
+    integer("verifications that run at once, and as many batches and searches", 1),
   ),
   limitQueue: withDefault(
     limits.queue,
-    integer("verifications that wait behind those, and as many searches"),
+    integer("verifications that wait behind those, and as many batches and searches"),
   ),
   limitHeldBytes: withDefault(limits.heldBytes, integer("memory for all the bodies in hand", 1)),
 };

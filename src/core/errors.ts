@@ -40,6 +40,9 @@ export class StepwiseError extends Error {
   }
 }
 
+/** Its message holds what another server said of the request, which may quote it. */
+export class RelayedError extends StepwiseError {}
+
 export function hasCode(error: unknown, code: ErrorCode): error is StepwiseError {
   return error instanceof StepwiseError && error.code === code;
 }

@@ -167,7 +167,9 @@ export const SolveResult = z.object({
     .describe("The winner's text, verbatim but for `repairs`. Null where none was finished."),
   steps: z.array(SolveStep).describe("The winner's steps, as /verify gives them. Empty if it has no score."),
   repairs: z.array(Repair).describe("The values that checks put right in `solution`."),
-  score: Score.nullable().describe("The winner's score. This and the next four are null if it has none."),
+  score: Score.nullable().describe(
+    "The winner's score. With none, the next four are null too, unless it is known to be refuted.",
+  ),
   verdict: Verification.shape.verdict.nullable(),
   threshold: Score.nullable(),
   first_error: Verification.shape.first_error,

@@ -20,6 +20,7 @@ interface Definition {
   readonly innerType?: z.ZodType;
   readonly element?: z.ZodType;
   readonly options?: readonly z.ZodType[];
+  readonly discriminator?: string;
   readonly shape?: Record<PropertyKey, z.ZodType>;
 }
 
@@ -40,7 +41,7 @@ export function validate<Schema extends z.ZodType>(
   const issue = misspelt ?? (result.error.issues[0] as z.core.$ZodIssue);
   if (issue.code === "unrecognized_keys") {
     const unknown = issue.keys.slice(0, FIELDS_LISTED).map((key) => fieldName([...issue.path, key]));
-    const known = fieldsAt(schema, issue.path);
+    const known = fieldsAt(schema, input, issue.path);
     const remedy = known.length > 0 ? `Remove it, or use one of: ${known.join(", ")}.` : "Remove it.";
     const message = `${subject} has an unknown field: \`${unknown.join("`, `")}\`. ${remedy}`;
     throw new StepwiseError(code, message, { param: unknown[0] });
@@ -63,8 +64,8 @@ function requireCounts(
   const limit = count && (schema.meta()?.["x-limit"] as CountLimit | undefined);
   if (limit) requireWithin(limits, limit, count, fieldName(path));
 
-  const { innerType, element, options = [], shape = {} } = schema.def as Definition;
-  for (const inner of innerType ? [innerType] : options) requireCounts(inner, input, limits, path);
+  const { element, shape = {} } = schema.def as Definition;
+  for (const inner of innerSchemas(schema, input)) requireCounts(inner, input, limits, path);
   if (element?.type === "object" && Array.isArray(input))
     for (const [index, item] of input.entries()) requireCounts(element, item, limits, [...path, index]);
   for (const [key, field] of Object.entries(shape)) {
@@ -136,9 +137,20 @@ function nameOfType(type: string): string {
   return names[type] ?? `a ${type}`;
 }
 
-function fieldsAt(schema: z.ZodType | undefined, path: readonly PropertyKey[]): string[] {
-  const definition = schema?.def as Definition | undefined;
-  if (definition?.innerType) return fieldsAt(definition.innerType, path);
+/** What a wrapper holds, or the members of a union that `input` may be. */
+function innerSchemas(schema: z.ZodType, input: unknown): readonly z.ZodType[] {
+  const { innerType, options = [], discriminator: key } = schema.def as Definition;
+  if (innerType) return [innerType];
+  return options.filter(
+    (option) => !key || (option.def as Definition).shape?.[key]?.safeParse(Object(input)[key]).success,
+  );
+}
+
+function fieldsAt(schema: z.ZodType | undefined, input: unknown, path: readonly PropertyKey[]): string[] {
+  if (!schema) return [];
+  const [inner, ...others] = innerSchemas(schema, input);
+  if (inner) return others.length > 0 ? [] : fieldsAt(inner, input, path);
+  const { shape = {}, element } = schema.def as Definition;
   const [key, ...rest] = path;
-  return key === undefined ? Object.keys(definition?.shape ?? {}) : fieldsAt(definition?.shape?.[key], rest);
+  return key === undefined ? Object.keys(shape) : fieldsAt(element ?? shape[key], Object(input)[key], rest);
 }

@@ -2,7 +2,7 @@ import { countsOf, logit, mean, sigmoid, sum } from "../core/numbers.js";
 import type { SolveCandidate, SolveResult } from "../core/solve-schema.js";
 import { tally } from "./select.js";
 
-type Outcome = Pick<SolveResult, "candidates" | "selected" | "score" | "threshold">;
+type Outcome = Pick<SolveResult, "candidates" | "selected" | "score" | "threshold" | "verdict">;
 
 /** A logistic model of whether the answer is right. `npm run bench -- votes --split tune` gives these. */
 const WEIGHTS = { backing: 2.88, dissent: -1.6, margin: 0.47 };
@@ -11,6 +11,9 @@ const BIAS = -1.89;
 /** In logits. Past these a PRM is no more to be believed, and a refutation says all that it can. */
 const [LOWEST_MARGIN, HIGHEST_MARGIN] = [-6, 2];
 
+/** Samples that share a slip agree, so their number says little. */
+const MOST_IF_REFUTED = 0.5;
+
 export type Signs = Record<keyof typeof WEIGHTS, number>;
 
 /** The chance that the winner's answer is right. */
@@ -18,7 +21,8 @@ export function confidenceOf(outcome: Outcome): number {
   const signs = signsOf(outcome);
   if (!signs) return 0;
   const { backing, dissent, margin } = WEIGHTS;
-  return sigmoid(BIAS + backing * signs.backing + dissent * signs.dissent + margin * signs.margin);
+  const chance = sigmoid(BIAS + backing * signs.backing + dissent * signs.dissent + margin * signs.margin);
+  return outcome.verdict === "refuted" ? Math.min(chance, MOST_IF_REFUTED) : chance;
 }
 
 /** What confidence is judged by. Null where there is no answer. */

@@ -1,5 +1,6 @@
-import type { SolveNode, SolveStep } from "../core/solve-schema.js";
+import type { Repair, SolveNode, SolveStep } from "../core/solve-schema.js";
 import type { Verification } from "../core/verify-schema.js";
+import { splitSteps } from "../math/steps/split.js";
 import type { Answer } from "./reading.js";
 import type { Ruling } from "./referee.js";
 import type { Ballot } from "./select.js";
@@ -24,10 +25,18 @@ export function ballotOf({ answer, answer_marked, verification, repairs }: Node)
   return { answer, answer_marked, score: verification?.score ?? null, repairs };
 }
 
+export function repairsOf({ path, repairs }: Node): Repair[] {
+  const steps = repairs.length > 0 ? splitSteps(path.text) : [];
+  return repairs.map(({ at, ...repair }) => ({
+    step: steps.findLastIndex(({ start }) => start <= at),
+    ...repair,
+  }));
+}
+
 /** Its scored steps, with the repaired ones marked. */
-export function scoredStepsOf({ verification, repairs }: Node): SolveStep[] {
-  const repaired = new Set(repairs.map(({ step }) => step));
-  return (verification?.steps ?? []).map((step, at) =>
+export function scoredStepsOf(node: Node): SolveStep[] {
+  const repaired = new Set(repairsOf(node).map(({ step }) => step));
+  return (node.verification?.steps ?? []).map((step, at) =>
     repaired.has(at) ? { ...step, repaired: true } : step,
   );
 }

@@ -1,7 +1,7 @@
-import type { Repair } from "../core/solve-schema.js";
 import type { Path } from "../core/solver.js";
+import { splitSteps } from "../math/steps/split.js";
 import { openAfter, readAnswer, rewritten, textToBoxedAnswer, wholeParagraphs } from "./reading.js";
-import type { Refutation, Refutations } from "./refutations.js";
+import type { PlacedRepair, Refutation, Refutations } from "./refutations.js";
 import type { Draw } from "./sampler.js";
 import type { StopAt } from "./watch.js";
 
@@ -11,7 +11,7 @@ const MOST_REPAIRS = 8;
 /** What is made of one continuation. */
 export interface Ruling {
   readonly path: Path;
-  readonly repairs: readonly Repair[];
+  readonly repairs: readonly PlacedRepair[];
   /** It was cancelled, and `path` is open at its refuted step. */
   readonly refuted: boolean;
   /** We cut `path` short or repaired its last step, so it does not end as the solver left it. */
@@ -30,6 +30,8 @@ type Resume = (path: Path, turn: number) => Promise<Path | null>;
  * solver could be stopped, so timing changes what a search costs and never what it finds.
  */
 export class Referee {
+  /** A sample that had been written to its end when it was refuted. It stands in if the search finishes nothing. */
+  setAside: Path | undefined;
   readonly #refutations: Refutations;
   readonly #cancels: boolean;
   readonly #signal: AbortSignal;
@@ -42,10 +44,13 @@ export class Referee {
 
   /** For a whole sample of `start`. */
   stopAt(start: Path): StopAt {
-    return async (text) => {
+    return async (text, soFar) => {
       const path: Path = { ...start, text, state: "open" };
       const refutation = await this.#firstNew(start, path);
       if (!refutation || !openAfter(path, refutation.end)) return false;
+      // A step can go on after a blank line, as a formula does with "which is false".
+      const [judged, now] = [text, soFar].map((each) => splitSteps(each)[refutation.step]?.end);
+      if (judged !== now) return false;
       return this.#cancels || refutation.mended !== null;
     };
   }
@@ -58,6 +63,7 @@ export class Referee {
       const { path, repairs } = ruling;
       const refutation = await this.#firstNew(start, path);
       if (refutation) {
+        if (sample.state === "finished") this.setAside ??= sample;
         // A refuted step of a step search stays open: its score prunes it.
         const stump = until === "end" ? this.#stumpOf(path, refutation) : null;
         unrepaired = stump ? { path: stump, repairs, refuted: true, edited: true } : ruling;

@@ -6,13 +6,26 @@ import type { Check } from "../core/verify-schema.js";
 import { splitSteps } from "../math/steps/split.js";
 import { utf16Index } from "./reading.js";
 
+/** After these, a false claim may be made on purpose: to reach a contradiction, or to quote someone's mistake. */
+const SUPPOSES = /\b(?:assum|suppos|contradiction)/i;
+const ASKS_FOR_MISTAKE = /\b(?:mistake|error|incorrect|wrong)/i;
+
+/** A repair, and where its last character stands in the solution, in code points. Later text can renumber steps. */
+export interface PlacedRepair extends Omit<Repair, "step"> {
+  readonly at: number;
+}
+
 /** The first false claim of a solution. */
 export interface Refutation {
   readonly step: number;
   /** Where that step ends in the solution, as a UTF-16 index. */
   readonly end: number;
   /** The solution down to that step, put right. Null where no check knows how. */
-  readonly mended: { readonly text: string; readonly repair: Repair; readonly shortened: boolean } | null;
+  readonly mended: {
+    readonly text: string;
+    readonly repair: PlacedRepair;
+    readonly shortened: boolean;
+  } | null;
 }
 
 /** The exact checks as one search sees them: equal texts are checked once. */
@@ -43,13 +56,15 @@ export class Refutations {
     if (!span || !refuted) return null;
 
     const [start, end] = [utf16Index(solution, span.start), utf16Index(solution, span.end)];
+    if (SUPPOSES.test(solution.slice(0, end)) || ASKS_FOR_MISTAKE.test(this.#problem)) return null;
     const [before, wrong] = [solution.slice(0, start), solution.slice(start, end)];
     const proposal = this.#repair ? repairStep(wrong, refuted, `${this.#problem}\n${before}`) : null;
     if (proposal === null) return { step, end, mended: null };
 
     const again = await this.#check(this.#problem, [...texts.slice(0, step), proposal.text], signal);
     if (!proves(again[step] ?? [], checks[step] ?? [], refuted)) return { step, end, mended: null };
-    const repair = { step, claim: refuted.claim, expected: refuted.expected ?? "" };
+    const at = span.start + [...proposal.text].length - 1;
+    const repair = { at, claim: refuted.claim, expected: refuted.expected ?? "" };
     return { step, end, mended: { text: before + proposal.text, repair, shortened: proposal.shortened } };
   }
 }

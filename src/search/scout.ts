@@ -4,6 +4,8 @@ import type { Strategy } from "./strategy.js";
 
 /** Other paths may be longer than the scout, and a step search that runs dry loses all of them. */
 const LENGTH_MARGIN = 1.25;
+/** A longer limit, such as a server's own, is a backstop that no search is expected to reach. */
+const AMPLE_SECONDS = 900;
 
 /**
  * Fits a step search to a hard limit. Its paths all end at about the same time, so a limit could leave none
@@ -16,7 +18,7 @@ export function withScout(search: Strategy, budget: TokenBudget): Strategy {
     const drawScout = () => tree.expand(tree.root, 1, "end");
 
     if (budget.left >= request.k * request.max_sample_tokens) {
-      if (request.budget?.max_seconds === undefined) return search(tree, request);
+      if ((request.budget?.max_seconds ?? Infinity) > AMPLE_SECONDS) return search(tree, request);
       const [, reason] = await Promise.all([drawScout(), searchWith(request.k - 1)]);
       return reason;
     }

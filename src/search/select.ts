@@ -1,5 +1,5 @@
 import { sum } from "../core/numbers.js";
-import type { Repair, SelectionRule, Vote } from "../core/solve-schema.js";
+import type { SelectionRule, Vote } from "../core/solve-schema.js";
 import { answerComparer } from "../math/answers/compare.js";
 
 /** What selection needs to know of a finished solution. A `Verification` and a `SolveCandidate` both fit. */
@@ -7,7 +7,7 @@ export interface Ballot {
   readonly answer: string | null;
   readonly answer_marked: boolean;
   readonly score: number | null;
-  readonly repairs?: readonly Repair[];
+  readonly repairs?: readonly unknown[];
 }
 
 export interface Selection {

@@ -12,7 +12,7 @@ import type { TokenBudget } from "./budget.js";
 import { confidenceOf } from "./confidence.js";
 import { atMost, Deadline } from "./deadline.js";
 import { withLastResort } from "./last-resort.js";
-import { ballotOf, descendants, isOpen, type Node, scoredStepsOf } from "./node.js";
+import { ballotOf, descendants, isOpen, type Node, repairsOf, scoredStepsOf } from "./node.js";
 import { PathScorer } from "./path-scorer.js";
 import { Referee } from "./referee.js";
 import { Refutations } from "./refutations.js";
@@ -51,12 +51,14 @@ export async function solve(
     );
     tree.flush();
 
+    const isAnswered = descendants(tree.root).some(({ answer }) => answer !== null);
+    const standIn = !isAnswered && referee?.setAside ? tree.standIn(referee.setAside) : undefined;
     const nodes = descendants(tree.root);
-    if (outcome !== null && nodes.every(isOpen)) throwIfBarren(sampler, solver);
+    if (outcome !== null && nodes.every(isOpen)) throwIfBarren(nodes, sampler, solver);
     const finalists = finalistsOf(nodes);
     const selection = select(finalists.map(ballotOf), rule);
     const winner = selection && finalists[selection.index];
-    if (winner && !scoreAll) {
+    if (winner && (!scoreAll || winner === standIn)) {
       winner.verification = await deadline.within(scorer.score(winner.path.text, false, deadline.signal));
     }
     const stopReason = deadline.passed || !outcome ? "deadline" : sampler.budget.reached ? "budget" : outcome;
@@ -67,9 +69,9 @@ export async function solve(
       answer: winner?.answer ?? null,
       solution: winner?.path.text ?? null,
       steps: winner ? scoredStepsOf(winner) : [],
-      repairs: [...(winner?.repairs ?? [])],
+      repairs: winner ? repairsOf(winner) : [],
       score: verification?.score ?? null,
-      verdict: verification?.verdict ?? null,
+      verdict: verification?.verdict ?? (standIn && winner === standIn ? "refuted" : null),
       threshold: verification?.threshold ?? null,
       first_error: verification?.first_error ?? null,
       first_refuted: verification?.first_refuted ?? null,
@@ -129,13 +131,13 @@ function finalistsOf(nodes: readonly Node[]): Node[] {
 }
 
 function toCandidate(node: Node): SolveCandidate {
-  return { solution: node.path.text, ...ballotOf(node), repairs: [...node.repairs], node: node.id };
+  return { solution: node.path.text, ...ballotOf(node), repairs: repairsOf(node), node: node.id };
 }
 
-/** No path has ended. Unless the budget is why, the solver is at fault. */
-function throwIfBarren({ failures, budget }: Sampler, solver: Solver): void {
+/** No path has ended. Unless the budget is why, or repairs that led nowhere, the solver is at fault. */
+function throwIfBarren(nodes: readonly Node[], { failures, budget }: Sampler, solver: Solver): void {
   if (failures.length > 0) throw failures[0];
-  if (budget.reached) return;
+  if (budget.reached || nodes.some(({ repairs }) => repairs.length > 0)) return;
   throw new StepwiseError(
     "solver_unavailable",
     `The solver ${solver.name} gave only empty text. Check its model and chat template. If it cannot continue a ` +

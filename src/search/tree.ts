@@ -75,7 +75,7 @@ export class Tree {
     const known = [parent, ...parent.children].find(
       (other) => other && isOpen(other) && other.path.text === path.text,
     );
-    const repairs = node.repairs.filter((repair) => repair.step < step);
+    const repairs = node.repairs.filter(({ at }) => at < (last?.end ?? 0));
     return (
       known ??
       this.#attach(parent, parent.children.push(null) - 1, { path, repairs, refuted: false, edited: true })
@@ -87,6 +87,13 @@ export class Tree {
     const place = this.root.children.push(null) - 1;
     await turnToRead([text]);
     return this.#attach(this.root, place, asWritten({ ...this.root.path, text, state: "finished" }));
+  }
+
+  /** Adds a finished sample at once, with no score, as time may be up. */
+  standIn(path: Path): Node {
+    const node = this.#place(this.root, this.root.children.push(null) - 1, asWritten(path));
+    this.#announce(node);
+    return node;
   }
 
   /** Announces the nodes whose scores did not come in time. */
@@ -113,9 +120,23 @@ export class Tree {
     return { ...ruling, repairs: [...parent.repairs, ...ruling.repairs] };
   }
 
-  async #attach(parent: Node, place: number, { path, ...ruling }: Ruling): Promise<Node> {
+  async #attach(parent: Node, place: number, ruling: Ruling): Promise<Node> {
     const { scorer, scoreAll, signal } = this.#parts;
     signal.throwIfAborted();
+    // It joins the tree before it is scored, so that a deadline cannot lose a finished solution.
+    const node = this.#place(parent, place, ruling);
+    this.#unannounced.add(node);
+    const { text, state } = node.path;
+    if (scoreAll && (state !== "cut" || node.answer !== null)) {
+      const verification = await scorer.score(text, state === "open", signal);
+      signal.throwIfAborted();
+      node.verification = verification;
+    }
+    this.#announce(node);
+    return node;
+  }
+
+  #place(parent: Node, place: number, { path, ...ruling }: Ruling): Node {
     const boxed = path.state === "cut" ? textToBoxedAnswer(path) : null;
     const solution = path.state === "finished" ? path.text : boxed;
     const node: Node = {
@@ -128,15 +149,7 @@ export class Tree {
       verification: null,
       ...(solution === null ? NO_ANSWER : readAnswer(solution)),
     };
-    // It joins the tree before it is scored, so that a deadline cannot lose a finished solution.
     parent.children[place] = node;
-    this.#unannounced.add(node);
-    if (scoreAll && (path.state === "open" || solution !== null)) {
-      const verification = await scorer.score(node.path.text, path.state === "open", signal);
-      signal.throwIfAborted();
-      node.verification = verification;
-    }
-    this.#announce(node);
     return node;
   }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ErrorCode, StepwiseError } from "../core/errors.js";
+import { type ErrorCode, RelayedError, StepwiseError } from "../core/errors.js";
 import { withoutPrompts } from "./redact.js";
 
 /** A new code will not compile until it has a status. */
@@ -46,12 +46,14 @@ export type ErrorBody = z.infer<typeof ErrorBody>;
 const RELAYED: readonly ErrorCode[] = ["solver_unavailable", "prm_unavailable", "context_exceeded"];
 
 /** In OpenAI's shape, which their clients already know how to show. It quotes no prompt of `request`. */
-export function errorBody({ message, code, param }: StepwiseError, request?: unknown): ErrorBody {
+export function errorBody(error: StepwiseError, request?: unknown): ErrorBody {
+  const { message, code, param } = error;
   const status = httpStatus[code];
   const clientType = status === 401 || status === 403 ? "authentication_error" : "invalid_request_error";
   return {
     error: {
-      message: RELAYED.includes(code) ? withoutPrompts(message, request) : message,
+      message:
+        error instanceof RelayedError || RELAYED.includes(code) ? withoutPrompts(message, request) : message,
       type: status >= 500 ? "server_error" : clientType,
       code,
       param,

@@ -64,6 +64,11 @@ export function traceRequests(log: Logger, metrics: Metrics): RequestHandler {
       if (error && !isRefusal(error)) {
         const cause = fault === undefined ? { message: error.message } : describeFault(fault);
         log.error({ ...line, error: { ...cause, message: withoutPrompts(cause.message, body) } }, "request");
+      } else if (!error && (status >= 500 || status === 401 || status === 403)) {
+        log.error(
+          { ...line, error: { message: "The solver answered so, and it was passed on." } },
+          "request",
+        );
       } else if (error || (route && !route.probe)) log.info(line, "request");
     });
     closeWithConnection(request, response);

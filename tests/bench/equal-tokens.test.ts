@@ -4,8 +4,8 @@ import { faultOf } from "../../bench/real-solver/faults.js";
 import { measure } from "../../src/eval/statistic.js";
 
 /** Ten problems, of which the first `right` are solved. */
-const point = (outputTokens: number, right: number): Point =>
-  Array.from({ length: 10 }, (_, row) => ({ outputTokens, correct: row < right }));
+const point = (tokens: number, right: number): Point =>
+  Array.from({ length: 10 }, (_, row) => ({ tokens, correct: row < right }));
 
 function gain(ours: Point, ...curves: Point[][]): number | undefined {
   const statistic = gainAtEqualTokens(ours, curves);

@@ -23,9 +23,11 @@ test.each([
     "\\[\n\\frac{1}{3} + \\frac{1}{4} = \\frac{7}{12}\n\\]",
   ],
   ["1/3 + 1/4 = 2/7.", "1/3 + 1/4 = 7/12."],
-  ["5 - 8 = 3.", "5 - 8 = -3."],
+  ["5 - 8 = 4.", "5 - 8 = -3."],
+  ["3 * $2.50 = $7.60.", "3 * $2.50 = $7.50."],
+  ["3 * 2 = <<3*2=5>>5 pens.", "3 * 2 = 6 pens."],
   ["18 - 5 = -12.", "18 - 5 = 13."],
-  ["250 * 12 = 3,500 grams.", "250 * 12 = 3000 grams."],
+  ["250 * 12 = 3,500 grams.", "250 * 12 = 3,000 grams."],
   ["1.5 * 2.5 = 3.25.", "1.5 * 2.5 = 3.75."],
   ["3/20 = 25%.", "3/20 = 15%."],
   ["- 2 + 2 = 4\n- 3 * 12 = 38\n- 38 + 4 = 42", "- 2 + 2 = 4\n- 3 * 12 = 36"],
@@ -47,6 +49,11 @@ test("a number that the problem also gives is changed only where it is the resul
 test.each([
   ["either side may be the wrong one", "So $38 = 3 \\times 12$."],
   ["the result is no one value", "So $\\sqrt{50} = 4\\sqrt{2}$."],
+  ["the sentence builds on the wrong value", "3 * 12 = 38 pens, so \\boxed{33} are left."],
+  ["its one digit stands elsewhere too", "On day 3 he has 10 - 6 = 3 apples."],
+  ["only the sign differs", "The loss is 50 - 80 = 30 dollars."],
+  ["the value is of another size", "15 / 60 * 100 = 30%."],
+  ["the value is not exact", "10 / 3 = 3.43."],
   ["it is a property", "The number 91 is prime."],
 ])("nothing is repaired where %s", async (_, step) => {
   expect(await repaired(step)).toBeNull();

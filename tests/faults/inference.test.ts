@@ -25,6 +25,7 @@ it("is not ready while that process is frozen, fails the request that it held, a
   const frozen = inference();
   process.kill(frozen, "SIGSTOP");
   const held = server.post("/verify", { ...pens, steps: ["It is new."] });
+  const batch = server.post("/verify/batch", { items: [pens, pens] });
   await expect.poll(() => statusOf("/ready"), patiently).toBe(503);
   expect(await statusOf("/health")).toBe(200);
 
@@ -34,6 +35,7 @@ it("is not ready while that process is frozen, fails the request that it held, a
     "prm_unavailable",
     expect.stringMatching(/frozen/),
   ]);
+  expect((await batch).status).toBe(503);
   await expect.poll(() => statusOf("/ready"), patiently).toBe(200);
   expect(isRunning(frozen)).toBe(false);
   expect((await server.post("/verify", pens)).status).toBe(200);

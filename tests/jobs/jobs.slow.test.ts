@@ -56,6 +56,7 @@ describe.skipIf(noRedis)("jobs on two replicas", () => {
     [{ type: "train", request: {} }, 400, "type"],
     [{ type: "solve", request: { problem: "1 + 1", stream: true } }, 400, "request.stream"],
     [{ type: "solve", request: { problem: "1 + 1", k: 5 } }, 422, "request.k"],
+    [{ type: "verify", request: { ...pens, k: 5 } }, 400, "request.k"],
     [
       { type: "verify_batch", request: { items: [pens, { problem: "1 + 1" }] } },
       400,
@@ -223,12 +224,20 @@ describe.skipIf(noRedis)("jobs on two replicas", () => {
     expect(a.output()).toContain("Redis can lose accepted jobs. Set `appendfsync always` there.");
   });
 
+  it("uses no other database in place of one that Redis lacks", async () => {
+    const stray = await startReplica({ url: `${redis.url}/16` });
+    await expect(stray.client.submitJob(verifyJob)).rejects.toMatchObject({ code: "queue_unavailable" });
+    expect(stray.output()).toContain("DB index is out of range");
+    expect(stray.output()).not.toContain("is connected");
+  });
+
   it("never shows the password, and a worker stops though Redis refuses it", async () => {
     await redis.client.config("SET", "requirepass", "another");
     await redis.client.client("KILL", "TYPE", "normal");
     for (const each of [a, worker]) await expect.poll(each.output, patiently).toContain("WRONGPASS");
     const reply = await (await post(a, verifyJob)).text();
     expect(await worker.stop()).toBe(0);
+    expect(worker.output()).not.toContain("Unhandled");
     const mistyped = await stepwise(["worker", "--redis-url", `redis://:${PASSWORD}@127.0.0.1:0`]);
     expect(mistyped).toMatchObject({ code: 1, stderr: expect.stringContaining("percent-encoded") });
     expect([reply, a.output(), b.output(), worker.output(), mistyped.stderr].join()).not.toContain("sesame");

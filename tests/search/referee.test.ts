@@ -41,6 +41,11 @@ describe("over HTTP, with the real checks", () => {
     expect(result.usage.solver_completion_tokens).toBeGreaterThan(2 * 8);
   });
 
+  test("a step that goes on after a blank line is judged whole, however slowly it comes", async () => {
+    const solution = `We get\n\n$$3 \\times 12 = 38$$\n\nwhich is false. ${"So we go on. ".repeat(20)}\n\n\\boxed{31}`;
+    expect(await run({}, solution)).toMatchObject({ solution, repairs: [] });
+  });
+
   test("the solver is shown the repaired step, and goes on from it", async () => {
     const result = await run({}, ({ written }) => (written ? `${RIGHT}\\boxed{31}` : WRONG + LONG_TAIL));
     expect(llm.requests.at(-1).body.messages.at(-1).content).toBe(RIGHT);
@@ -95,6 +100,7 @@ test("repairs stay within the token budget", async () => {
 
 test.each([
   ["in a reasoning block", "<think>\n3 * 12 = 38.\n\nNo, 36.\n</think>\n\n\\boxed{36}"],
+  ["under an assumption", "Assume that x = 3 is a root.\n\nThen 3^2 - 4 = 0.\n\nSo it is none: \\boxed{0}"],
   ["after the boxed answer", "It is \\boxed{36}.\n\nAnd 2 + 2 = 5.\n\nDone."],
 ])("a slip %s is left alone", async (_, solution) => {
   expect(await checked({}, new FakeSolver(replay(solution)))).toMatchObject({ solution, repairs: [] });
@@ -103,4 +109,31 @@ test.each([
 test("candidates that the caller sent are never changed", async () => {
   const candidates = [`${WRONG}\\boxed{33}`];
   expect((await checked({ candidates }, new FakeSolver(replay("")))).solution).toBe(candidates[0]);
+});
+
+test("a repair is marked on its step, though shortening it has changed how the text splits", async () => {
+  const opening = "We count the pens with care. ".repeat(4);
+  const long = `${opening}Then 3 * 12 = 38 pens. ${"We go on and on. ".repeat(40)}\n\n`;
+  const result = await checked({}, new FakeSolver(({ depth }) => (depth === 0 ? long : "\\boxed{31}")));
+  expect(result.repairs).toMatchObject([{ step: 0 }]);
+  expect(result.steps.map(({ repaired }) => repaired)).toEqual([true, undefined]);
+});
+
+test("a whole sample that was refuted stands in where the budget lets nothing finish", async () => {
+  const solution = `${WRONG}\\boxed{33}`;
+  const plain = new FakeSolver(replay(solution));
+  await checked({ repair: false, cancel_refuted: false }, plain);
+  const result = await checked({ budget: { max_tokens: plain.tokens } }, new FakeSolver(replay(solution)));
+  expect(result).toMatchObject({ solution, answer: "33", verdict: "refuted", stop_reason: "budget" });
+});
+
+test("samples that agree on a refuted solution give little confidence", async () => {
+  const solver = new FakeSolver(replay(`${WRONG}\\boxed{33}`));
+  const result = await checked({ k: 32, repair: false, cancel_refuted: false }, solver);
+  expect(result.confidence).toBe(0.5);
+});
+
+test("a step search whose repairs all lead nowhere does not blame the solver", async () => {
+  const result = await checked({ strategy: "beam", k: 2 }, new FakeSolver(replay(`${WRONG}\\boxed{33}`)));
+  expect(result).toMatchObject({ answer: null, stop_reason: "completed" });
 });

@@ -167,6 +167,21 @@ describe("logs, metrics and errors", () => {
       "Bad: [the request's text] Try again.",
     ],
     ["Bad: my PIN 1234 here", "my PIN 1234", "Bad: [the request's text] here"],
+    ...[
+      "Let $\\alpha = \\frac{1}{\\pi}$.\nFind $\\sin\\alpha \\neq 0$.",
+      'Ann Lee\nID 123-45\n"yes"',
+    ].flatMap((problem) =>
+      [JSON.stringify(problem), JSON.stringify(JSON.stringify(problem))].map((echo) => [
+        `Bad: ${echo} here`,
+        problem,
+        "Bad: [the request's text] here",
+      ]),
+    ),
+    [
+      String.raw`Bad: "\u6c42\u4e09\u89d2\u5f62\u7684\u9762\u79ef\u3002"`,
+      "求三角形的面积。",
+      "Bad: [the request's text]",
+    ],
     ["The model is not loaded.", PRIVATE, "The model is not loaded."],
   ])("strike a quotation from %s", (message, problem, left) => {
     expect(withoutPrompts(message, { problem })).toBe(left);

@@ -56,6 +56,7 @@ export async function startService(
         requests_in_flight: 0,
         held_bytes: 0,
         'queue_depth{queue="verify"}': 0,
+        'queue_depth{queue="batch"}': 0,
         'queue_depth{queue="search"}': 0,
         'calls_in_flight{stage="solver"}': 0,
         'calls_in_flight{stage="prm"}': 0,

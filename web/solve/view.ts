@@ -11,7 +11,7 @@ const STRATEGIES: Record<StrategyName, string> = {
   mcts: "Returns to the most promising nodes, and follows each to an end.",
   dvts: "Shares k among subtrees, each of which follows its own best step.",
   particle: "Takes k paths a step on, then redraws them by their scores.",
-  auto: "The server’s default way to search.",
+  auto: "Samples in small waves, and stops once the vote is settled.",
 };
 
 const EXAMPLES = {

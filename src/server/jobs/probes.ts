@@ -5,9 +5,9 @@ import { authenticate } from "../access.js";
 import { answerError } from "../app.js";
 import type { Logger } from "../log.js";
 import { requireOwnOrigin } from "../origin.js";
-import { readiness } from "../routes/status.js";
+import { healthRoute, metricsRoute, readiness, readyRoute } from "../routes/status.js";
 import type { Serving } from "../serve-route.js";
-import { traceRequests } from "../trace.js";
+import { traceOf, traceRequests } from "../trace.js";
 import type { JobWorker } from "./worker.js";
 
 interface Probed extends Pick<Serving, "keys" | "hosts" | "metrics"> {
@@ -22,6 +22,12 @@ export function probeApp({ worker, prms, keys, hosts, metrics, log }: Probed): E
     .disable("x-powered-by")
     .disable("etag")
     .use(traceRequests(log, metrics))
+    .use((request, response, next) => {
+      traceOf(response).route = [healthRoute, readyRoute, metricsRoute].find(
+        ({ path }) => path === request.path,
+      );
+      next();
+    })
     .get("/health", (_request, response) => response.json({ status: "ok" }))
     .get("/ready", async (_request, response) => {
       worker.requireReady();

@@ -7,14 +7,23 @@ const MOST_RECONNECT_MS = 1_000;
 /** Under any other settings, Redis can forget a job that it has accepted. */
 const DURABLE = { appendonly: "yes", appendfsync: "always", "maxmemory-policy": "noeviction" };
 
+/** BullMQ copies a connection, and takes its own listener off the copy on closing. ioredis would then print errors raw. */
+function quietenCopies(redis: Redis): void {
+  const duplicate = redis.duplicate.bind(redis);
+  redis.duplicate = ((options?: RedisOptions) =>
+    duplicate(options).on("error", () => {})) as Redis["duplicate"];
+}
+
 /** A connection that comes back by itself, `until` it is told not to. The log hears once of each outage and return. */
 export function connect(url: string, options: RedisOptions, log: Logger, until?: AbortSignal): Redis {
   const redis = new Redis(url, {
     retryStrategy: (attempt) => (until?.aborted ? null : Math.min(100 * attempt, MOST_RECONNECT_MS)),
-    // After a failover, the old primary is a replica.
-    reconnectOnError: ({ message }) => message.startsWith("READONLY"),
+    // After a failover, the old primary is a replica. And ioredis would use database 0 in place of one that is refused.
+    reconnectOnError: (error) =>
+      error.message.startsWith("READONLY") || Object(error).command?.name === "select",
     ...options,
   });
+  quietenCopies(redis);
   const { host } = new URL(url);
   let reported = false;
   redis.on("error", (error) => {

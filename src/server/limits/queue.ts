@@ -1,7 +1,7 @@
 import { LimitError, type Limits } from "../../core/limits.js";
 
-/** Searches wait mostly on a solver, so they queue apart and cannot keep a verification from the PRM. */
-export const QUEUE_NAMES = ["verify", "search"] as const;
+/** Batches and searches hold their places for long, so they queue apart and cannot keep a verification from the PRM. */
+export const QUEUE_NAMES = ["verify", "batch", "search"] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 
 /** Runs a few requests at once, in order of arrival. One whose client leaves gives up its place there and then. */

@@ -1,4 +1,4 @@
-import { StepwiseError } from "../../core/errors.js";
+import { hasCode, StepwiseError } from "../../core/errors.js";
 import { BatchRequest, Verification, VerifyRequest } from "../../core/verify-schema.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
 import { BatchResult } from "../batch-result.js";
@@ -28,12 +28,15 @@ export const verifyBatchRoute = route({
   operationId: "verifyBatch",
   summary: "Score many solutions, and return the results in order",
   access: "api",
-  queue: "verify",
+  queue: "batch",
   body: BatchRequest,
   reply: BatchResult,
-  errors: [],
+  errors: ["prm_unavailable"],
   async handle({ items }, { verifierFor, traffic, limits, metrics, signal }) {
     const outcomes = await Promise.all(verifyBatch(items, verifierFor, signal, limits));
+    signal.throwIfAborted();
+    // Any other item's fault is its own, or leaves results that are worth having.
+    if (outcomes.every((outcome) => hasCode(outcome, "prm_unavailable"))) throw outcomes[0];
     const results = outcomes.map((outcome, index) => {
       if (outcome instanceof StepwiseError) {
         if (isRefusal(outcome)) metrics.countRefusal(outcome);

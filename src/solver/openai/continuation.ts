@@ -1,4 +1,4 @@
-import { StepwiseError } from "../../core/errors.js";
+import { RelayedError, type StepwiseError } from "../../core/errors.js";
 import type { ExtendOptions, Path } from "../../core/solver.js";
 import { endOverflowed } from "../overflow.js";
 import { inTurn, offsetSeed } from "../waiting.js";
@@ -87,7 +87,7 @@ export class Continuation {
   #blameApp(error: unknown): StepwiseError | undefined {
     if (!this.#options.conversation || ![400, 422].includes(statusOf(error) ?? 0)) return undefined;
     const message = `The solver refused the request: ${this.#server.endpoint.describe(error)}. Change what it names.`;
-    return new StepwiseError("invalid_request", message);
+    return new RelayedError("invalid_request", message);
   }
 
   #noteRestart(request: ChatRequest): void {

@@ -21,6 +21,7 @@ export async function respond(
   const { response, signal } = exchange;
   const memory = exchange.responses.memoryOf(exchange.request.get("authorization"), exchange.limits);
   const request = { ...memory.recall(sent), model: sent.model };
+  traceOf(response).body = request;
   let count = 0;
   const emit: Emit = (type, fields) => {
     if (request.stream) sendEvent(response, type, { type, sequence_number: count++, ...fields });
