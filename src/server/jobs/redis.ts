@@ -18,9 +18,8 @@ function quietenCopies(redis: Redis): void {
 export function connect(url: string, options: RedisOptions, log: Logger, until?: AbortSignal): Redis {
   const redis = new Redis(url, {
     retryStrategy: (attempt) => (until?.aborted ? null : Math.min(100 * attempt, MOST_RECONNECT_MS)),
-    // After a failover, the old primary is a replica. And ioredis would use database 0 in place of one that is refused.
-    reconnectOnError: (error) =>
-      error.message.startsWith("READONLY") || Object(error).command?.name === "select",
+    // After a failover, the old primary is a replica.
+    reconnectOnError: ({ message }) => message.startsWith("READONLY"),
     ...options,
   });
   quietenCopies(redis);
@@ -29,6 +28,8 @@ export function connect(url: string, options: RedisOptions, log: Logger, until?:
   redis.on("error", (error) => {
     if (!reported) log.error(`Redis at ${host} cannot be reached (${reasonOf(error, redis)}). Trying on.`);
     reported = true;
+    // ioredis would go on in database 0, which may be another deployment's.
+    if (Object(error).command?.name === "select") redis.stream.destroy();
   });
   redis.on("ready", async () => {
     reported = false;
