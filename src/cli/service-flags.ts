@@ -58,6 +58,7 @@ export const drainSeconds = withDefault(
 /** The process's log. Unless a person is watching, notices go there too, so that every line is JSON. */
 export function openLog(level: (typeof LOG_LEVELS)[number]): Logger {
   const log = createLogger(level);
-  if (!process.stderr.isTTY) redirectNotices((message) => log.warn(message));
+  if (!process.stderr.isTTY)
+    redirectNotices((message) => log[message.startsWith("error: ") ? "error" : "warn"](message));
   return log;
 }
