@@ -1,4 +1,5 @@
 import { type ClientErrorCode, StepwiseClientError } from "./error.js";
+import { heedingAbort } from "./heeding-abort.js";
 
 export interface ClientOptions {
   /** `http://127.0.0.1:8710` by default. */
@@ -32,7 +33,7 @@ export class Transport {
   constructor({ url = "http://127.0.0.1:8710", key, fetch: given }: ClientOptions) {
     this.#url = url.replace(/\/+$/, "");
     this.#key = key;
-    this.#fetch = (input, init) => (given ?? fetch)(input, init);
+    this.#fetch = heedingAbort((input, init) => (given ?? fetch)(input, init));
   }
 
   async json<T>(

@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { Endpoint } from "../../src/solver/openai/endpoint.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { sendJson } from "../support/scripted-llm.js";
 import { drive, root, scripted, solution } from "./helpers.js";
@@ -179,3 +181,17 @@ describe("credentials", () => {
 it.each(["localhost:8000/v1", "", "file:///v1"])("refuses %j as a URL", (url) => {
   expect(() => new OpenAiSolver({ url, dialect: "auto" })).toThrow("--solver-url must be an HTTP URL");
 });
+
+it("ends a call that is cancelled once its whole reply has come, and before all is read", async () => {
+  const { llm } = await scripted({ solution: "One two three four.", tokenDelayMs: 2 });
+  const client = new AbortController();
+  const body = { model: "scripted", messages: [{ role: "user", content: "Count." }], stream: true };
+  const read = async () => {
+    for await (const _ of new Endpoint(llm.url, undefined, 60_000).chat({ body }, client.signal)) {
+      await expect.poll(() => llm.stats.active).toBe(0);
+      await sleep(50);
+      client.abort(new Error("No longer needed"));
+    }
+  };
+  await expect(read()).rejects.toThrow("No longer needed");
+}, 10_000);

@@ -124,6 +124,12 @@ describe.skipIf(!chromiumPath)("the playground", () => {
     await page.keyboard.press("ArrowUp");
     expect(await focused("aria-label")).toMatch(/^Depth 2.*winning path/);
     expect(await texts("#path .step")).toHaveLength(2);
+    const repaired = page.getByRole("option", { name: /^Depth 1.*Repaired/ });
+    await repaired.first().click();
+    expect(await texts("#path .why.checked")).toContainEqual(expect.stringContaining("Repaired."));
+
+    await page.getByLabel("Repair refuted values").uncheck();
+    await press("Solve");
     await page
       .getByRole("option", { name: /^Depth 1.*Refuted/ })
       .first()

@@ -8,7 +8,7 @@ import { endingOf, outcome, unscored, winningSolution } from "./outcome.js";
 import { Tree } from "./tree.js";
 import { TreeView } from "./tree-view.js";
 
-export type Search = Pick<SolveRequest, "problem" | "strategy" | "k" | "stream">;
+export type Search = Pick<SolveRequest, "problem" | "strategy" | "k" | "repair" | "stream">;
 
 const HELP =
   "Each node has the score of its path so far, and ✕ where a step is refuted. Pick one, or use the arrow keys, to read its path.";

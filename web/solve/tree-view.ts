@@ -85,7 +85,8 @@ export class TreeView {
     const known = this.#marks.get(node.id);
     if (known) return known;
     const refuted = node.steps.some(isRefuted);
-    const foot = node.state === "cut" ? "cut off" : node.answer;
+    const repaired = node.steps.some((step) => step.repaired) ? "repaired" : null;
+    const foot = node.state === "cut" ? "cut off" : (node.answer ?? repaired);
     const mark = h(
       "div",
       { role: "option", class: `node ${node.state}`, "data-refuted": refuted, "--value": node.score ?? 0 },
@@ -118,6 +119,7 @@ function describe({ score, steps, state, answer, text }: SolveNode): string {
   const notes = [
     score === null ? "Not scored" : `Score ${score.toFixed(2)}`,
     steps.some(isRefuted) && "Refuted",
+    steps.some(({ repaired }) => repaired) && "Repaired",
     state === "cut" && "Cut off",
     answer !== null && `Answer ${answer}`,
     text.trim().slice(0, 120),

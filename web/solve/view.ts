@@ -49,6 +49,7 @@ export function setUpSolve(): void {
     problem: problem.value,
     strategy: chosen(),
     k: k.valueAsNumber,
+    repair: byId<HTMLInputElement>("solve-repair").checked,
     stream: true,
   });
   const form = requestForm("solve", read, solve);

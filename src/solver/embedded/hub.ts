@@ -4,6 +4,7 @@ import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { HUB_URL, listFiles } from "@huggingface/hub";
+import { heedingAbort } from "../../client/heeding-abort.js";
 
 export interface HubOptions {
   readonly cacheDir: string;
@@ -48,7 +49,7 @@ export class HubRepo {
       recursive: true,
       hubUrl: this.#options.hubUrl,
       accessToken: this.#options.hubToken,
-      fetch: (url, init) => fetch(url, { ...init, signal: this.#signal }),
+      fetch: (url, init) => heedingAbort(fetch)(url, { ...init, signal: this.#signal }),
     });
     const paths = [];
     for await (const { path } of files) paths.push(path);
@@ -60,11 +61,14 @@ export class HubRepo {
     const target = join(folder, path);
     if (existsSync(target)) return;
     const { hubUrl = HUB_URL, hubToken } = this.#options;
-    const response = await fetch(`${hubUrl}/${this.#name}/resolve/${this.#revision}/${encodeURI(path)}`, {
-      // Uncompressed, the length that is announced is the file's, and fetch rejects a body that falls short.
-      headers: { "accept-encoding": "identity", ...(hubToken && { authorization: `Bearer ${hubToken}` }) },
-      signal: this.#signal,
-    });
+    const response = await heedingAbort(fetch)(
+      `${hubUrl}/${this.#name}/resolve/${this.#revision}/${encodeURI(path)}`,
+      {
+        // Uncompressed, the length that is announced is the file's, and fetch rejects a body that falls short.
+        headers: { "accept-encoding": "identity", ...(hubToken && { authorization: `Bearer ${hubToken}` }) },
+        signal: this.#signal,
+      },
+    );
     if (!response.ok || !response.body) {
       await response.body?.cancel();
       throw new Error(`the hub answered ${response.status} for ${path}`);

@@ -2,6 +2,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
 import { Stream } from "openai/streaming";
 import { z } from "zod";
+import { heedingAbort } from "../../client/heeding-abort.js";
 import { StepwiseError } from "../../core/errors.js";
 import type { Relayed } from "../../core/solver.js";
 import { rootCause } from "../root-cause.js";
@@ -57,7 +58,7 @@ export class Endpoint {
     this.#secrets = [key ?? "", unescapeUrl(url.password), ...url.searchParams.values()];
     this.#timeoutMs = timeoutMs;
     this.#query = url.search;
-    this.#fetch = (input, init) => fetch(input, { ...init, headers, redirect: "manual" });
+    this.#fetch = heedingAbort((input, init) => fetch(input, { ...init, headers, redirect: "manual" }));
     this.#client = new Client({
       baseURL: this.#url,
       defaultQuery: Object.fromEntries(url.searchParams),
