@@ -1,6 +1,7 @@
 // The wall time of whole beam searches on a replayed solver: ours against its-hub's, and ours under ten times the load.
 import { availableParallelism, cpus } from "node:os";
 import { z } from "zod";
+import type { SolveRequest } from "../../src/client/types.js";
 import { type Pool, readPools } from "../../src/eval/data/pools.js";
 import { sample } from "../../src/eval/sample.js";
 import { closing } from "../closing.js";
@@ -9,8 +10,10 @@ import { replayOf, spliced } from "../metered-solver/replay.js";
 import { startMeteredSolver } from "../metered-solver/server.js";
 import { startItsHub } from "../peers/its-hub.js";
 import { type Service, startService } from "../service.js";
-import { type Found, race } from "./race.js";
+import { type Found, race, type Side } from "./race.js";
 import { scaling } from "./scaling.js";
+
+type Strategy = SolveRequest["strategy"];
 
 const SAMPLING = { temperature: 0.8, max_steps: 40, max_sample_tokens: 2_048 };
 const CHECKED_SOLUTIONS = 3;
@@ -51,15 +54,14 @@ export async function measureSearch(args: string[]): Promise<void> {
         write: (turn, visit) => replay.write(turn, visit),
       }),
     );
-    const search = async ({ client }: Service, problem: string, k: number): Promise<Found> => {
+    const search = async (
+      { client }: Service,
+      problem: string,
+      k: number,
+      strategy: Strategy = "beam",
+    ): Promise<Found> => {
       // A replay cannot go on from a repaired step.
-      const { answer, usage } = await client.solve({
-        ...SAMPLING,
-        problem,
-        k,
-        strategy: "beam",
-        repair: false,
-      });
+      const { answer, usage } = await client.solve({ ...SAMPLING, problem, k, strategy, repair: false });
       return { answer, prmTokens: usage.prm_tokens };
     };
     const start = async (): Promise<Service> => {
@@ -77,15 +79,21 @@ export async function measureSearch(args: string[]): Promise<void> {
           `Means over ${pools.length} beam searches at k = ${k}, on ${threads} threads of ${cpus()[0]?.model}.`,
         );
         for (const delay of new Set([tokenMs, 0])) {
-          const service = await start();
-          const ours = (problem: string): Promise<Found> => search(service, problem, k);
-          console.log(`\n${await race(solver, delay, pools, { ours, peer })}`);
+          // Two servers, or one side would find the other's steps in the prefix cache.
+          const [service, other] = [await start(), await start()];
+          const sides: Record<string, Side> = {
+            "its-hub, beam": peer,
+            "Stepwise, beam": (problem) => search(service, problem, k),
+            // A search has to wait at least for the solver to write one solution.
+            "one sample": (problem) => search(other, problem, 1, "majority"),
+          };
+          console.log(`\n${await race(solver, delay, pools, sides)}`);
           const gap = await itsHub.checkScores(
             service.client,
             firstSolutions(pools.slice(0, CHECKED_SOLUTIONS)),
           );
           console.log(`The peer's scores are within ${gap.toExponential(0)} of ours.`);
-          await service.close();
+          await Promise.all([service.close(), other.close()]);
         }
       });
     }

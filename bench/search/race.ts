@@ -16,18 +16,14 @@ export type Side = (problem: string) => Promise<Found>;
 
 type Lap = Found & Cost & { readonly seconds: number; readonly correct: boolean };
 
-/** Both sides take each problem, one after the other, and they take turns to go first. */
+/** The sides take each problem one after the other, in an order that flips. Speed is against the first side's. */
 export async function race(
   solver: MeteredSolver,
   tokenMs: number,
   pools: readonly Pool[],
-  { ours, peer }: { ours: Side; peer: Side },
+  searches: Record<string, Side>,
 ): Promise<string> {
-  const [own, theirs]: [Lap[], Lap[]] = [[], []];
-  const sides = [
-    { name: "Stepwise", search: ours, laps: own },
-    { name: "its-hub", search: peer, laps: theirs },
-  ];
+  const sides = Object.entries(searches).map(([name, search]) => ({ name, search, laps: [] as Lap[] }));
   for (const [index, { problem, answer }] of pools.entries()) {
     for (const { search, laps } of index % 2 ? sides.toReversed() : sides) {
       const lap = await solver.metered(problem, tokenMs, async () => {
@@ -38,28 +34,22 @@ export async function race(
     }
   }
 
+  const estimate = bootstrap(
+    pools.map(({ problem }) => problem),
+    0,
+  );
+  const peerSeconds = secondsOf(sides[0]?.laps ?? []);
   const rows = sides.map(({ name, laps }) => [
     name,
     mean(secondsOf(laps)).toFixed(2),
+    interval(estimate(ratio(peerSeconds, secondsOf(laps))), (times) => times.toFixed(2)),
     ...(["outputTokens", "promptTokens", "prmTokens"] as const).map((cost) =>
       mean(laps.map((lap) => lap[cost])).toFixed(0),
     ),
     percent(mean(laps.map(({ correct }) => Number(correct)))),
   ]);
-  const estimate = bootstrap(
-    pools.map(({ problem }) => problem),
-    0,
-  );
-  const speed = interval(estimate(ratio(secondsOf(theirs), secondsOf(own))), (times) => times.toFixed(2));
-  const head = [
-    `${tokenMs} ms a token`,
-    "seconds",
-    "output tokens",
-    "prompt tokens",
-    "PRM tokens",
-    "right, %",
-  ];
-  return `${table([head, ...rows])}\nSpeed: ${speed} times its-hub's.`;
+  const head = ["seconds", "times as fast", "output tokens", "prompt tokens", "PRM tokens", "right, %"];
+  return table([[`${tokenMs} ms a token`, ...head], ...rows]);
 }
 
 function secondsOf(laps: readonly Lap[]): number[] {
