@@ -34,6 +34,10 @@ export const limitFlags = {
     limits.queue,
     integer("verifications that wait behind those, and as many batches and searches"),
   ),
+  limitQueueSeconds: withDefault(
+    limits.queueSeconds,
+    number("the longest wait in a queue; from half of it, new requests are refused", 0.1, MOST_SECONDS),
+  ),
   limitHeldBytes: withDefault(limits.heldBytes, integer("memory for all the bodies in hand", 1)),
 };
 

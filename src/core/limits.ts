@@ -16,6 +16,8 @@ export interface Limits {
   /** Requests of one kind that are worked on at once, and that wait behind those. */
   readonly running: number;
   readonly queue: number;
+  /** The longest wait in a queue. */
+  readonly queueSeconds: number;
   /** Of all the bodies in memory. */
   readonly heldBytes: number;
 }
@@ -33,6 +35,8 @@ export const limits = {
   rate: 0,
   running: 64,
   queue: 512,
+  /** Leaves time for the work before `fetch` gives up on a reply, at five minutes. */
+  queueSeconds: 120,
   heldBytes: 256 * 2 ** 20,
 
   /** Of a problem, a solution, or all of a solution's steps together. */
@@ -64,6 +68,7 @@ const CODES: Record<keyof Limits, ErrorCode> = {
   rate: "rate_limited",
   running: "overloaded",
   queue: "overloaded",
+  queueSeconds: "overloaded",
   heldBytes: "overloaded",
 };
 

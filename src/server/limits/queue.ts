@@ -8,7 +8,8 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
 export class Queue {
   readonly #limits: Limits;
   readonly #onDepth: (depth: number) => void;
-  readonly #waiting = new Set<() => void>();
+  /** What starts each waiting request, and since when it has waited. */
+  readonly #waiting = new Map<() => void, number>();
   #running = 0;
 
   constructor(limits: Limits, onDepth: (depth: number) => void) {
@@ -18,10 +19,15 @@ export class Queue {
   }
 
   requireRoom(): void {
-    const { running, queue } = this.#limits;
-    if (this.#running < running || this.#waiting.size < queue) return;
-    const message = `The queue is full: ${running} requests run, and ${queue} wait. Try again shortly.`;
-    throw new LimitError("queue", message, { retryAfter: 1 });
+    const { running, queue, queueSeconds } = this.#limits;
+    if (this.#running < running) return;
+    if (this.#waiting.size >= queue) {
+      const message = `The queue is full: ${running} requests run, and ${queue} wait. Try again shortly.`;
+      throw new LimitError("queue", message, { retryAfter: 1 });
+    }
+    // In a growing queue the last waits longer than the first has, and is better refused now than at the limit.
+    const [since] = this.#waiting.values();
+    if (since !== undefined && performance.now() - since > (1000 * queueSeconds) / 2) throw this.#tooSlow();
   }
 
   async run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
@@ -32,7 +38,7 @@ export class Queue {
     try {
       return await work();
     } finally {
-      const [next] = this.#waiting;
+      const [next] = this.#waiting.keys();
       if (next) next();
       else this.#running--;
     }
@@ -41,16 +47,24 @@ export class Queue {
   /** Resolves when a request that has ended hands its place on. */
   #turn(signal: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {
-      const end = (): void => {
-        signal.removeEventListener("abort", end);
+      const end = (refusal?: unknown): void => {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", leave);
         this.#waiting.delete(end);
         this.#onDepth(this.#waiting.size);
-        if (signal.aborted) reject(signal.reason);
-        else resolve();
+        if (refusal === undefined) resolve();
+        else reject(refusal);
       };
-      signal.addEventListener("abort", end);
-      this.#waiting.add(end);
+      const leave = (): void => end(signal.reason);
+      const timer = setTimeout(() => end(this.#tooSlow()), 1000 * this.#limits.queueSeconds);
+      signal.addEventListener("abort", leave);
+      this.#waiting.set(end, performance.now());
       this.#onDepth(this.#waiting.size);
     });
+  }
+
+  #tooSlow(): LimitError {
+    const message = `The queue moves too slowly to start this request within ${this.#limits.queueSeconds} s. Try again shortly.`;
+    return new LimitError("queueSeconds", message, { retryAfter: 1 });
   }
 }
