@@ -11,6 +11,8 @@ export function liveModel(llm: Pick<Llm, "encode" | "decode">, serverUrl: string
       const body = JSON.stringify({ prompt: llm.encode(turn), temperature: turn.temperature, stream: true });
       const reply = await fetch(new URL("/completion", serverUrl), {
         method: "POST",
+        // llama-server may close a connection after a stream, just as the next call takes it up.
+        headers: { connection: "close" },
         body,
         signal: call.signal,
       });

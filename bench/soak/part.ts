@@ -24,6 +24,8 @@ const Flags = z.object({
   /** A short soak needs a short queue, or it would never fill. */
   "limit-running": Count.default(limits.running),
   "limit-queue": Count.default(limits.queue),
+  /** A small cache is full early, so any later growth is a leak. */
+  "prefix-cache-mb": Count.default(1_024),
 });
 
 type Send = () => Promise<Outcome>;
@@ -88,16 +90,19 @@ async function arrivals(
   return replies;
 }
 
-function describe({ healthMs, residentBytes }: Vitals): string {
+function describe({ healthMs, serverBytes, prmBytes }: Vitals): string {
   const sorted = healthMs.toSorted((a, b) => a - b);
   const quantile = (share: number): string =>
     (sorted[Math.floor(share * (sorted.length - 1))] ?? 0).toFixed(0);
-  const edge = (part: number): number => Math.floor((part * residentBytes.length) / PARTS);
-  const megabytes = Array.from({ length: PARTS }, (_, part) =>
-    (mean(residentBytes.slice(edge(part), edge(part + 1))) / 1e6).toFixed(0),
-  );
   return (
     `/health, in ms: median ${quantile(0.5)}, 99th percentile ${quantile(0.99)}, longest ${quantile(1)}.\n` +
-    `Resident MB, in each fifth of the time: ${megabytes.join(", ")}.`
+    `The server's resident MB, in each fifth of the time: ${megabytesByPart(serverBytes)}.\n` +
+    `Its PRM's: ${megabytesByPart(prmBytes)}.`
   );
+}
+
+function megabytesByPart(bytes: readonly number[]): string {
+  const edge = (part: number): number => Math.floor((part * bytes.length) / PARTS);
+  const means = Array.from({ length: PARTS }, (_, part) => mean(bytes.slice(edge(part), edge(part + 1))));
+  return means.map((each) => (each / 1e6).toFixed(0)).join(", ");
 }

@@ -4,13 +4,13 @@ import { sum } from "../../src/core/numbers.js";
 const HEALTH_EVERY_MS = 100;
 const MEMORY_EVERY_MS = 1_000;
 const SETTLE_TRIES = 50;
-const MEMORY = /^(?:process|stepwise_prm)_resident_memory_bytes/;
 const GAUGES_OF_WORK = /^stepwise_(?:requests_in_flight|queue_depth|calls_in_flight|held_bytes)/;
 
 export interface Vitals {
   readonly healthMs: number[];
-  /** Of the server and its inference process together. */
-  readonly residentBytes: number[];
+  readonly serverBytes: number[];
+  /** Of the inference process, which holds the prefix cache. */
+  readonly prmBytes: number[];
 }
 
 /** Watches a server from outside, as an orchestrator and Prometheus would, until `work` is done. */
@@ -21,7 +21,9 @@ export async function vitalsDuring(url: string, work: Promise<unknown>): Promise
     for (; !done; await sleep(ms)) readings.push(await read());
     return readings;
   };
-  const [healthMs, residentBytes] = await Promise.all([
+  const resident = (names: RegExp): Promise<number[]> =>
+    every(MEMORY_EVERY_MS, async () => sum((await scrape(url, names)).map(([, bytes]) => bytes)));
+  const [healthMs, serverBytes, prmBytes] = await Promise.all([
     every(HEALTH_EVERY_MS, async () => {
       const started = performance.now();
       const reply = await fetch(`${url}/health`);
@@ -29,12 +31,13 @@ export async function vitalsDuring(url: string, work: Promise<unknown>): Promise
       await reply.text();
       return performance.now() - started;
     }),
-    every(MEMORY_EVERY_MS, async () => sum((await scrape(url, MEMORY)).map(([, bytes]) => bytes))),
+    resident(/^process_resident_memory_bytes/),
+    resident(/^stepwise_prm_resident_memory_bytes/),
     work.finally(() => {
       done = true;
     }),
   ]);
-  return { healthMs, residentBytes };
+  return { healthMs, serverBytes, prmBytes };
 }
 
 /** The gauges that count work in hand, once they are all zero or have had five seconds to get there. */
