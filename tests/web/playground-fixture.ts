@@ -47,6 +47,12 @@ export async function startPlayground() {
     browser,
     /** The solver's calls that wait for a second step. */
     held,
+    /** Answers them, with a last step. */
+    release() {
+      const message = { role: "assistant", content: "The answer is \\boxed{36}." };
+      for (const response of held)
+        if (!response.headersSent) sendJson(response, 200, { choices: [{ message, finish_reason: "stop" }] });
+    },
     addVersion: (version) => addVersion(dataDir, version),
     saveRun: (changes) => new RunRecords(dataDir).save({ ...run, ...changes }),
     async close() {

@@ -149,6 +149,18 @@ describe.skipIf(!chromiumPath)("the playground", () => {
     expect(await focused("id")).toBe("solve-start");
   });
 
+  it("stays on a node that was picked before the result came", async () => {
+    await solve("Hang after one step: 3 boxes hold 12 pens each.", "beam", 2);
+    await page.locator(".node").first().click();
+    const answers = () => {
+      site.release();
+      return texts(".answer");
+    };
+    await expect.poll(answers, patiently).toEqual(["36"]);
+    expect(await focused("aria-selected")).toBe("true");
+    expect(await texts("#path .step")).toHaveLength(1);
+  });
+
   it("shows a failure that ends the stream", async () => {
     await solve("Refuse this.", "best_of_k", 1);
     await shows("#solve-output [role=alert]", "No entry");

@@ -44,7 +44,7 @@ export async function showSearch(output: HTMLElement, body: Search, signal: Abor
     result = last;
     view.crown(winnerOf(last));
     fill(summary, outcome(last, (performance.now() - started) / 1000));
-    fill(reading, winningSolution(last));
+    fill(reading, read(tree.pathTo(view.selected), last));
     end(endingOf(last), `${endingOf(last)}. The answer is ${last.answer ?? "missing"}.`);
   };
   try {
@@ -72,7 +72,7 @@ function winnerOf({ candidates, selected }: SolveResult): string | null {
 
 function read(path: readonly SolveNode[], result: SolveResult | undefined): Child {
   const last = path.at(-1);
-  if (result && last?.id === winnerOf(result)) return winningSolution(result);
+  if (result && (!last || last.id === winnerOf(result))) return winningSolution(result);
   const steps = path.flatMap((node) => node.steps);
   const work =
     last?.score === null || steps.length === 0

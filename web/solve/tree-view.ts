@@ -40,11 +40,17 @@ export class TreeView {
     this.#frame = requestAnimationFrame(() => this.#draw());
   }
 
+  get selected(): string | null {
+    return this.#selected;
+  }
+
+  /** Selects the winner too, unless the reader has picked a node already. */
   crown(winner: string | null): void {
-    this.#winner = this.#selected = winner;
+    this.#winner = winner;
+    this.#selected ??= winner;
     this.#draw();
     // `scrollIntoView` would move the whole page too.
-    const [mark, frame] = [this.#marks.get(winner ?? ""), this.element.parentElement];
+    const [mark, frame] = [this.#marks.get(this.#selected ?? ""), this.element.parentElement];
     if (mark && frame) frame.scrollLeft = mark.offsetLeft - frame.clientWidth / 2;
   }
 
