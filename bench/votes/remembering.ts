@@ -20,7 +20,7 @@ export async function remembering(verifier: Verifier, file: string): Promise<Ver
       }
       return saved.found.get(key) as Verification;
     },
-    async check(problem, steps) {
+    async check({ problem, steps }) {
       const key = fingerprint([problem, steps]);
       const checks = checked.get(key) ?? checkSolution(normalise(problem), steps.map(normalise));
       checked.set(key, checks);

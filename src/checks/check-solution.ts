@@ -13,14 +13,18 @@ const charactersPerSolution = 100_000;
 const arithmeticPerSolution = 30_000;
 const algebraPerSolution = 150_000;
 
-/** The exact checks of each step. They depend only on the problem and on the text up to that step. */
-export function checkSolution(problem: string, steps: readonly string[]): Check[][] {
+/** The exact checks of each step. They depend only on the conversation and on the text up to that step. */
+export function checkSolution(
+  problem: string,
+  steps: readonly string[],
+  context: readonly string[] = [],
+): Check[][] {
   let unread = charactersPerSolution - problem.length;
   if (unread < 0) return steps.map(() => []);
 
   const budget = { remaining: arithmeticPerSolution };
   const givens = readChains(problem);
-  let conventions = conventionsOfProblem(problem);
+  let conventions = conventionsOfProblem([...context, problem].join("\n\n"));
   // A problem that itself states false arithmetic is a puzzle with its own rules, or quotes a mistake.
   if (
     arithmeticOf(givens, { text: problem, conventions, budget }).some(({ status }) => status === "refuted")

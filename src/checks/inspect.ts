@@ -1,12 +1,11 @@
+import type { Checkable } from "../core/verifier.js";
 import type { Check } from "../core/verify-schema.js";
 import { checkSolution } from "./check-solution.js";
 import { gatherEvidence } from "./evidence/evidence.js";
 import type { Evidence } from "./evidence/names.js";
 import { ignoresQuestion } from "./evidence/relevance.js";
 
-export interface InspectRequest {
-  readonly problem: string;
-  readonly steps: readonly string[];
+export interface InspectRequest extends Checkable {
   /** What the evidence is gathered from, if not the steps themselves. A step that is null here has none. */
   readonly shown?: readonly (string | null)[];
   /** Whether to ask if the work is about its problem, which only finished work can show. */
@@ -25,16 +24,23 @@ export interface Inspection {
 export function inspect({
   problem,
   steps,
+  context = [],
   shown = steps,
   checkTopic = false,
   skipChecks,
 }: InspectRequest): Inspection {
-  const checks = skipChecks ? steps.map(() => []) : checkSolution(problem, steps);
+  const checks = skipChecks ? steps.map(() => []) : checkSolution(problem, steps, context);
   const texts = shown.filter((text) => text !== null);
   const evidence = gatherEvidence(
     problem,
     texts,
     checks.filter((_, at) => typeof shown[at] === "string"),
   );
-  return { checks, evidence, offTopic: checkTopic && ignoresQuestion(problem, steps) };
+  return {
+    checks,
+    evidence,
+    offTopic:
+      checkTopic &&
+      [problem, [...context, problem].join("\n\n")].every((asked) => ignoresQuestion(asked, steps)),
+  };
 }

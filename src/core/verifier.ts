@@ -1,7 +1,18 @@
 import type { Check, Verification, VerifyRequest } from "./verify-schema.js";
 
+/** What was said before the problem, where that is the last turn of a chat. */
+export interface InContext {
+  /** The text of each earlier turn, the system prompt included. */
+  readonly context?: readonly string[];
+}
+
 /** `maxSteps` is the operator's limit, where that is not the default. No client can send it. */
-export type Verifiable = VerifyRequest & { readonly maxSteps?: number };
+export type Verifiable = VerifyRequest & InContext & { readonly maxSteps?: number };
+
+export interface Checkable extends InContext {
+  readonly problem: string;
+  readonly steps: readonly string[];
+}
 
 export interface Verifier {
   /** `name@version`. */
@@ -13,5 +24,5 @@ export interface Verifier {
    */
   verify(request: Verifiable, signal: AbortSignal): Promise<Verification>;
   /** Each step's exact checks, as `verify` would give them, at no cost in PRM tokens. */
-  check?(problem: string, steps: readonly string[], signal: AbortSignal): Promise<Check[][]>;
+  check?(request: Checkable, signal: AbortSignal): Promise<Check[][]>;
 }

@@ -2,8 +2,8 @@ import { mentionsIn } from "../checks/evidence/mentions.js";
 import { Inspector } from "../checks/inspector.js";
 import { hasCode, StepwiseError } from "../core/errors.js";
 import { turnToRead } from "../core/turns.js";
-import type { Verifier } from "../core/verifier.js";
-import type { Check, ScoredStep, Verification, VerifyRequest } from "../core/verify-schema.js";
+import type { Checkable, Verifiable, Verifier } from "../core/verifier.js";
+import type { Check, ScoredStep, Verification } from "../core/verify-schema.js";
 import { sameAnswer } from "../math/answers/compare.js";
 import { extractAnswer, readReference } from "../math/answers/extract.js";
 import { aggregate } from "./aggregate.js";
@@ -35,8 +35,8 @@ export class StepVerifier implements Verifier {
     return this.#scorer.id;
   }
 
-  async verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification> {
-    const { raw, partial, reference } = request;
+  async verify(request: Verifiable, signal: AbortSignal): Promise<Verification> {
+    const { raw, partial, reference, context = [] } = request;
     const { threshold, evidenceHead } = this.#scorer;
     await turnToRead([request.problem, request.solution ?? "", ...(request.steps ?? [])]);
     signal.throwIfAborted();
@@ -53,7 +53,10 @@ export class StepVerifier implements Verifier {
     const settled = new AbortController();
     const [{ scores, usage }, { checks, evidence, offTopic }] = await Promise.all([
       this.#score(scored, request.steps ? "steps" : "solution", signal),
-      inspector.inspect({ ...read, shown, checkTopic: !partial && !raw }, settled.signal),
+      inspector.inspect(
+        { ...read, context: context.map(normalise), shown, checkTopic: !partial && !raw },
+        settled.signal,
+      ),
     ]).finally(() => settled.abort());
 
     let at = -1;
@@ -94,9 +97,14 @@ export class StepVerifier implements Verifier {
     };
   }
 
-  async check(problem: string, steps: readonly string[], signal: AbortSignal): Promise<Check[][]> {
-    await turnToRead([problem, ...steps]);
-    const request = { problem: normalise(problem), steps: steps.map(normalise), shown: [] };
+  async check({ problem, steps, context = [] }: Checkable, signal: AbortSignal): Promise<Check[][]> {
+    await turnToRead([...context, problem, ...steps]);
+    const request = {
+      problem: normalise(problem),
+      steps: steps.map(normalise),
+      context: context.map(normalise),
+      shown: [],
+    };
     return (await inspector.inspect(request, signal)).checks;
   }
 

@@ -1,7 +1,7 @@
 import { repairStep } from "../checks/repair.js";
 import { limits } from "../core/limits.js";
 import type { Repair } from "../core/solve-schema.js";
-import type { Verifier } from "../core/verifier.js";
+import type { Checkable, Verifier } from "../core/verifier.js";
 import type { Check } from "../core/verify-schema.js";
 import { splitSteps } from "../math/steps/split.js";
 import { utf16Index } from "./reading.js";
@@ -31,13 +31,13 @@ export interface Refutation {
 /** The exact checks as one search sees them: equal texts are checked once. */
 export class Refutations {
   readonly #check: NonNullable<Verifier["check"]>;
-  readonly #problem: string;
+  readonly #question: Omit<Checkable, "steps">;
   readonly #repair: boolean;
   readonly #known = new Map<string, Promise<Refutation | null>>();
 
-  constructor(check: NonNullable<Verifier["check"]>, problem: string, repair: boolean) {
+  constructor(check: NonNullable<Verifier["check"]>, question: Omit<Checkable, "steps">, repair: boolean) {
     this.#check = check;
-    this.#problem = problem;
+    this.#question = question;
     this.#repair = repair;
   }
 
@@ -50,18 +50,21 @@ export class Refutations {
   async #find(solution: string, signal: AbortSignal): Promise<Refutation | null> {
     const steps = solution.length > limits.textLength ? [] : splitSteps(solution).slice(0, limits.steps);
     const texts = steps.map(({ text }) => text);
-    const checks = steps.length > 0 ? await this.#check(this.#problem, texts, signal) : [];
+    const checks = steps.length > 0 ? await this.#check({ ...this.#question, steps: texts }, signal) : [];
     const step = checks.findIndex((found) => found.some(isRefuted));
     const [span, refuted] = [steps[step], checks[step]?.find(isRefuted)];
     if (!span || !refuted) return null;
 
     const [start, end] = [utf16Index(solution, span.start), utf16Index(solution, span.end)];
-    if (SUPPOSES.test(solution.slice(0, end)) || ASKS_FOR_MISTAKE.test(this.#problem)) return null;
+    if (SUPPOSES.test(solution.slice(0, end)) || ASKS_FOR_MISTAKE.test(this.#question.problem)) return null;
     const [before, wrong] = [solution.slice(0, start), solution.slice(start, end)];
-    const proposal = this.#repair ? repairStep(wrong, refuted, `${this.#problem}\n${before}`) : null;
+    const proposal = this.#repair ? repairStep(wrong, refuted, `${this.#question.problem}\n${before}`) : null;
     if (proposal === null) return { step, end, mended: null };
 
-    const again = await this.#check(this.#problem, [...texts.slice(0, step), proposal.text], signal);
+    const again = await this.#check(
+      { ...this.#question, steps: [...texts.slice(0, step), proposal.text] },
+      signal,
+    );
     if (!proves(again[step] ?? [], checks[step] ?? [], refuted)) return { step, end, mended: null };
     const at = span.start + [...proposal.text].length - 1;
     const repair = { at, claim: refuted.claim, expected: refuted.expected ?? "" };

@@ -7,7 +7,7 @@ import type {
   StrategyName,
 } from "../core/solve-schema.js";
 import type { Solver } from "../core/solver.js";
-import type { Verifier } from "../core/verifier.js";
+import type { InContext, Verifier } from "../core/verifier.js";
 import type { TokenBudget } from "./budget.js";
 import { confidenceOf } from "./confidence.js";
 import { atMost, Deadline } from "./deadline.js";
@@ -33,7 +33,7 @@ const USAGE_GRACE_MS = 50;
 
 /** Searches for a solution, or chooses among `request.candidates`. `onNode` hears of parents before children. */
 export async function solve(
-  request: SolveRequest,
+  request: SolveRequest & InContext,
   { solver, verifier }: { solver: Solver; verifier: Verifier },
   signal: AbortSignal,
   onNode?: (node: SolveNode) => void,
@@ -117,10 +117,18 @@ function strategyFor({ strategy, candidates }: SolveRequest, budget: TokenBudget
 }
 
 /** A plain vote is the baseline that all else is measured against, so its samples stay as they are. */
-function refereeFor(request: SolveRequest, verifier: Verifier, signal: AbortSignal): Referee | undefined {
-  const { strategy, problem, repair, cancel_refuted } = request;
+function refereeFor(
+  request: SolveRequest & InContext,
+  verifier: Verifier,
+  signal: AbortSignal,
+): Referee | undefined {
+  const { strategy, problem, context, repair, cancel_refuted } = request;
   if (!verifier.check || strategy === "majority" || !(repair || cancel_refuted)) return undefined;
-  return new Referee(new Refutations(verifier.check.bind(verifier), problem, repair), cancel_refuted, signal);
+  return new Referee(
+    new Refutations(verifier.check.bind(verifier), { problem, context }, repair),
+    cancel_refuted,
+    signal,
+  );
 }
 
 /** A solution that boxed its answer and then ran on to a token limit stands in where no finished one has an answer. */

@@ -24,7 +24,10 @@ describe("over HTTP, with the real checks", () => {
   afterEach(() => llm.close());
 
   async function run(fields, solution) {
-    await verifier.check("Starts the thread.", ["1 + 1 = 2"], new AbortController().signal);
+    await verifier.check(
+      { problem: "Starts the thread.", steps: ["1 + 1 = 2"] },
+      new AbortController().signal,
+    );
     llm = await startScriptedLlm({ solution, tokenDelayMs: 5 });
     const solver = new OpenAiSolver({ url: llm.url, dialect: "vllm" });
     return search({ strategy: "best_of_k", k: 1, ...fields }, solver, verifier);

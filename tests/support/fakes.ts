@@ -129,7 +129,8 @@ export class FakeVerifier implements Verifier {
 
   constructor(options: FakeVerifierOptions = {}) {
     this.#options = options;
-    if (options.checks) this.check = async (problem, steps) => checkSolution(problem, steps);
+    if (options.checks)
+      this.check = async ({ problem, steps, context }) => checkSolution(problem, steps, context);
   }
 
   async verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification> {
