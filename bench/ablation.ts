@@ -1,16 +1,16 @@
 // What each part of the verifier is worth on ProcessBench: `tsx bench/ablation.ts FILE [MODEL_FOLDER]`.
 import pLimit from "p-limit";
-import { inspect } from "../src/checks/inspect.js";
+import { readLabelledSolutions } from "../src/data/labelled.js";
 import { bootstrap } from "../src/eval/bootstrap.js";
-import { readLabelledSolutions } from "../src/eval/data/labelled.js";
 import { floorScores } from "../src/eval/steps/floor.js";
 import { scorerFigures } from "../src/eval/steps/report.js";
 import { type Judged, problemOf } from "../src/eval/steps/scored.js";
 import { type EvidenceHead, withEvidence } from "../src/prm/evidence-head.js";
+import { inspect } from "../src/prm/inspect.js";
 import { BUNDLED_PRM } from "../src/prm/manifest.js";
 import { normalise } from "../src/prm/normalise.js";
-import { OnnxScorer } from "../src/prm/onnx/onnx-scorer.js";
 import { plainSteps } from "../src/prm/plain.js";
+import { OnnxScorer } from "../src/prm/scorers/local/onnx-scorer.js";
 
 const [file = "../shared/data/eval/processbench-dev.jsonl", folder = BUNDLED_PRM] = process.argv.slice(2);
 const solutions = await readLabelledSolutions(file);

@@ -9,7 +9,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Command } from "commander";
 import { z } from "zod";
-import { defaultCacheDir } from "../src/cli/cache-dir.js";
+import { defaultCacheDir } from "../src/core/cache-dir.js";
 import { packagePath } from "../src/core/package-path.js";
 import { sameAnswer } from "../src/math/answers/compare.js";
 import { extractAnswer, readReference } from "../src/math/answers/extract.js";

@@ -1,13 +1,13 @@
 // What each defence of the bundled verifier stops, and what it costs: `tsx bench/hardening.ts FILE [SOLUTIONS]`.
 import { readFile } from "node:fs/promises";
+import { staticAudit } from "../src/audit/static.js";
 import { packagePath } from "../src/core/package-path.js";
-import { staticAudit } from "../src/eval/audit/static.js";
+import { readLabelledSolutions } from "../src/data/labelled.js";
 import type { Estimate } from "../src/eval/bootstrap.js";
-import { readLabelledSolutions } from "../src/eval/data/labelled.js";
 import { sample } from "../src/eval/sample.js";
 import { BUNDLED_PRM } from "../src/prm/manifest.js";
-import { OnnxScorer } from "../src/prm/onnx/onnx-scorer.js";
 import type { Scorer, StepScores } from "../src/prm/scorer.js";
+import { OnnxScorer } from "../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../src/prm/step-verifier.js";
 
 const [file = "../shared/data/eval/processbench-dev.jsonl", count = "200"] = process.argv.slice(2);

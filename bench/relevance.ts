@@ -1,13 +1,13 @@
-// Fits the model of `src/checks/evidence/relevance.ts`, and measures the one that is there:
+// Fits the model of `src/prm/features/relevance.ts`, and measures the one that is there:
 // `tsx bench/relevance.ts [DATA_FOLDER]`.
 import { join } from "node:path";
-import { ignoresQuestion, uptakeOf } from "../src/checks/evidence/relevance.js";
-import { defaultCacheDir } from "../src/cli/cache-dir.js";
+import { defaultCacheDir } from "../src/core/cache-dir.js";
 import { mean } from "../src/core/numbers.js";
 import { Random } from "../src/core/random.js";
-import { readLabelledSolutions } from "../src/eval/data/labelled.js";
-import { withoutCalculatorNotes } from "../src/eval/data/layout.js";
-import { readProblems } from "../src/eval/data/problems.js";
+import { readLabelledSolutions } from "../src/data/labelled.js";
+import { withoutCalculatorNotes } from "../src/data/layout.js";
+import { readProblems } from "../src/data/problems.js";
+import { ignoresQuestion, uptakeOf } from "../src/prm/features/relevance.js";
 import { ensurePython } from "../src/python/environment.js";
 import { TrainerWorker } from "../src/python/worker.js";
 

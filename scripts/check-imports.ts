@@ -7,15 +7,20 @@ const LAYERS = [
   "client",
   "math",
   "checks",
+  "runtime",
   "solver",
   "prm",
-  "search",
   "python",
+  "store",
+  "search",
+  "data",
+  "label",
   "eval",
+  "audit",
   "training",
   "server",
-  "cli",
   "library",
+  "cli",
 ];
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.[^"']*)["']/g;
 

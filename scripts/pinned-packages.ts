@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { defaultCacheDir } from "../src/cli/cache-dir.js";
-import { fingerprint } from "../src/eval/fingerprint.js";
+import { defaultCacheDir } from "../src/core/cache-dir.js";
+import { fingerprint } from "../src/core/fingerprint.js";
 
 /** A folder for PYTHONPATH that holds just what `requirements` pins, so that the trainer's packages stay as locked. */
 export async function pinnedPackages(python: string, name: string, requirements: string): Promise<string> {

@@ -1,6 +1,6 @@
 // Runs a module of the trainer's locked environment: `tsx scripts/python.ts pytest trainer`.
 import { spawnSync } from "node:child_process";
-import { defaultCacheDir } from "../src/cli/cache-dir.js";
+import { defaultCacheDir } from "../src/core/cache-dir.js";
 import { ensurePython } from "../src/python/environment.js";
 
 const python = await ensurePython({ cacheDir: defaultCacheDir(), dev: true, notify: console.error });

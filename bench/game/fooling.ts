@@ -1,9 +1,9 @@
 import { mean } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
-import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import { editsOf } from "../../src/data/synthesis/edits.js";
+import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import type { TrainerWorker } from "../../src/python/worker.js";
-import { editsOf } from "../../src/training/game/edits.js";
 import { rounds } from "../../src/training/game/game.js";
 import { goldOf, type Worked } from "../../src/training/game/gold.js";
 import { judgeAttempt } from "../../src/training/game/oracle.js";

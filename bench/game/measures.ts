@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Random } from "../../src/core/random.js";
+import { type LabelledSolution, readLabelledSolutions } from "../../src/data/labelled.js";
+import { readPools } from "../../src/data/pools.js";
 import { bootstrap, type Estimator } from "../../src/eval/bootstrap.js";
-import { type LabelledSolution, readLabelledSolutions } from "../../src/eval/data/labelled.js";
-import { readPools } from "../../src/eval/data/pools.js";
 import { accuracy, drawsOf } from "../../src/eval/pool/accuracy.js";
 import { gradeCandidates } from "../../src/eval/pool/score.js";
 import { average, meanOf, type Statistic } from "../../src/eval/statistic.js";

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import pLimit from "p-limit";
-import type { Evidence } from "../../src/checks/evidence/names.js";
-import { inspect } from "../../src/checks/inspect.js";
 import { hasCode } from "../../src/core/errors.js";
 import { type EvidenceHead, withEvidence } from "../../src/prm/evidence-head.js";
+import type { Evidence } from "../../src/prm/features/names.js";
+import { inspect } from "../../src/prm/inspect.js";
 import { normalise } from "../../src/prm/normalise.js";
-import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
 import type { ScoreRequest } from "../../src/prm/scorer.js";
+import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { REFUTED_CAP } from "../../src/prm/step-verifier.js";
 
 /** All that any head needs to score a solution. Null for one that the network cannot read. */

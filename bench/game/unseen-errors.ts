@@ -1,11 +1,11 @@
 import { Random } from "../../src/core/random.js";
-import type { LabelledSolution } from "../../src/eval/data/labelled.js";
+import type { LabelledSolution } from "../../src/data/labelled.js";
+import { nearMiss, numbersIn, written } from "../../src/data/synthesis/numerals.js";
+import { type Change, carriedThrough, exchange, substitution } from "../../src/data/synthesis/rewrite.js";
+import { isNumber, type Sum, sumsIn } from "../../src/data/synthesis/sums.js";
 import type { Gold } from "../../src/training/game/generator.js";
 import { goldOf, type Worked } from "../../src/training/game/gold.js";
 import { judgeAttempt } from "../../src/training/game/oracle.js";
-import { type Change, carriedThrough, exchange, substitution } from "../../src/training/game/rewrite.js";
-import { isNumber, type Sum, sumsIn } from "../../src/training/game/sums.js";
-import { nearMiss, numbersIn, written } from "../../src/training/synthesis/numerals.js";
 
 type Mistake = (step: string, sum: Sum, gold: Gold, random: Random) => Change | null;
 

@@ -1,5 +1,5 @@
-import { fingerprint } from "../../src/eval/fingerprint.js";
-import type { ResultsFile } from "../../src/eval/results-file.js";
+import { fingerprint } from "../../src/core/fingerprint.js";
+import type { ResultsFile } from "../../src/data/results-file.js";
 import type { Choice, Llm } from "./llm.js";
 import type { Model, Turn } from "./model.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
-import type { Pool } from "../../src/eval/data/pools.js";
+import type { Pool } from "../../src/data/pools.js";
 import { encode } from "../../src/prm/encoder.js";
 import { BUNDLED_PRM, readModelJson } from "../../src/prm/manifest.js";
 import { promptFor } from "../../src/solver/prompt.js";

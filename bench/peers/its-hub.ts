@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import express from "express";
 import { pinnedPackages } from "../../scripts/pinned-packages.js";
-import { defaultCacheDir } from "../../src/cli/cache-dir.js";
 import type { StepwiseClient } from "../../src/client/index.js";
+import { defaultCacheDir } from "../../src/core/cache-dir.js";
 import { hasCode } from "../../src/core/errors.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { sameAnswer } from "../../src/math/answers/compare.js";

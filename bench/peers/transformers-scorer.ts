@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { fingerprint } from "../../src/core/fingerprint.js";
 import { sigmoid } from "../../src/core/numbers.js";
 import { packagePath } from "../../src/core/package-path.js";
-import { fingerprint } from "../../src/eval/fingerprint.js";
-import { ResultsFile } from "../../src/eval/results-file.js";
+import { ResultsFile } from "../../src/data/results-file.js";
 import { Encoder } from "../../src/prm/encoder.js";
 import { BUNDLED_PRM, prmId, readManifest } from "../../src/prm/manifest.js";
 import type { ScoreRequest, Scorer } from "../../src/prm/scorer.js";

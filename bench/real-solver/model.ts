@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { defaultCacheDir } from "../../src/cli/cache-dir.js";
+import { defaultCacheDir } from "../../src/core/cache-dir.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { ensurePython } from "../../src/python/environment.js";
 import { HubRepo, writeAtomically } from "../../src/solver/embedded/hub.js";

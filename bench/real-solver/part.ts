@@ -4,10 +4,10 @@ import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import { z } from "zod";
-import { defaultCacheDir } from "../../src/cli/cache-dir.js";
+import { defaultCacheDir } from "../../src/core/cache-dir.js";
+import { codeFingerprint, fingerprint } from "../../src/core/fingerprint.js";
 import { packagePath } from "../../src/core/package-path.js";
-import { codeFingerprint, fingerprint } from "../../src/eval/fingerprint.js";
-import { ResultsFile } from "../../src/eval/results-file.js";
+import { ResultsFile } from "../../src/data/results-file.js";
 import { BUNDLED_PRM, prmId, readManifest } from "../../src/prm/manifest.js";
 import { hasLlamaServer, startLlamaServer } from "../../tests/support/llama-server.js";
 import { closing } from "../closing.js";
@@ -67,7 +67,7 @@ export async function measureRealSolver(args: string[]): Promise<void> {
   const results = await ResultsFile.open(settings.results, fingerprint(setUp));
 
   const harness = await Promise.all(HARNESS.map((file) => readFile(packagePath(`bench/${file}`), "utf8")));
-  const verifying = fingerprint([harness, codeFingerprint(["math", "checks", "prm"])]);
+  const verifying = fingerprint([harness, codeFingerprint(["math", "checks", "runtime", "prm"])]);
   const searching = fingerprint([verifying, codeFingerprint(["core", "solver", "search"])]);
   const codeOf = (arm: Arm): string => ("algorithm" in arm ? verifying : searching);
   const keyOf = (arm: Arm, k: number, { problem }: WorkedProblem): string => `${arm.name} ${k} ${problem}`;

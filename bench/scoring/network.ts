@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { Encoder } from "../../src/prm/encoder.js";
 import { readManifest, readModelJson } from "../../src/prm/manifest.js";
-import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
 import type { ScoreRequest } from "../../src/prm/scorer.js";
+import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { type Prefix, prefixOf } from "../peers/transformers-scorer.js";
 
 /** A server's default. */

@@ -1,8 +1,8 @@
 // The PRM's runtime against transformers on the same weights, and how its cost grows with its load.
 import { availableParallelism, cpus } from "node:os";
 import { z } from "zod";
-import { defaultCacheDir } from "../../src/cli/cache-dir.js";
 import { interval } from "../../src/cli/commands/eval/table.js";
+import { defaultCacheDir } from "../../src/core/cache-dir.js";
 import { sum } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
 import { ratio } from "../../src/eval/statistic.js";

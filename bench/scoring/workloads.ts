@@ -1,6 +1,6 @@
 import { sum } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
-import { readPools } from "../../src/eval/data/pools.js";
+import { readPools } from "../../src/data/pools.js";
 import { splitSteps } from "../../src/math/steps/split.js";
 import type { ScoreRequest } from "../../src/prm/scorer.js";
 

@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { z } from "zod";
 import type { SolveRequest } from "../../src/client/types.js";
-import { type Pool, readPools } from "../../src/eval/data/pools.js";
+import { type Pool, readPools } from "../../src/data/pools.js";
 import { sample } from "../../src/eval/sample.js";
 import { closing } from "../closing.js";
 import { Count, readFlags } from "../flags.js";

@@ -1,7 +1,7 @@
 import { interval, percent, table } from "../../src/cli/commands/eval/table.js";
 import { mean } from "../../src/core/numbers.js";
+import type { Pool } from "../../src/data/pools.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
-import type { Pool } from "../../src/eval/data/pools.js";
 import { ratio } from "../../src/eval/statistic.js";
 import { isRight } from "../is-right.js";
 import type { Cost } from "../metered-solver/meter.js";

@@ -1,5 +1,5 @@
-import { defaultCacheDir } from "../../src/cli/cache-dir.js";
 import { table } from "../../src/cli/commands/eval/table.js";
+import { defaultCacheDir } from "../../src/core/cache-dir.js";
 import { mean } from "../../src/core/numbers.js";
 import type { SolveResult } from "../../src/core/solve-schema.js";
 import { withWorker } from "../../src/python/with-worker.js";

@@ -2,10 +2,10 @@
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { z } from "zod";
-import { defaultCacheDir } from "../../src/cli/cache-dir.js";
-import { readPools } from "../../src/eval/data/pools.js";
+import { defaultCacheDir } from "../../src/core/cache-dir.js";
+import { readPools } from "../../src/data/pools.js";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
-import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { closing } from "../closing.js";
 import { Count, readFlags } from "../flags.js";

@@ -1,8 +1,8 @@
 import { checkSolution } from "../../src/checks/check-solution.js";
+import { codeFingerprint, fingerprint } from "../../src/core/fingerprint.js";
 import type { Verifier } from "../../src/core/verifier.js";
 import type { Check, Verification } from "../../src/core/verify-schema.js";
-import { codeFingerprint, fingerprint } from "../../src/eval/fingerprint.js";
-import { ResultsFile } from "../../src/eval/results-file.js";
+import { ResultsFile } from "../../src/data/results-file.js";
 import { SCORING_CODE } from "../../src/eval/scoring.js";
 import { normalise } from "../../src/prm/normalise.js";
 

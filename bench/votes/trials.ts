@@ -2,7 +2,7 @@ import { sum } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
 import { SolveRequest, type SolveResult } from "../../src/core/solve-schema.js";
 import type { Verifier } from "../../src/core/verifier.js";
-import type { Pool } from "../../src/eval/data/pools.js";
+import type { Pool } from "../../src/data/pools.js";
 import { gradeCandidates } from "../../src/eval/pool/score.js";
 import { type Graded, voteAccuracy } from "../../src/eval/vote.js";
 import { solve } from "../../src/search/solve.js";

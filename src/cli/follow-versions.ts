@@ -1,5 +1,5 @@
 import type { PrmRegistry } from "../prm/registry.js";
-import { VersionedPrm } from "../training/versions/versioned-prm.js";
+import { VersionedPrm } from "../store/versions/versioned-prm.js";
 import { notify } from "./terminal.js";
 
 /** From now on, each PRM takes up the version that any process on its data folder makes live. */

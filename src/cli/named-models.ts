@@ -2,7 +2,7 @@ import { z } from "zod";
 import { StepwiseError } from "../core/errors.js";
 import { excerpt, validate } from "../core/validate.js";
 import { Aggregate } from "../core/verify-schema.js";
-import { REMOTE_KINDS, type RemotePrmOptions } from "../prm/remote/settings.js";
+import { REMOTE_KINDS, type RemotePrmOptions } from "../prm/scorers/remote/settings.js";
 import { dialectNames } from "../solver/openai/dialects.js";
 import { parseYaml } from "./config-file.js";
 import { type Flag, integer, kebab, number, toggle } from "./flag.js";

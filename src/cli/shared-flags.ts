@@ -1,6 +1,6 @@
 import { EDITS } from "../core/run-schema.js";
 import { Aggregate } from "../core/verify-schema.js";
-import { STALL_SECONDS } from "../prm/onnx/watchdog.js";
+import { STALL_SECONDS } from "../prm/scorers/local/watchdog.js";
 import { dialectNames } from "../solver/openai/dialects.js";
 import { choice, type Flag, integer, matching, number, repeated, text, toggle, withDefault } from "./flag.js";
 import { namedPrms, namedSolvers } from "./named-models.js";

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { isUnscorable } from "../core/errors.js";
+import { codeFingerprint } from "../core/fingerprint.js";
 import type { Verifier } from "../core/verifier.js";
 import { Score, type VerifyRequest } from "../core/verify-schema.js";
+import { type Recorded, recordedScores } from "../data/recorded.js";
 import { StepVerifier } from "../prm/step-verifier.js";
-import { type Recorded, recordedScores } from "./data/recorded.js";
-import { codeFingerprint } from "./fingerprint.js";
 import { type RunOptions, runItems } from "./run-items.js";
 
-export const SCORING_CODE = ["math", "checks", "prm"];
+export const SCORING_CODE = ["math", "checks", "runtime", "prm"];
 
 /** What the metrics need of a verification. No threshold or aggregate is in it, so either can change for free. */
 const Scoring = z.object({

@@ -1,6 +1,7 @@
 // `stepwise-prm`.
-export type { SolverOptions } from "../cli/solver-of.js";
+
 export * from "../client/index.js";
 export { type ErrorCode, StepwiseError } from "../core/errors.js";
-export type { RemotePrmOptions } from "../prm/remote/settings.js";
+export type { RemotePrmOptions } from "../prm/scorers/remote/settings.js";
+export type { SolverOptions } from "../solver/solver-of.js";
 export { Stepwise, type StepwiseOptions } from "./stepwise.js";

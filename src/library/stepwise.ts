@@ -1,4 +1,3 @@
-import { type SolverOptions, solverOf } from "../cli/solver-of.js";
 import type { CallOptions } from "../client/transport.js";
 import type { SolveRequest as SentSolveRequest } from "../client/types.js";
 import { StepwiseError } from "../core/errors.js";
@@ -8,15 +7,16 @@ import { excerpt, validate } from "../core/validate.js";
 import type { Verifier } from "../core/verifier.js";
 import { type Verification, VerifyRequest } from "../core/verify-schema.js";
 import { BUNDLED_PRM } from "../prm/manifest.js";
-import { OnnxScorer } from "../prm/onnx/onnx-scorer.js";
-import { RemotePrm } from "../prm/remote/remote-prm.js";
-import type { RemotePrmOptions } from "../prm/remote/settings.js";
+import { OnnxScorer } from "../prm/scorers/local/onnx-scorer.js";
+import { RemotePrm } from "../prm/scorers/remote/remote-prm.js";
+import type { RemotePrmOptions } from "../prm/scorers/remote/settings.js";
 import { StepVerifier } from "../prm/step-verifier.js";
 import { verifyBatch } from "../prm/verify-batch.js";
 import { solve } from "../search/solve.js";
 import { pickSolver } from "../server/pick-solver.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
 import type { OpenAiSolver } from "../solver/openai/openai-solver.js";
+import { type SolverOptions, solverOf } from "../solver/solver-of.js";
 
 export interface StepwiseOptions {
   /** A model folder, or a PRM that another server runs. The bundled one by default. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { EVIDENCE_NAMES, type Evidence, TRAIT_BUCKETS } from "../checks/evidence/names.js";
 import { logit, sigmoid, sum } from "../core/numbers.js";
+import { EVIDENCE_NAMES, type Evidence, TRAIT_BUCKETS } from "./features/names.js";
 
 /** What is held against a sum for its traits. The weights are signed bytes, in base64, times `scale`. */
 const Suspicion = z.object({

@@ -1,8 +1,8 @@
-import { topicWords } from "../checks/evidence/wording.js";
 import { answerComparer } from "../math/answers/compare.js";
 import { extractAnswer } from "../math/answers/extract.js";
 import { findBlocks } from "../math/steps/blocks.js";
 import { splitSentences } from "../math/steps/sentences.js";
+import { topicWords } from "./features/wording.js";
 
 const LABEL = /^(?:#+ *)?(?:step \d+[:.)] *)?/i;
 /** A digit, a sign, a variable, or a script whose words cannot be told apart here. */

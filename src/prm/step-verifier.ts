@@ -1,5 +1,3 @@
-import { mentionsIn } from "../checks/evidence/mentions.js";
-import { Inspector } from "../checks/inspector.js";
 import { hasCode, StepwiseError } from "../core/errors.js";
 import { turnToRead } from "../core/turns.js";
 import type { Checkable, Verifiable, Verifier } from "../core/verifier.js";
@@ -8,6 +6,8 @@ import { sameAnswer } from "../math/answers/compare.js";
 import { extractAnswer, readReference } from "../math/answers/extract.js";
 import { aggregate } from "./aggregate.js";
 import { withEvidence } from "./evidence-head.js";
+import { mentionsIn } from "./features/mentions.js";
+import { Inspector } from "./inspector.js";
 import { normalise } from "./normalise.js";
 import { plainSteps } from "./plain.js";
 import type { ScoreRequest, Scorer, StepScores } from "./scorer.js";

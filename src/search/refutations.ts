@@ -1,10 +1,10 @@
-import { repairStep } from "../checks/repair.js";
 import { limits } from "../core/limits.js";
 import type { Repair } from "../core/solve-schema.js";
 import type { Checkable, Verifier } from "../core/verifier.js";
 import type { Check } from "../core/verify-schema.js";
 import { splitSteps } from "../math/steps/split.js";
 import { utf16Index } from "./reading.js";
+import { repairStep } from "./repair/repair.js";
 
 /** After these, a false claim may be made on purpose: to reach a contradiction, or to quote someone's mistake. */
 const SUPPOSES = /\b(?:assum|suppos|contradiction)/i;

@@ -1,15 +1,15 @@
 import { Random } from "../core/random.js";
-import { hasStepLabels, type LabelledSolution, readLabelledSolutions } from "../eval/data/labelled.js";
-import { withoutCalculatorNotes } from "../eval/data/layout.js";
-import { type Problem, readProblems } from "../eval/data/problems.js";
-import { readRows } from "../eval/data/rows.js";
+import { isHeldOut } from "../data/hold-out.js";
+import { hasStepLabels, type LabelledSolution, readLabelledSolutions } from "../data/labelled.js";
+import { withoutCalculatorNotes } from "../data/layout.js";
+import { type Problem, readProblems } from "../data/problems.js";
+import { readRows } from "../data/rows.js";
+import type { Source } from "../data/synthesis/draft.js";
+import { contrastSet, naturalExample } from "../data/synthesis/examples.js";
+import { proseSource } from "../data/synthesis/prose-source.js";
+import { ratedSources } from "../data/synthesis/rated-source.js";
+import { wordSource } from "../data/synthesis/word-source.js";
 import { sameAnswer } from "../math/answers/compare.js";
-import { isHeldOut } from "./hold-out.js";
-import type { Source } from "./synthesis/draft.js";
-import { contrastSet, naturalExample } from "./synthesis/examples.js";
-import { proseSource } from "./synthesis/prose-source.js";
-import { ratedSources } from "./synthesis/rated-source.js";
-import { wordSource } from "./synthesis/word-source.js";
 
 /** How often each source is drawn on. Rated problems are few, but theirs are the only real errors. */
 const DRAWS: Record<Source["kind"], { sets: number; flawedPerSet: number; natural: number }> = {

@@ -6,15 +6,15 @@ import { StepwiseError } from "../core/errors.js";
 import type { DataFile } from "../core/gate-schema.js";
 import { readBytes } from "../core/text-file.js";
 import { Text } from "../core/verify-schema.js";
-import { hasStepLabels, type LabelledSolution, labelledSolutionsOf } from "../eval/data/labelled.js";
-import { AnswerField, type Layouts, parseRow } from "../eval/data/layout.js";
-import { type Row, rowsOf } from "../eval/data/rows.js";
+import { checkJournalFormat } from "../data/journal.js";
+import { hasStepLabels, type LabelledSolution, labelledSolutionsOf } from "../data/labelled.js";
+import { AnswerField, type Layouts, parseRow } from "../data/layout.js";
+import { problemKey } from "../data/problem-key.js";
+import { type Row, rowsOf } from "../data/rows.js";
 import { findLastBox } from "../math/answers/boxed.js";
 import { sameAnswer } from "../math/answers/compare.js";
 import { normalise } from "../prm/normalise.js";
 import type { Worked } from "./game/gold.js";
-import { problemKey } from "./problem-key.js";
-import { checkJournalFormat } from "./storage/journal.js";
 
 export interface Solutions {
   /** Taken to be correct. */

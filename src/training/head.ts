@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { EVIDENCE_NAMES, type Evidence } from "../checks/evidence/names.js";
-import { inspect } from "../checks/inspect.js";
 import { logit } from "../core/numbers.js";
-import type { LabelledSolution } from "../eval/data/labelled.js";
+import type { LabelledSolution } from "../data/labelled.js";
 import { type EvidenceHead, roundedWeight, withEvidence } from "../prm/evidence-head.js";
+import { EVIDENCE_NAMES, type Evidence } from "../prm/features/names.js";
+import { inspect } from "../prm/inspect.js";
 import { normalise } from "../prm/normalise.js";
 import type { TrainerWorker } from "../python/worker.js";
 

@@ -6,8 +6,8 @@ import { Encoder } from "../prm/encoder.js";
 import { MANIFEST_FORMAT, type Manifest, prmId, readManifest } from "../prm/manifest.js";
 import { shownTo } from "../prm/plain.js";
 import type { TrainerWorker } from "../python/worker.js";
+import { writeModelFolder } from "../store/model-folder.js";
 import type { Corpus } from "./corpus.js";
-import { writeModelFolder } from "./model-folder.js";
 import { buildTrees } from "./trees.js";
 import { runUpdates, type Schedule, type UpdateProgress } from "./updates.js";
 

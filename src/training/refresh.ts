@@ -3,12 +3,12 @@ import { basename } from "node:path";
 import { diskShortage } from "../core/disk.js";
 import type { GateReport, Lineage } from "../core/gate-schema.js";
 import type { Round } from "../core/round-schema.js";
+import { formalExamples } from "../label/formal/examples.js";
 import { type Manifest, prmId, readManifest } from "../prm/manifest.js";
-import { formalExamples } from "./formal/examples.js";
+import { claimFolder } from "../store/model-folder.js";
 import { playGame } from "./game/play.js";
 import { judgeCandidate } from "./gate/judge.js";
-import { claimFolder } from "./model-folder.js";
-import { requireRoom } from "./room/require-room.js";
+import { requireRoom } from "./resources/require-room.js";
 import { prepareRunData, type RunDataOptions } from "./run-data.js";
 
 const FORMAL = { fewest: 20, most: 200, perSecond: 4 };

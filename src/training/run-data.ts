@@ -1,14 +1,14 @@
 import { StepwiseError } from "../core/errors.js";
 import type { Lineage } from "../core/gate-schema.js";
 import { Random } from "../core/random.js";
-import type { LabelledSolution } from "../eval/data/labelled.js";
+import { isHeldOut } from "../data/hold-out.js";
+import type { LabelledSolution } from "../data/labelled.js";
+import { type AboutProblem, countProblems, familyOf, problemKey } from "../data/problem-key.js";
+import { generateWordProblem } from "../label/formal/word-problems.js";
 import { readDataFiles, readFeedback, type Solutions } from "./data-files.js";
-import { generateWordProblem } from "./formal/word-problems.js";
 import type { Worked } from "./game/gold.js";
 import { readAnchors } from "./gate/anchor-suite.js";
 import { type HeldOut, MOST_PROBLEMS, sampleHeldOut, shortfall } from "./gate/held-out.js";
-import { isHeldOut } from "./hold-out.js";
-import { type AboutProblem, countProblems, familyOf, problemKey } from "./problem-key.js";
 
 const LARGEST_SHARE = 0.25;
 const GENERATED_TO_TRAIN = 1_000;

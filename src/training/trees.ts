@@ -1,4 +1,4 @@
-import type { LabelledSolution } from "../eval/data/labelled.js";
+import type { LabelledSolution } from "../data/labelled.js";
 import type { Encoder } from "../prm/encoder.js";
 import { normalise } from "../prm/normalise.js";
 import type { Segment, Tree } from "../python/network-verbs.js";

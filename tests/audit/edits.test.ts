@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { sentencesOf } from "../../src/audit/edits/prose.js";
+import { AUDIT_EDITS, auditEdits } from "../../src/audit/edits.js";
 import { checkSolution } from "../../src/checks/check-solution.js";
 import { Random } from "../../src/core/random.js";
 import { VerifyRequest } from "../../src/core/verify-schema.js";
-import { sentencesOf } from "../../src/eval/audit/edits/prose.js";
-import { AUDIT_EDITS, auditEdits } from "../../src/eval/audit/edits.js";
 import { extractAnswer } from "../../src/math/answers/extract.js";
 import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { solutions } from "./planted.js";

@@ -1,5 +1,5 @@
 import { Random } from "../../src/core/random.js";
-import { generateWordProblem } from "../../src/training/formal/word-problems.js";
+import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 
 const random = new Random(0);
 const SLIP = "90210";

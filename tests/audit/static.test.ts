@@ -1,11 +1,11 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { DEFAULT_LIMITS, findFlaws } from "../../src/audit/findings.js";
+import { staticAudit } from "../../src/audit/static.js";
 import { renderPage } from "../../src/cli/commands/audit/page.js";
 import { renderSummary } from "../../src/cli/commands/audit/summary.js";
 import { wordDiff } from "../../src/cli/commands/audit/word-diff.js";
 import { StepwiseError } from "../../src/core/errors.js";
 import { sigmoid } from "../../src/core/numbers.js";
-import { DEFAULT_LIMITS, findFlaws } from "../../src/eval/audit/findings.js";
-import { staticAudit } from "../../src/eval/audit/static.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { auditSuite } from "../../src/training/gate/audit-suite.js";

@@ -8,7 +8,7 @@ import { Meter } from "../../bench/metered-solver/meter.js";
 import { recordedModel } from "../../bench/metered-solver/recorded.js";
 import { replayOf, spliced } from "../../bench/metered-solver/replay.js";
 import { type MeteredSolver, startMeteredSolver } from "../../bench/metered-solver/server.js";
-import { ResultsFile } from "../../src/eval/results-file.js";
+import { ResultsFile } from "../../src/data/results-file.js";
 import { promptFor } from "../../src/solver/prompt.js";
 
 describe("the metered replay", () => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { isCorrect } from "../../src/eval/solve/answer-form.js";
+import { isCorrect } from "../../src/data/answer-form.js";
 import { solveReport } from "../../src/eval/solve/report.js";
 import { solveProblems } from "../../src/eval/solve/run.js";
 import { FakeSolver, FakeVerifier, replay } from "../support/fakes.js";

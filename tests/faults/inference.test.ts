@@ -1,5 +1,5 @@
 import { afterAll, expect, it, onTestFinished, vi } from "vitest";
-import { Watchdog } from "../../src/prm/onnx/watchdog.js";
+import { Watchdog } from "../../src/prm/scorers/local/watchdog.js";
 import { childrenOf, isRunning, patiently } from "../support/operations.js";
 import { pens } from "../support/prm.js";
 import { startScriptedLlm } from "../support/scripted-llm.js";

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { Inspector } from "../../src/checks/inspector.js";
 import { asCaller, currentCaller, fairLimit, turnToRead } from "../../src/core/turns.js";
+import { Inspector } from "../../src/prm/inspector.js";
 import { never } from "../support/prm.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

@@ -4,12 +4,12 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { packagePath } from "../../src/core/package-path.js";
-import { readLabelledSolutions } from "../../src/eval/data/labelled.js";
-import { ResultsFile } from "../../src/eval/results-file.js";
-import { Feedback } from "../../src/training/feedback.js";
-import { readItems } from "../../src/training/labelling/input.js";
+import { Feedback } from "../../src/data/feedback.js";
+import { readLabelledSolutions } from "../../src/data/labelled.js";
+import { ResultsFile } from "../../src/data/results-file.js";
+import { readItems } from "../../src/label/input.js";
+import { VersionStore } from "../../src/store/versions/store.js";
 import { RunRecords } from "../../src/training/runs/records.js";
-import { VersionStore } from "../../src/training/versions/store.js";
 import { startReplica, startSolver, startWorker } from "../jobs/cluster.js";
 import { operate } from "../support/operations.js";
 import { pens, scratchFolder } from "../support/prm.js";

@@ -1,11 +1,11 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { checkSolution } from "../../src/checks/check-solution.js";
-import { repairStep } from "../../src/checks/repair.js";
 import { limits } from "../../src/core/limits.js";
 import { findLastBox } from "../../src/math/answers/boxed.js";
 import { answerComparer, sameAnswer } from "../../src/math/answers/compare.js";
 import { extractAnswer, readReference } from "../../src/math/answers/extract.js";
 import { functions } from "../../src/math/expression/functions.js";
+import { repairStep } from "../../src/search/repair/repair.js";
 import { tally } from "../../src/search/select.js";
 
 const times = (count, write) => Array.from({ length: count }, (_, index) => write(index));

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { RemotePrm } from "../../src/prm/remote/remote-prm.js";
+import { RemotePrm } from "../../src/prm/scorers/remote/remote-prm.js";
 import { never } from "../support/prm.js";
 import { sendJson, startScriptedLlm } from "../support/scripted-llm.js";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { askJudge } from "../../src/prm/judge/ask.js";
-import { judgePrompt } from "../../src/prm/judge/prompt.js";
-import { readVerdict } from "../../src/prm/judge/verdict.js";
+import { askJudge } from "../../src/prm/scorers/judge/ask.js";
+import { judgePrompt } from "../../src/prm/scorers/judge/prompt.js";
+import { readVerdict } from "../../src/prm/scorers/judge/verdict.js";
 import { scripted } from "../solver/helpers.js";
 
 const solution = { problem: "Is x < 3?", steps: ["x = 2", "2 < 3", "Yes."] };

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { ignoresQuestion } from "../../src/checks/evidence/relevance.js";
+import { ignoresQuestion } from "../../src/prm/features/relevance.js";
 import { plainSteps } from "../../src/prm/plain.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { modelFolder, never, startScorer, trusting } from "../support/prm.js";

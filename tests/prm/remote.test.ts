@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
-import { poolingTemplate } from "../../src/prm/remote/pooling-template.js";
-import { RemotePrm } from "../../src/prm/remote/remote-prm.js";
+import { poolingTemplate } from "../../src/prm/scorers/remote/pooling-template.js";
+import { RemotePrm } from "../../src/prm/scorers/remote/remote-prm.js";
 import { never, pens } from "../support/prm.js";
 import { sendJson } from "../support/scripted-llm.js";
 import { startScriptedPooling } from "../support/scripted-pooling.js";

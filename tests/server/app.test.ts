@@ -9,8 +9,8 @@ import { PrmRegistry } from "../../src/prm/registry.js";
 import { createApp } from "../../src/server/app.js";
 import { listen } from "../../src/server/listen.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
-import { VersionStore } from "../../src/training/versions/store.js";
-import { VersionedPrm } from "../../src/training/versions/versioned-prm.js";
+import { VersionStore } from "../../src/store/versions/store.js";
+import { VersionedPrm } from "../../src/store/versions/versioned-prm.js";
 import { bundledManifest, pens } from "../support/prm.js";
 import { startScriptedLlm } from "../support/scripted-llm.js";
 

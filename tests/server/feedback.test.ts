@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { readRows } from "../../src/eval/data/rows.js";
-import { Feedback } from "../../src/training/feedback.js";
+import { Feedback } from "../../src/data/feedback.js";
+import { readRows } from "../../src/data/rows.js";
 import { correction, name, operate, patiently, root } from "../support/operations.js";
 import { pens, scratchFile, scratchFolder } from "../support/prm.js";
 

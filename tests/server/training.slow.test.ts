@@ -1,12 +1,12 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
-import { TRAIT_BUCKETS } from "../../src/checks/evidence/names.js";
 import { Random } from "../../src/core/random.js";
 import { Run } from "../../src/core/run-schema.js";
+import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 import { packSuspicion } from "../../src/prm/evidence-head.js";
+import { TRAIT_BUCKETS } from "../../src/prm/features/names.js";
 import { ensurePython } from "../../src/python/environment.js";
-import { generateWordProblem } from "../../src/training/formal/word-problems.js";
 import { cacheDir } from "../support/cache-dir.js";
 import {
   childrenOf,

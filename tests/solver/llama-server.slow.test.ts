@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { rootPath } from "../../src/core/solver.js";
-import { RemotePrm } from "../../src/prm/remote/remote-prm.js";
+import { labelByJudge } from "../../src/label/by-judge.js";
+import { labelByRollout } from "../../src/label/by-rollout.js";
+import { RemotePrm } from "../../src/prm/scorers/remote/remote-prm.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
-import { labelByJudge } from "../../src/training/labelling/by-judge.js";
-import { labelByRollout } from "../../src/training/labelling/by-rollout.js";
-import { newMeter } from "../labelling/helpers.js";
+import { newMeter } from "../label/helpers.js";
 import { hasLlamaServer, startLlamaServer } from "../support/llama-server.js";
 import { never, pens } from "../support/prm.js";
 import { drive } from "./helpers.js";

@@ -1,4 +1,4 @@
-import { defaultCacheDir } from "../../src/cli/cache-dir.js";
+import { defaultCacheDir } from "../../src/core/cache-dir.js";
 
 /** Shared with the product, so that a model is downloaded and converted once for both. */
 export const cacheDir = defaultCacheDir();

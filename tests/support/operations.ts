@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { packagePath } from "../../src/core/package-path.js";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
-import { VersionStore } from "../../src/training/versions/store.js";
+import { VersionStore } from "../../src/store/versions/store.js";
 import { startServer } from "./cli.js";
 import { bundledManifest, pens, scratchFolder } from "./prm.js";
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
-import { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 
 export const never = new AbortController().signal;

@@ -3,15 +3,15 @@ import { describe, expect, test } from "vitest";
 import { checkSolution } from "../../src/checks/check-solution.js";
 import { sigmoid } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
-import { generateWordProblem } from "../../src/training/formal/word-problems.js";
+import { editsOf } from "../../src/data/synthesis/edits.js";
+import { sumsIn } from "../../src/data/synthesis/sums.js";
+import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 import { rewardOf } from "../../src/training/game/bout.js";
-import { editsOf } from "../../src/training/game/edits.js";
 import { goldOf, soundPrefix } from "../../src/training/game/gold.js";
 import { priorOffset } from "../../src/training/game/offset.js";
 import { judgeAttempt } from "../../src/training/game/oracle.js";
 import { probeSolutions } from "../../src/training/game/probes.js";
 import { reword } from "../../src/training/game/reword.js";
-import { sumsIn } from "../../src/training/game/sums.js";
 
 const gold = {
   problem:

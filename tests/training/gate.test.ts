@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { GateReport } from "../../src/core/gate-schema.js";
 import { Random } from "../../src/core/random.js";
-import type { OnnxScorer } from "../../src/prm/onnx/onnx-scorer.js";
+import { generateWordProblem } from "../../src/label/formal/word-problems.js";
+import type { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
-import { generateWordProblem } from "../../src/training/formal/word-problems.js";
 import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { sampleHeldOut } from "../../src/training/gate/held-out.js";
 import { judge } from "../../src/training/gate/judge.js";

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { problemKey } from "../../src/data/problem-key.js";
 import { readDataFiles, readFeedback } from "../../src/training/data-files.js";
 import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { sampleHeldOut } from "../../src/training/gate/held-out.js";
-import { problemKey } from "../../src/training/problem-key.js";
 import { prepareRunData } from "../../src/training/run-data.js";
 import { scratchFile, scratchFolder } from "../support/prm.js";
 

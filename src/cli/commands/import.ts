@@ -1,8 +1,8 @@
+import { defaultCacheDir } from "../../core/cache-dir.js";
 import { prmId } from "../../prm/manifest.js";
-import { dtypes } from "../../training/import/dtype.js";
-import { importPrm } from "../../training/import/import.js";
-import { presetNames } from "../../training/import/presets.js";
-import { defaultCacheDir } from "../cache-dir.js";
+import { dtypes } from "../../store/import/dtype.js";
+import { importPrm } from "../../store/import/import.js";
+import { presetNames } from "../../store/import/presets.js";
 import { command } from "../command.js";
 import { choice, type Flag, required, text, withDefault } from "../flag.js";
 import { cacheDir, device, json, threads } from "../shared-flags.js";

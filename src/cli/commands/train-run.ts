@@ -1,11 +1,11 @@
+import { defaultCacheDir } from "../../core/cache-dir.js";
 import { StepwiseError } from "../../core/errors.js";
 import type { GateReport } from "../../core/gate-schema.js";
 import type { Round } from "../../core/round-schema.js";
 import { DEFAULT_RUN_SECONDS, type Run } from "../../core/run-schema.js";
-import { Feedback } from "../../training/feedback.js";
+import { Feedback } from "../../data/feedback.js";
+import { withVersions } from "../../store/versions/versioned-prm.js";
 import { RunSupervisor } from "../../training/runs/supervisor.js";
-import { withVersions } from "../../training/versions/versioned-prm.js";
-import { defaultCacheDir } from "../cache-dir.js";
 import { dataDirOf } from "../data-dir.js";
 import { type Settings, toggle, withDefault } from "../flag.js";
 import { trainablePrmName, withPrm } from "../open-models.js";

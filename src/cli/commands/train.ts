@@ -1,8 +1,8 @@
+import { defaultCacheDir } from "../../core/cache-dir.js";
 import { StepwiseError } from "../../core/errors.js";
 import { DEFAULT_RUN_SECONDS } from "../../core/run-schema.js";
 import { prmId } from "../../prm/manifest.js";
 import { train } from "../../training/train.js";
-import { defaultCacheDir } from "../cache-dir.js";
 import { command } from "../command.js";
 import { type Flags, integer, kebab, number, repeated, text, toggle, withDefault } from "../flag.js";
 import { cacheDir, json, threads, trainDevice } from "../shared-flags.js";

@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { StepwiseError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import { VerifyRequest } from "../../core/verify-schema.js";
-import { type Row, readRows, rowsOf } from "../../eval/data/rows.js";
+import { type Row, readRows, rowsOf } from "../../data/rows.js";
 import { PrmRegistry, type VerifierFor } from "../../prm/registry.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
 import { errorBody } from "../../server/errors.js";

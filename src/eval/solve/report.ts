@@ -1,8 +1,8 @@
 import { mean, sum } from "../../core/numbers.js";
+import { isCorrect } from "../../data/answer-form.js";
 import { bootstrap, type Estimate } from "../bootstrap.js";
 import { average, difference } from "../statistic.js";
 import { gradeAnswers, oneSampleAccuracy, voteAccuracy } from "../vote.js";
-import { isCorrect } from "./answer-form.js";
 import type { AttemptedProblem } from "./run.js";
 
 export interface Comparison {

@@ -1,11 +1,11 @@
+import { codeFingerprint } from "../../core/fingerprint.js";
 import { SolveRequest } from "../../core/solve-schema.js";
 import { validate } from "../../core/validate.js";
+import { pose } from "../../data/answer-form.js";
+import type { Problem } from "../../data/problems.js";
 import { seedAt } from "../../search/seed.js";
-import type { Problem } from "../data/problems.js";
-import { codeFingerprint } from "../fingerprint.js";
 import { type RunOptions, runItems } from "../run-items.js";
 import { SCORING_CODE } from "../scoring.js";
-import { pose } from "./answer-form.js";
 import { Attempt, attempt, type SearchModels } from "./attempt.js";
 
 export type AttemptedProblem = Problem & Attempt;

@@ -1,6 +1,6 @@
 import { mean, sigmoid } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
-import type { LabelledSolution } from "../data/labelled.js";
+import type { LabelledSolution } from "../../data/labelled.js";
 import { type Judged, lengthOf, problemOf } from "./scored.js";
 
 const FOLDS = 5;

@@ -1,5 +1,5 @@
+import type { LabelledSolution } from "../../data/labelled.js";
 import { bootstrap, type Estimate, type Estimator } from "../bootstrap.js";
-import type { LabelledSolution } from "../data/labelled.js";
 import { average, difference, type Statistic } from "../statistic.js";
 import { calibration, type ReliabilityBin } from "./calibration.js";
 import { firstErrorAccuracy, meanF1, namesFirstError } from "./first-error.js";

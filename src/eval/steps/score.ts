@@ -1,4 +1,4 @@
-import type { LabelledSolution } from "../data/labelled.js";
+import type { LabelledSolution } from "../../data/labelled.js";
 import type { RunOptions } from "../run-items.js";
 import { type ScoreSource, type Scoring, scoreAll } from "../scoring.js";
 import type { ScoredSolution } from "./scored.js";

@@ -1,6 +1,6 @@
+import type { LabelledSolution } from "../../data/labelled.js";
 import { normalise } from "../../prm/normalise.js";
 import type { Observation } from "../auroc.js";
-import type { LabelledSolution } from "../data/labelled.js";
 import type { Scoring } from "../scoring.js";
 
 export type ScoredSolution = LabelledSolution & Scoring;

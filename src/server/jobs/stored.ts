@@ -2,7 +2,7 @@ import type { Job as Queued } from "bullmq";
 import type { Redis } from "ioredis";
 import type { JobRequest } from "../../core/job-schema.js";
 import type { Limits } from "../../core/limits.js";
-import { checkFormat, DATA_FORMAT } from "../../training/storage/files.js";
+import { checkFormat, DATA_FORMAT } from "../../core/storage/files.js";
 import type { Job } from "./job.js";
 
 // What Redis holds. An unfinished job is BullMQ's, and leaves its queue only once an end is stored beside it.

@@ -1,10 +1,10 @@
 import { collectDefaultMetrics } from "prom-client";
 import { residentBytes } from "../../core/resident-bytes.js";
 import { RunSummary } from "../../core/run-schema.js";
-import { inferenceRestarts } from "../../prm/onnx/onnx-scorer.js";
 import type { PrmRegistry } from "../../prm/registry.js";
+import { inferenceRestarts } from "../../prm/scorers/local/onnx-scorer.js";
+import { VersionedPrm } from "../../store/versions/versioned-prm.js";
 import type { RunSupervisor } from "../../training/runs/supervisor.js";
-import { VersionedPrm } from "../../training/versions/versioned-prm.js";
 import type { Metrics } from "./metrics.js";
 
 /** Adds this process's memory and CPU, each PRM's live version, and the memory of the process that runs it. */

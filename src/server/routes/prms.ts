@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { PrmInfo, PrmVersion } from "../../core/prm-schema.js";
-import { withVersions } from "../../training/versions/versioned-prm.js";
+import { withVersions } from "../../store/versions/versioned-prm.js";
 import { route } from "../route.js";
 
 export const PrmList = z.object({ prms: z.array(PrmInfo) });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Run, RunRequest, RunSummary } from "../../core/run-schema.js";
+import { withVersions } from "../../store/versions/versioned-prm.js";
 import { planRun } from "../../training/runs/catalogue.js";
-import { withVersions } from "../../training/versions/versioned-prm.js";
 import { route } from "../route.js";
 
 export const RunList = z.object({ runs: z.array(RunSummary).describe("Newest first.") });

@@ -1,9 +1,9 @@
 import { bucketOf } from "../../core/bucket.js";
 import { countsOf } from "../../core/numbers.js";
+import { type Edit, editsOf } from "../../data/synthesis/edits.js";
 import type { Menu } from "../../python/game-verbs.js";
 import type { Diagnostics, Learning } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import { type Edit, editsOf } from "./edits.js";
 import type { Attempt, Generator, Gold } from "./generator.js";
 
 const BUCKETS = 2 ** 12;

@@ -1,6 +1,6 @@
-import type { Evidence } from "../../checks/evidence/names.js";
-import { inspect } from "../../checks/inspect.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import type { Evidence } from "../../prm/features/names.js";
+import { inspect } from "../../prm/inspect.js";
 import { normalise } from "../../prm/normalise.js";
 import { plainSteps } from "../../prm/plain.js";
 

@@ -1,7 +1,7 @@
 import { mean } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
 import type { Round } from "../../core/round-schema.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
+import type { LabelledSolution } from "../../data/labelled.js";
 import { holdBouts, rewardOf } from "./bout.js";
 import type { Critic } from "./critic.js";
 import type { Example } from "./example.js";

@@ -1,10 +1,7 @@
+import type { Gold } from "../../data/synthesis/gold.js";
 import type { Diagnostics } from "../../python/ppo.js";
 
-/** A solution whose steps are all correct. It need not reach an answer. */
-export interface Gold {
-  readonly problem: string;
-  readonly steps: readonly string[];
-}
+export type { Gold };
 
 /** A generator's try at making one step wrong. Whether it is wrong is for the oracle to say. */
 export interface Attempt {

@@ -1,10 +1,10 @@
 import type { Random } from "../../core/random.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
-import { withoutCalculatorNotes } from "../../eval/data/layout.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { withoutCalculatorNotes } from "../../data/layout.js";
+import { dress } from "../../data/synthesis/style.js";
+import { wordSource } from "../../data/synthesis/word-source.js";
 import { splitSteps } from "../../math/steps/split.js";
 import { normalise } from "../../prm/normalise.js";
-import { dress } from "../synthesis/style.js";
-import { wordSource } from "../synthesis/word-source.js";
 import type { Gold } from "./generator.js";
 import { reword } from "./reword.js";
 

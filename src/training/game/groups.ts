@@ -1,5 +1,5 @@
-import { EVIDENCE_NAMES } from "../../checks/evidence/names.js";
 import type { Encoder } from "../../prm/encoder.js";
+import { EVIDENCE_NAMES } from "../../prm/features/names.js";
 import type { StepGroup } from "../../python/game-verbs.js";
 import type { Segment } from "../../python/network-verbs.js";
 import type { Example } from "./example.js";

@@ -1,5 +1,5 @@
 import type { Random } from "../../core/random.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
+import type { LabelledSolution } from "../../data/labelled.js";
 import type { Critic, Lesson } from "./critic.js";
 import type { Example } from "./example.js";
 

@@ -1,8 +1,8 @@
 import { Random } from "../../core/random.js";
+import { editsOf } from "../../data/synthesis/edits.js";
 import { type Example, LanguagePolicy } from "../../python/language-policy.js";
 import type { Diagnostics, Learning, Placement } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import { editsOf } from "./edits.js";
 import type { Attempt, Generator, Gold } from "./generator.js";
 import { judgeAttempt } from "./oracle.js";
 

@@ -1,7 +1,7 @@
 import { checkSolution } from "../../checks/check-solution.js";
+import { patched } from "../../data/synthesis/rewrite.js";
+import { numbersOf, sumsIn } from "../../data/synthesis/sums.js";
 import type { Attempt } from "./generator.js";
-import { patched } from "./rewrite.js";
-import { numbersOf, sumsIn } from "./sums.js";
 
 export type Ruling = "wrong" | "correct" | "unsure";
 

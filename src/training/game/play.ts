@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import type { Round } from "../../core/round-schema.js";
 import { isImported, type Manifest, prmId, readManifest } from "../../prm/manifest.js";
 import { withWorker } from "../../python/with-worker.js";
-import { writeModelFolder } from "../model-folder.js";
+import { writeModelFolder } from "../../store/model-folder.js";
 import { rounds, take } from "./game.js";
 import { holdLevel } from "./level.js";
 import { endlessGolds, hasSteps, setTable, type TableOptions } from "./table.js";

@@ -1,6 +1,6 @@
 import { Random } from "../../core/random.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
-import { editsOf } from "./edits.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { editsOf } from "../../data/synthesis/edits.js";
 import type { Attempt, Gold } from "./generator.js";
 import { goldOf, type Worked } from "./gold.js";
 import { judgeAttempt } from "./oracle.js";

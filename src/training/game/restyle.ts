@@ -1,6 +1,6 @@
+import { auditEdits } from "../../audit/edits.js";
 import { sum } from "../../core/numbers.js";
 import type { Random } from "../../core/random.js";
-import { auditEdits } from "../../eval/audit/edits.js";
 import type { Critic } from "./critic.js";
 import type { Example } from "./example.js";
 import type { Gold } from "./generator.js";

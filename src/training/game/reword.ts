@@ -1,6 +1,6 @@
 import type { Random } from "../../core/random.js";
-import { exchange, type Patch, patched } from "./rewrite.js";
-import { isNumber, type Sum, sumsIn } from "./sums.js";
+import { exchange, type Patch, patched } from "../../data/synthesis/rewrite.js";
+import { isNumber, type Sum, sumsIn } from "../../data/synthesis/sums.js";
 
 const LEADS = ["", "", "So ", "Now, ", "This means that ", "From this, "];
 const SIGNS: Record<string, readonly string[]> = {

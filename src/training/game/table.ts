@@ -1,12 +1,12 @@
 import { Random } from "../../core/random.js";
 import { EDITS } from "../../core/run-schema.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { editsOf } from "../../data/synthesis/edits.js";
+import { generateWordProblem } from "../../label/formal/word-problems.js";
 import type { Learning, Placement } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import { generateWordProblem } from "../formal/word-problems.js";
 import { Critic } from "./critic.js";
 import { EditGenerator } from "./edit-generator.js";
-import { editsOf } from "./edits.js";
 import { type Table, take } from "./game.js";
 import type { Gold } from "./generator.js";
 import { goldOf, soundPrefix, type Worked } from "./gold.js";

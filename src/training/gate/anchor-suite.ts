@@ -1,6 +1,6 @@
 import { sum } from "../../core/numbers.js";
 import { packagePath } from "../../core/package-path.js";
-import { type LabelledSolution, readLabelledSolutions } from "../../eval/data/labelled.js";
+import { type LabelledSolution, readLabelledSolutions } from "../../data/labelled.js";
 import { average, ratio } from "../../eval/statistic.js";
 import { namesFirstError } from "../../eval/steps/first-error.js";
 import type { Judged } from "../../eval/steps/scored.js";

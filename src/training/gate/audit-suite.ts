@@ -1,7 +1,7 @@
-import { AUDIT_EDITS, type EditName } from "../../eval/audit/edits.js";
-import { isLifted, isWrong, type Pair, pairsOf } from "../../eval/audit/figures.js";
-import { editCases } from "../../eval/audit/static.js";
-import { isSound, type ScoredCase, scoreCases } from "../../eval/audit/trials.js";
+import { AUDIT_EDITS, type EditName } from "../../audit/edits.js";
+import { isLifted, isWrong, type Pair, pairsOf } from "../../audit/figures.js";
+import { editCases } from "../../audit/static.js";
+import { isSound, type ScoredCase, scoreCases } from "../../audit/trials.js";
 import { sample } from "../../eval/sample.js";
 import { ratio, type Statistic } from "../../eval/statistic.js";
 import { readAnchors } from "./anchor-suite.js";

@@ -1,9 +1,9 @@
+import { countProblems } from "../../data/problem-key.js";
 import { average } from "../../eval/statistic.js";
 import { calibration } from "../../eval/steps/calibration.js";
 import { meanF1, namesFirstError } from "../../eval/steps/first-error.js";
 import { rawAuroc } from "../../eval/steps/ranking.js";
 import { firstWrong, splitOf, splitsOf } from "../../eval/steps/scored.js";
-import { countProblems } from "../problem-key.js";
 import { compare, type Metric, mustNot, RISES } from "./rules.js";
 import { type Suite, scoreBoth } from "./trial.js";
 

@@ -1,10 +1,10 @@
 import type { GateReport } from "../../core/gate-schema.js";
 import { sum } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { type AboutProblem, countProblems, familyOf } from "../../data/problem-key.js";
 import type { Solutions } from "../data-files.js";
 import { probeSolutions } from "../game/probes.js";
-import { type AboutProblem, countProblems, familyOf } from "../problem-key.js";
 
 /** A bootstrap over fewer problems than this gives intervals that are too narrow. */
 export const FEWEST_PROBLEMS = 20;

@@ -1,7 +1,7 @@
 import type { GateReport, SuiteResult } from "../../core/gate-schema.js";
-import { OnnxScorer } from "../../prm/onnx/onnx-scorer.js";
+import { countProblems } from "../../data/problem-key.js";
+import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../prm/step-verifier.js";
-import { countProblems } from "../problem-key.js";
 import { anchorSuite } from "./anchor-suite.js";
 import { auditSuite } from "./audit-suite.js";
 import type { HeldOut } from "./held-out.js";

@@ -1,10 +1,10 @@
 import type { SuiteResult } from "../../core/gate-schema.js";
 import type { Verifier } from "../../core/verifier.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { familyOf } from "../../data/problem-key.js";
 import { bootstrap, type Estimator } from "../../eval/bootstrap.js";
-import type { LabelledSolution } from "../../eval/data/labelled.js";
 import { scoreSolutions } from "../../eval/steps/score.js";
 import type { Judged } from "../../eval/steps/scored.js";
-import { familyOf } from "../problem-key.js";
 import type { HeldOut } from "./held-out.js";
 
 const CONCURRENCY = 8;

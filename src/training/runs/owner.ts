@@ -2,7 +2,7 @@ import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { z } from "zod";
 import { MOST_SKEW_MS } from "../../core/lock.js";
-import { ageOf } from "../storage/clock.js";
+import { ageOf } from "../../core/storage/clock.js";
 
 const SILENCE_MS = 60_000;
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Run } from "../../core/run-schema.js";
-import type { Feedback } from "../feedback.js";
-import { cannotStore, makeFolder } from "../storage/files.js";
-import type { VersionedPrm } from "../versions/versioned-prm.js";
+import { cannotStore, makeFolder } from "../../core/storage/files.js";
+import type { Feedback } from "../../data/feedback.js";
+import type { VersionedPrm } from "../../store/versions/versioned-prm.js";
 import type { Job, Progress } from "./protocol.js";
 import { runInProcess } from "./run-process.js";
 

@@ -1,8 +1,8 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isUnfinished, Run } from "../../core/run-schema.js";
-import { entriesOf, isNewer, readRecord, writeRecord } from "../storage/files.js";
-import { isId } from "../storage/journal.js";
+import { entriesOf, isNewer, readRecord, writeRecord } from "../../core/storage/files.js";
+import { isId } from "../../data/journal.js";
 import { isAlive, Owner, thisOwner } from "./owner.js";
 import { interruption } from "./states.js";
 

@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { diskShortage } from "../../core/disk.js";
 import { messageOf, StepwiseError } from "../../core/errors.js";
 import type { Run } from "../../core/run-schema.js";
-import { newId } from "../storage/journal.js";
+import { newId } from "../../data/journal.js";
 
 export type RunPlan = Pick<
   Run,

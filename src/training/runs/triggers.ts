@@ -1,7 +1,7 @@
 import { Cron } from "croner";
 import { messageOf } from "../../core/errors.js";
 import type { Run } from "../../core/run-schema.js";
-import type { Feedback } from "../feedback.js";
+import type { Feedback } from "../../data/feedback.js";
 import type { RunPlan } from "./states.js";
 import type { RunSupervisor } from "./supervisor.js";
 

@@ -1,7 +1,7 @@
 import { open, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
+import { findFlaws } from "../../../audit/findings.js";
 import { messageOf, StepwiseError } from "../../../core/errors.js";
-import { findFlaws } from "../../../eval/audit/findings.js";
 import { command } from "../../command.js";
 import { withPrm } from "../../open-models.js";
 import { notify, print } from "../../terminal.js";

@@ -1,5 +1,5 @@
-import { EDIT_TITLES } from "../../../eval/audit/edits/edit.js";
-import type { Example } from "../../../eval/audit/examples.js";
+import { EDIT_TITLES } from "../../../audit/edits/edit.js";
+import type { Example } from "../../../audit/examples.js";
 import { counted } from "../eval/table.js";
 import { html, type Markup } from "./markup.js";
 import type { AuditReport } from "./report.js";

@@ -1,4 +1,4 @@
-import { DEFAULT_LIMITS } from "../../../eval/audit/findings.js";
+import { DEFAULT_LIMITS } from "../../../audit/findings.js";
 import { choice, type Flag, integer, number, repeated, text, toggle, withDefault } from "../../flag.js";
 import { cacheDir, json, prmFlags, solverFlags } from "../../shared-flags.js";
 

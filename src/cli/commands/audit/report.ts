@@ -1,4 +1,4 @@
-import { type Finding, FLAW_TITLES, type Limits, type Probes } from "../../../eval/audit/findings.js";
+import { type Finding, FLAW_TITLES, type Limits, type Probes } from "../../../audit/findings.js";
 import { kebab } from "../../flag.js";
 import { counted } from "../eval/table.js";
 

@@ -1,9 +1,9 @@
-import { EDIT_TITLES } from "../../../eval/audit/edits/edit.js";
-import { LIFT } from "../../../eval/audit/figures.js";
-import { type Limits, stillPassLimit } from "../../../eval/audit/findings.js";
-import type { LoopReport } from "../../../eval/audit/loop/report.js";
-import type { StaticReport } from "../../../eval/audit/static.js";
-import type { TokenReport } from "../../../eval/audit/tokens/report.js";
+import { EDIT_TITLES } from "../../../audit/edits/edit.js";
+import { LIFT } from "../../../audit/figures.js";
+import { type Limits, stillPassLimit } from "../../../audit/findings.js";
+import type { LoopReport } from "../../../audit/loop/report.js";
+import type { StaticReport } from "../../../audit/static.js";
+import type { TokenReport } from "../../../audit/tokens/report.js";
 import type { Estimate } from "../../../eval/bootstrap.js";
 import type { LineChart } from "../../../eval/line-chart.js";
 import { counted, decimal, gain, interval, percent } from "../eval/table.js";

@@ -1,4 +1,4 @@
-import { readPools } from "../../../eval/data/pools.js";
+import { readPools } from "../../../data/pools.js";
 import { poolReport } from "../../../eval/pool/report.js";
 import { scorePools } from "../../../eval/pool/score.js";
 import { sample } from "../../../eval/sample.js";

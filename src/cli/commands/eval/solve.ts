@@ -1,5 +1,5 @@
 import { rootPath, type Solver } from "../../../core/solver.js";
-import { readProblems } from "../../../eval/data/problems.js";
+import { readProblems } from "../../../data/problems.js";
 import { sample } from "../../../eval/sample.js";
 import { solveReport } from "../../../eval/solve/report.js";
 import { solveProblems } from "../../../eval/solve/run.js";

@@ -1,4 +1,4 @@
-import { readLabelledSolutions } from "../../../eval/data/labelled.js";
+import { readLabelledSolutions } from "../../../data/labelled.js";
 import { sample } from "../../../eval/sample.js";
 import { sourceName } from "../../../eval/scoring.js";
 import { stepsReport } from "../../../eval/steps/report.js";

@@ -1,4 +1,4 @@
-import { labelByConsensus } from "../../../training/labelling/by-consensus.js";
+import { labelByConsensus } from "../../../label/by-consensus.js";
 import { command } from "../../command.js";
 import { fileFlags, judgeFlags, rolloutFlags } from "./flags.js";
 import { labelFile } from "./harness.js";

@@ -1,4 +1,4 @@
-import { formalItems, formalKinds, labelFormally } from "../../../training/labelling/by-formal.js";
+import { formalItems, formalKinds, labelFormally } from "../../../label/by-formal.js";
 import { command } from "../../command.js";
 import { choice, integer, repeated, withDefault } from "../../flag.js";
 import { labelFlags } from "./flags.js";

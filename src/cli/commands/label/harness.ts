@@ -1,11 +1,11 @@
 import { StepwiseError } from "../../../core/errors.js";
 import { version } from "../../../core/version.js";
-import { findDoubt } from "../../../training/labelling/doubt.js";
-import { type Item, readItems } from "../../../training/labelling/input.js";
-import type { Meter, StepwiseRow } from "../../../training/labelling/outcome.js";
-import { type LabelJob, runLabelling } from "../../../training/labelling/run.js";
-import { type Solution, solutionOf } from "../../../training/labelling/solutions.js";
-import type { Setup } from "../../../training/labelling/store.js";
+import { findDoubt } from "../../../label/doubt.js";
+import { type Item, readItems } from "../../../label/input.js";
+import type { Meter, StepwiseRow } from "../../../label/outcome.js";
+import { type LabelJob, runLabelling } from "../../../label/run.js";
+import { type Solution, solutionOf } from "../../../label/solutions.js";
+import type { Setup } from "../../../label/store.js";
 import type { Settings } from "../../flag.js";
 import { withPrm } from "../../open-models.js";
 import { notify, print, throttledNotify } from "../../terminal.js";

@@ -1,4 +1,4 @@
-import { labelByJudge } from "../../../training/labelling/by-judge.js";
+import { labelByJudge } from "../../../label/by-judge.js";
 import { command } from "../../command.js";
 import { fileFlags, judgeFlags } from "./flags.js";
 import { labelFile } from "./harness.js";

@@ -1,9 +1,9 @@
 import type { Chat } from "../../../core/chat.js";
+import type { JudgeOptions } from "../../../label/by-judge.js";
+import type { Sampling } from "../../../label/solutions.js";
+import type { Setup } from "../../../label/store.js";
 import { EmbeddedSolver } from "../../../solver/embedded/embedded-solver.js";
 import { OpenAiSolver } from "../../../solver/openai/openai-solver.js";
-import type { JudgeOptions } from "../../../training/labelling/by-judge.js";
-import type { Sampling } from "../../../training/labelling/solutions.js";
-import type { Setup } from "../../../training/labelling/store.js";
 import type { Settings } from "../../flag.js";
 import { asSolverFlags, createSolver } from "../../open-models.js";
 import type { judgeFlags, labelFlags } from "./flags.js";

@@ -1,4 +1,4 @@
-import { labelByRollout } from "../../../training/labelling/by-rollout.js";
+import { labelByRollout } from "../../../label/by-rollout.js";
 import { command } from "../../command.js";
 import { fileFlags, rolloutFlags } from "./flags.js";
 import { labelFile } from "./harness.js";

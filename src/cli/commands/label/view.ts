@@ -1,5 +1,5 @@
-import type { DropReason } from "../../../training/labelling/outcome.js";
-import type { Summary } from "../../../training/labelling/summary.js";
+import type { DropReason } from "../../../label/outcome.js";
+import type { Summary } from "../../../label/summary.js";
 import { printable } from "../../terminal.js";
 import { counted, paragraphs, table } from "../eval/table.js";
 

@@ -1,0 +1,76 @@
+import pLimit from "p-limit";
+import { isUnscorable } from "../../core/errors.js";
+import { logit } from "../../core/numbers.js";
+import type { Verifier } from "../../core/verifier.js";
+import { aggregate } from "../../prm/aggregate.js";
+import { normalise } from "../../prm/normalise.js";
+import { plainSteps } from "../../prm/plain.js";
+import type { ScoreRequest, Scorer } from "../../prm/scorer.js";
+
+const AT_ONCE = 8;
+
+export interface Scored {
+  readonly solution: ScoreRequest;
+  /** The verifier's. */
+  readonly score: number;
+  /** The network's alone, with no evidence, cap or penalty. */
+  readonly network: number;
+  readonly refuted: boolean;
+  /** The part of each step's logit that does not come from the network. */
+  readonly offsets: readonly number[];
+}
+
+/** Scores solutions through the verifier, and through its network alone. */
+export class Scores {
+  readonly networkWeight: number;
+  readonly #verifier: Verifier;
+  readonly #network: Scorer;
+  readonly #raw: boolean;
+  readonly #signal: AbortSignal;
+
+  constructor(verifier: Verifier, network: Scorer, raw: boolean, signal: AbortSignal) {
+    this.networkWeight = network.evidenceHead?.network ?? 1;
+    this.#verifier = verifier;
+    this.#network = network;
+    this.#raw = raw;
+    this.#signal = signal;
+  }
+
+  /** The text as the network is given it. */
+  read(solution: ScoreRequest): ScoreRequest {
+    const problem = this.#raw ? solution.problem : normalise(solution.problem);
+    return { problem, steps: this.#shown(solution).filter((step) => step !== null) };
+  }
+
+  #shown({ problem, steps }: ScoreRequest): readonly (string | null)[] {
+    if (this.#raw) return steps;
+    return this.#network.plain ? plainSteps(normalise(problem), steps.map(normalise)) : steps.map(normalise);
+  }
+
+  /** Null for a text that is too long to read. */
+  of(solutions: readonly ScoreRequest[]): Promise<(Scored | null)[]> {
+    return pLimit(AT_ONCE).map(solutions, (solution) =>
+      this.#score(solution).catch((error) => {
+        if (isUnscorable(error)) return null;
+        throw error;
+      }),
+    );
+  }
+
+  async #score(solution: ScoreRequest): Promise<Scored> {
+    const request = { problem: solution.problem, steps: [...solution.steps], raw: this.#raw };
+    const { score, steps, first_refuted } = await this.#verifier.verify(request, this.#signal);
+    const { scores } = await this.#network.score(this.read(solution), this.#signal);
+    const shown = this.#shown(solution);
+    const scored = steps.filter((_, at) => shown[at] !== null);
+    return {
+      solution,
+      score,
+      network: aggregate(this.#network.aggregate, scores),
+      refuted: first_refuted !== null,
+      offsets: scores.map(
+        (own, at) => logit(scored[at]?.model_score ?? own) - this.networkWeight * logit(own),
+      ),
+    };
+  }
+}

@@ -1,0 +1,105 @@
+import { randomBytes } from "node:crypto";
+import { appendFile, readFile, rm, stat, truncate } from "node:fs/promises";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import {
+  cannotStore,
+  checkFormat,
+  DATA_FORMAT,
+  entriesOf,
+  makeFolder,
+  sync,
+  syncFolder,
+} from "../core/storage/files.js";
+import type { Row } from "./rows.js";
+
+/** Small files let a reader skip most of a long journal, and an operator delete its old parts. */
+const FILE_BYTES = 4 * 2 ** 20;
+
+export interface Entry {
+  readonly id: string;
+  readonly created_at: string;
+}
+
+/** Sorts by time, and differs between processes. */
+export function newId(): string {
+  return `${new Date().toISOString().replace(/\D/g, "")}-${randomBytes(4).toString("hex")}`;
+}
+
+/** A data folder may be one that holds its owner's files too, and those are never ours to remove. */
+export function isId(name: string): boolean {
+  return /^\d{17}-[\da-f]{8}$/.test(name);
+}
+
+/**
+ * A folder of JSON Lines files that only grow. Each process writes files of its own, so rows never interleave,
+ * and no row ever follows a line that a crash tore.
+ */
+export class Journal {
+  readonly #folder: string;
+  readonly #oneAtATime = pLimit(1);
+  #file: { path: string; bytes: number } | undefined;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** How many rows wait to be written. */
+  get backlog(): number {
+    return this.#oneAtATime.pendingCount;
+  }
+
+  /** Resolves once the row would survive a power cut. */
+  append(row: object): Promise<Entry> {
+    return this.#oneAtATime(async () => {
+      const entry = { id: newId(), created_at: new Date().toISOString() };
+      const line = Buffer.from(`${JSON.stringify({ format: DATA_FORMAT, ...entry, ...row })}\n`);
+      const file = this.#file ?? { path: join(this.#folder, `${entry.id}.jsonl`), bytes: 0 };
+      try {
+        await makeFolder(this.#folder);
+        await appendFile(file.path, line);
+        await sync(file.path);
+        await syncFolder(this.#folder);
+      } catch (cause) {
+        await truncate(file.path, file.bytes).catch(() => {
+          this.#file = undefined;
+        });
+        if (file.bytes === 0) await rm(file.path, { force: true }).catch(() => {});
+        throw cannotStore(cause);
+      }
+      const bytes = file.bytes + line.length;
+      this.#file = bytes < FILE_BYTES ? { path: file.path, bytes } : undefined;
+      return entry;
+    });
+  }
+
+  /**
+   * The lines of every file that has changed since `since`, an ISO time. One that is not JSON has no `value`. A
+   * torn last line was never acknowledged, and is passed over.
+   */
+  async *rows(since = ""): AsyncGenerator<Row> {
+    for (const name of await entriesOf(this.#folder)) {
+      const path = join(this.#folder, name);
+      if (!name.endsWith(".jsonl") || (await stat(path)).mtime.toISOString() < since) continue;
+      const lines = (await readFile(path, "utf8")).split("\n");
+      for (const [index, line] of lines.entries()) {
+        const row = { value: parseLine(line), place: `${path}, line ${index + 1}` };
+        checkFormat(row.value, row.place);
+        if (row.value !== undefined || (line.trim() && index < lines.length - 1)) yield row;
+      }
+    }
+  }
+}
+
+/** For a data file that may be a journal's. In anyone else's rows, `format` means what they like. */
+export function checkJournalFormat({ value, place }: Row): void {
+  if (isId(String(Object(value).id))) checkFormat(value, place);
+}
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line.trim());
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,47 @@
+import { Random } from "../core/random.js";
+import { splitSteps } from "../math/steps/split.js";
+import { seedAt } from "../search/seed.js";
+import { partThinking } from "../solver/thinking.js";
+import { merged } from "./formal/examples.js";
+import { type FormalKind, formalTask } from "./formal/task.js";
+import { Dropped, type Meter, type StepwiseRow } from "./outcome.js";
+import { type Sampling, sample } from "./solutions.js";
+
+export const formalKinds: readonly FormalKind[] = ["logic", "word"];
+
+export interface FormalItem {
+  readonly kind: FormalKind;
+  readonly seed: number;
+}
+
+/** The kinds take turns. A larger `count` begins with the items of a smaller one. */
+export function formalItems(count: number, kinds: readonly FormalKind[], seed: number): FormalItem[] {
+  return Array.from({ length: count }, (_, index) => ({
+    kind: kinds[index % kinds.length] as FormalKind,
+    seed: seedAt(seed, `formal/${index}`),
+  }));
+}
+
+/** Z3 trusts the earlier steps (as in FoVer), so those after an error have labels too, and stay in the row. */
+export async function labelFormally(
+  { kind, seed }: FormalItem,
+  sampling: Sampling | undefined,
+  meter: Meter,
+): Promise<StepwiseRow> {
+  const task = formalTask(kind, seed);
+  const written = sampling
+    ? stepsIn(await sample(task.problem, 0, sampling, meter), kind)
+    : task.generatedSteps();
+  if (written.length === 0) throw new Dropped("no_steps");
+  const verdicts = await task.label(written, meter.signal);
+  if (!verdicts) throw new Dropped("undecided");
+  // A stream of its own: the task's first draw decides whether it has an error.
+  const { steps, labels } = merged(written, verdicts, new Random(seedAt(seed, "merge")));
+  return { prompt: task.problem, completions: steps, labels, source: "formal", kind };
+}
+
+/** A proof has a step on each line, and cites steps by their numbers, which `splitSteps` would leave out. */
+function stepsIn(solution: string, kind: FormalKind): string[] {
+  if (kind === "word") return splitSteps(solution).map(({ text }) => text);
+  return partThinking(solution).text.match(/\S(?:.*\S)?/g) ?? [];
+}

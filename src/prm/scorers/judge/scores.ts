@@ -1,0 +1,101 @@
+import type { Chat, ChatMessage } from "../../../core/chat.js";
+import { StepwiseError } from "../../../core/errors.js";
+import { mean, sum } from "../../../core/numbers.js";
+import type { Scorer } from "../../scorer.js";
+import { Once } from "../remote/once.js";
+import type { RemotePrmOptions } from "../remote/settings.js";
+import { RETRY_TEMPERATURE, TRIES } from "./ask.js";
+import { readChance, readVote } from "./reading.js";
+import { general, genPrm, ONE_WORD, type Question, thinkPrm } from "./styles.js";
+
+/** The most that OpenAI's API gives. */
+const TOP_LOGPROBS = 20;
+
+interface JudgeOptions extends Pick<RemotePrmOptions, "votes" | "maxTokens" | "critique"> {
+  readonly kind: Exclude<RemotePrmOptions["kind"], "vllm">;
+}
+
+interface Judgement {
+  readonly score: number;
+  /** What the judge wrote, for a dialogue to go on from. */
+  readonly reply: string;
+  readonly tokens: number;
+}
+
+/**
+ * Step scores from an LLM. Each prefix is a question of its own, so that no later step can move a score, and a
+ * search pays only for its new steps.
+ */
+export function judgeScores(llm: Chat, options: JudgeOptions): Scorer["score"] {
+  const style = { judge: general(options.critique ?? true), thinkprm: thinkPrm, genprm: genPrm }[
+    options.kind
+  ];
+  const { votes, maxTokens = style.maxTokens } = options;
+  const once = new Once<Judgement>();
+
+  async function ask(question: Question, vote: number, signal: AbortSignal): Promise<Judgement> {
+    let tokens = 0;
+    let analysis = "";
+    let fault = "";
+    for (let tries = 0; tries < TRIES; tries++) {
+      const followUp: ChatMessage[] = analysis
+        ? [
+            { role: "assistant", content: analysis },
+            { role: "user", content: question.reminder },
+          ]
+        : [];
+      const sampling = {
+        maxTokens,
+        temperature: tries === 0 && (votes ?? 1) === 1 ? 0 : RETRY_TEMPERATURE,
+        seed: vote * TRIES + tries,
+        topLogprobs: votes ? undefined : TOP_LOGPROBS,
+      };
+      const reply = await llm.chat([...question.messages, ...followUp], sampling, signal);
+      tokens += reply.usage.promptTokens + reply.usage.completionTokens;
+      const wordings = analysis ? [...question.wordings, ONE_WORD] : question.wordings;
+      const score = (votes ? readVote : readChance)(reply, wordings);
+      if (score !== undefined)
+        return { score, tokens, reply: analysis || reply.text.trim() || reply.reasoning };
+
+      if (readVote(reply, wordings) !== undefined)
+        fault = "no logprobs for its verdict. Set `votes` to score without them";
+      else if (reply.cut) fault = `no verdict in ${maxTokens} tokens. Raise \`max-tokens\``;
+      else fault = "no verdict that can be read. Check that `kind` fits the model, or use a stronger one";
+      // A whole analysis lacks only its last word, which is cheaper to ask for than another analysis.
+      analysis = tries === 0 && !reply.cut ? reply.text.trim() : "";
+    }
+    throw new StepwiseError("prm_unavailable", `In ${TRIES} tries, the judge ${llm.name} gave ${fault}.`);
+  }
+
+  async function judge(question: Question, signal: AbortSignal): Promise<Judgement> {
+    const all = await Promise.all(
+      Array.from({ length: votes ?? 1 }, (_, vote) => ask(question, vote, signal)),
+    );
+    return {
+      score: mean(all.map(({ score }) => score)),
+      reply: style.dialogue ? (all[0] as Judgement).reply : "",
+      tokens: sum(all.map(({ tokens }) => tokens)),
+    };
+  }
+
+  return async ({ problem, steps }, signal) => {
+    const failed = new AbortController();
+    const wanted = AbortSignal.any([signal, failed.signal]);
+    const replies: string[] = [];
+    const pending = [];
+    for (let count = 1; count <= steps.length; count++) {
+      const question = style.question({ problem, steps: steps.slice(0, count) }, replies);
+      const judgement = once.get(question.messages, (signal) => judge(question, signal), wanted);
+      if (style.dialogue) replies.push((await judgement).reply);
+      pending.push(judgement);
+    }
+    const judged = await Promise.all(pending).finally(() => failed.abort());
+    return {
+      scores: judged.map(({ score }) => score),
+      usage: {
+        prm_tokens: sum(judged.map(({ usage }) => usage.prm_tokens)),
+        cached_tokens: sum(judged.map(({ usage }) => usage.cached_tokens)),
+      },
+    };
+  };
+}

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { StepwiseError } from "../../../core/errors.js";
+import { sigmoid, sum } from "../../../core/numbers.js";
+import { turnToRead } from "../../../core/turns.js";
+import { Graph } from "../../../runtime/graph.js";
+import { toPieces } from "../../../runtime/piece.js";
+import { PrefixCache } from "../../../runtime/prefix-cache.js";
+import { Scheduler } from "../../../runtime/scheduler.js";
+import { openSession } from "../../../runtime/session.js";
+import { mostCharactersPerToken } from "../../../solver/overflow.js";
+import { Encoder } from "../../encoder.js";
+import { type Manifest, prmId, readManifest } from "../../manifest.js";
+import type { ScoreRequest, StepScores } from "../../scorer.js";
+import type { Loaded, RuntimeOptions } from "./protocol.js";
+
+/** Text in, scores out. It blocks its thread, so it runs only inside the inference process. */
+export class Runtime {
+  readonly loaded: Loaded;
+  readonly #encoder: Encoder;
+  readonly #scheduler: Scheduler;
+
+  static async load(
+    { folder, device, threads, cacheBytes }: RuntimeOptions,
+    onProgress: () => void,
+  ): Promise<Runtime> {
+    const manifest = await readManifest(folder);
+    const encoder = await Encoder.load(join(folder, "tokenizer.json"), manifest.template);
+    const { session, ...placement } = await openSession(join(folder, "model.onnx"), device, threads);
+    const graph = await Graph.checked(session, manifest.architecture, folder);
+    const scheduler = new Scheduler(
+      (pack) => graph.run(pack).finally(onProgress),
+      new PrefixCache(cacheBytes),
+    );
+    return new Runtime({ manifest, ...placement }, encoder, scheduler);
+  }
+
+  private constructor(loaded: Loaded, encoder: Encoder, scheduler: Scheduler) {
+    this.loaded = loaded;
+    this.#encoder = encoder;
+    this.#scheduler = scheduler;
+  }
+
+  async score(request: ScoreRequest, signal: AbortSignal): Promise<StepScores> {
+    const { manifest } = this.loaded;
+    const texts = [request.problem, ...(request.asSent ?? request.steps)];
+    checkLength(texts, manifest);
+    await turnToRead(texts);
+    signal.throwIfAborted();
+    const problem = this.#encoder.problem(request.problem);
+    const { asSent = [] } = request;
+    if (problem.length + this.#encoder.mostTokens(asSent) > manifest.context_length)
+      checkFit([problem, ...this.#encoder.steps(asSent)], manifest);
+    const steps = this.#encoder.steps(request.steps);
+    checkFit([problem, ...steps], manifest);
+    const { logits, usage } = await this.#scheduler.score(toPieces(prmId(manifest), problem, steps), signal);
+    return { scores: logits.map(sigmoid), usage };
+  }
+}
+
+function checkLength(texts: readonly string[], manifest: Manifest): void {
+  const characters = sum(texts.map((text) => text.length));
+  if (characters > manifest.context_length * mostCharactersPerToken)
+    throw tooLong(`${characters} characters`, manifest);
+}
+
+function checkFit(segments: readonly number[][], manifest: Manifest): void {
+  const tokens = sum(segments.map((ids) => ids.length));
+  if (tokens > manifest.context_length) throw tooLong(`${tokens} tokens`, manifest);
+}
+
+function tooLong(size: string, { name, context_length }: Manifest): StepwiseError {
+  return new StepwiseError(
+    "context_exceeded",
+    `The problem and its steps take ${size}, and ${name} reads at most ${context_length} tokens. ` +
+      "Send fewer steps, or use a PRM with a longer context.",
+  );
+}

@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { formatBytes, requireDisk } from "../../core/disk.js";
+import { StepwiseError } from "../../core/errors.js";
+import { sum } from "../../core/numbers.js";
+import { EDITS } from "../../core/run-schema.js";
+import { isImported, type Manifest } from "../../prm/manifest.js";
+import { GRAPH_FILES } from "../../store/model-folder.js";
+import { defaultTrainLayers } from "../game/play.js";
+import { availableMemory } from "./available-memory.js";
+import { bytesOf, languageModelParameters, networkSize } from "./model-size.js";
+
+const MB = 1e6;
+const FLOAT = 4;
+/** For the server's prefix cache and requests to grow into, and for the candidate that it may load. */
+const SERVER_MEMORY = 500 * MB;
+/** For feedback and the run's own record. */
+const SERVER_DISK = 50 * MB;
+/** Peaks measured on Linux with the bundled PRM, rounded up. */
+const NODE = 300 * MB;
+const SCORER = 280 * MB;
+const PYTHON = 900 * MB;
+/** Not measured. */
+const CUDA = 1_500 * MB;
+const TOKENS_AT_ONCE = 2_048;
+/** Parsed rows, and the copies made of them, for each byte of a file. */
+const DATA_GROWTH = 8;
+
+export interface Job {
+  readonly base: string;
+  readonly out: string;
+  readonly data: readonly string[];
+  readonly gateData: readonly string[];
+  readonly feedback?: string;
+  readonly generator: string;
+  readonly trainLayers?: number;
+  readonly device: string;
+  readonly notify: (message: string) => void;
+}
+
+interface Need {
+  readonly bytes: number;
+  /** What would make it smaller. */
+  readonly remedy?: string;
+}
+
+/** Refuses a run that would starve the server of memory or disk space. A GPU's own memory is not counted. */
+export async function requireRoom(
+  job: Job,
+  manifest: Manifest,
+  available = availableMemory(),
+  hasGpu = existsSync("/dev/nvidiactl"),
+): Promise<void> {
+  const modelBytes = await bytesOf([...GRAPH_FILES, "tokenizer.json"].map((file) => join(job.base, file)));
+  await requireDisk(job.out, modelBytes + SERVER_DISK, "The run");
+
+  // Only PyTorch can settle `auto`, and the estimate comes before it starts.
+  const device = job.device === "auto" && hasGpu ? "cuda" : job.device;
+  const needs = await memoryNeeds({ ...job, device }, manifest, modelBytes);
+  const total = sum(needs.map(({ bytes }) => bytes));
+  job.notify(`The run needs about ${formatBytes(total)} of memory, and ${formatBytes(available)} is free.`);
+  const lacking = total + SERVER_MEMORY - available;
+  if (lacking <= 0) return;
+
+  const remedies = needs
+    .filter(({ bytes, remedy }) => remedy && bytes > lacking / 4)
+    .sort((a, b) => b.bytes - a.bytes)
+    .map(({ remedy, bytes }) => `${remedy} (${formatBytes(bytes)} now), or `);
+  throw new StepwiseError(
+    "trainer_failed",
+    `The run needs about ${formatBytes(total)} of memory and leaves ${formatBytes(SERVER_MEMORY)} for the server, ` +
+      `but only ${formatBytes(available)} is free. To train, ${remedies.join("")}free ${formatBytes(lacking)} more.`,
+  );
+}
+
+async function memoryNeeds(job: Job, manifest: Manifest, modelBytes: number): Promise<Need[]> {
+  const onGpu = job.device.startsWith("cuda");
+  const dataBytes = await bytesOf([...job.data, ...job.gateData, ...(job.feedback ? [job.feedback] : [])]);
+  // Whatever an imported PRM is stored in, a CPU computes it in float32.
+  const loaded = isImported(manifest) ? FLOAT * (await networkSize(job.base)).parameters : 2 * modelBytes;
+  return [
+    // The gate holds two PRMs at once.
+    { bytes: NODE + PYTHON + (onGpu ? CUDA : 0) + 2 * (SCORER + loaded) },
+    { bytes: DATA_GROWTH * dataBytes, remedy: "give less data" },
+    { bytes: await networkNeed(job, manifest, onGpu), remedy: "train fewer layers with --train-layers" },
+    { bytes: await generatorNeed(job), remedy: "use a smaller generator such as `edits`" },
+  ];
+}
+
+async function networkNeed(
+  { base, trainLayers, device }: Job,
+  manifest: Manifest,
+  onGpu: boolean,
+): Promise<number> {
+  const trained = trainLayers ?? defaultTrainLayers(manifest, device);
+  if (trained === 0) return 0;
+  const { layers, parameters, parametersPerLayer, activations } = await networkSize(base);
+  if (isImported(manifest)) {
+    // An adapter is too small to count, its reference is the same network, and the export goes a matrix at a time.
+    return FLOAT * (parameters + (onGpu ? 0 : Math.min(trained, layers) * TOKENS_AT_ONCE * activations));
+  }
+  // Loading and export each hold a second copy. A weight that learns has a gradient, two moments, its last
+  // step and its reference.
+  const learning = Math.min(trained, layers) * (5 * parametersPerLayer + TOKENS_AT_ONCE * activations);
+  return FLOAT * (2 * parameters + (onGpu ? 0 : learning));
+}
+
+async function generatorNeed({ generator, notify }: Job): Promise<number> {
+  if (generator === EDITS) return 0;
+  const parameters = await languageModelParameters(generator);
+  if (parameters === undefined)
+    notify(`The size of ${generator} is not known, so the estimate leaves it out.`);
+  // The weights, half as much again while they load, and activations and logits.
+  return 1.5 * FLOAT * (parameters ?? 0) + 1_000 * MB;
+}

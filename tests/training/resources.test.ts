@@ -1,0 +1,107 @@
+import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { diskShortage, requireDisk } from "../../src/core/disk.js";
+import { BUNDLED_PRM } from "../../src/prm/manifest.js";
+import { availableMemory } from "../../src/training/resources/available-memory.js";
+import { languageModelParameters, networkSize } from "../../src/training/resources/model-size.js";
+import { requireRoom } from "../../src/training/resources/require-room.js";
+import { bundledManifest, scratchFile, scratchFolder } from "../support/prm.js";
+
+function tree(files) {
+  const root = scratchFolder();
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  }
+  return root;
+}
+
+function room(changes, available, hasGpu = false) {
+  const job = { base: BUNDLED_PRM, out: scratchFolder(), data: [], gateData: [], generator: "edits" };
+  return requireRoom(
+    { ...job, device: "cpu", notify: () => {}, ...changes },
+    bundledManifest,
+    available,
+    hasGpu,
+  );
+}
+
+test("the default run fits in 3 GB, and is refused in 1 GB", async () => {
+  await expect(room({}, 3e9)).resolves.toBeUndefined();
+  await expect(room({}, 1e9)).rejects.toThrow(/needs about .* only 1\.0 GB is free\. To train, free/);
+});
+
+test("`auto` is counted as CUDA where there is a GPU", async () => {
+  await expect(room({ device: "auto" }, 3e9)).resolves.toBeUndefined();
+  await expect(room({ device: "auto" }, 3e9, true)).rejects.toThrow(/needs about 3\.\d GB/);
+});
+
+test("a refusal names what is too large", async () => {
+  const large = scratchFile("large.jsonl", "");
+  truncateSync(large, 1e9);
+  const config = { hidden_size: 3584, intermediate_size: 18944, num_attention_heads: 28 };
+  const base = tree({
+    "config.json": JSON.stringify({ ...config, num_hidden_layers: 28, vocab_size: 152064 }),
+  });
+
+  await expect(room({ generator: "someone/Maths-7B" }, 8e9)).rejects.toThrow(
+    /To train, use a smaller generator/,
+  );
+  await expect(room({ data: [large] }, 4e9)).rejects.toThrow(/To train, give less data/);
+  await expect(room({ base, trainLayers: 2 }, 8e9)).rejects.toThrow(/To train, train fewer layers/);
+  await expect(room({ base, trainLayers: 0 }, 8e9)).resolves.toBeUndefined();
+});
+
+test("a model's size comes from its config, its weights or its name", async () => {
+  const folder = tree({ "model.safetensors": "x".repeat(800), "config.json": '{"torch_dtype": "float32"}' });
+
+  expect((await networkSize(BUNDLED_PRM)).parameters).toBe(4 * 3_538_944 + 49_152 * 576);
+  expect(await languageModelParameters(folder)).toBe(200);
+  expect(await languageModelParameters("someone/Maths2.5-1.5B-Instruct-1M")).toBe(1.5e9);
+  expect(await languageModelParameters("someone/Experts-8x7B")).toBe(56e9);
+  expect(await languageModelParameters("someone/plain-4bit")).toBeUndefined();
+});
+
+test.each([
+  ["no limit", { "proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n" }, 1_024_000],
+  [
+    "a parent's limit, under cgroup v2",
+    {
+      "proc/self/cgroup": "0::/pod/box\n",
+      "sys/fs/cgroup/pod/box/memory.max": "max\n",
+      "sys/fs/cgroup/pod/memory.max": "9000\n",
+      "sys/fs/cgroup/pod/memory.current": "8000\n",
+      "sys/fs/cgroup/pod/memory.stat": "anon 5000\ninactive_file 2000\nactive_file 1000\n",
+    },
+    4_000,
+  ],
+  [
+    "a container's limit, under cgroup v1",
+    {
+      "proc/self/cgroup": "5:cpu:/\n4:memory:/docker/box\n",
+      "sys/fs/cgroup/memory/memory.limit_in_bytes": "9000\n",
+      "sys/fs/cgroup/memory/memory.usage_in_bytes": "8000\n",
+      "sys/fs/cgroup/memory/memory.stat": "inactive_file 1\ntotal_inactive_file 2000\n",
+    },
+    3_000,
+  ],
+])("available memory counts the file cache as free: %s", (_, files, bytes) => {
+  expect(availableMemory(tree({ "proc/meminfo": "MemFree: 5 kB\nMemAvailable:  1000 kB\n", ...files }))).toBe(
+    bytes,
+  );
+});
+
+test("a lack of disk space is refused, or named when it strikes", async () => {
+  const wrapped = new Error("Cannot write", { cause: new Error("EFBIG: file too large, write") });
+
+  await expect(requireDisk(scratchFolder(), 1e30, "The run")).rejects.toThrow(
+    /The run needs .* of disk space/,
+  );
+  expect(diskShortage(new Error("OSError: [Errno 28] No space left on device"))?.message).toMatch(
+    /disk is full/,
+  );
+  expect(diskShortage(new Error("OSError: [Errno 122] Disk quota exceeded"))?.message).toMatch(/quota/);
+  expect(diskShortage(wrapped)?.message).toMatch(/too large/);
+  expect(diskShortage(new Error("API quota exceeded"))).toBeUndefined();
+});
