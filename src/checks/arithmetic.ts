@@ -10,7 +10,7 @@ import {
 } from "../math/expression/value.js";
 import { isExcused } from "./excuses.js";
 import { isLone, type Operand, operandOf, type Setting } from "./operand.js";
-import type { Chain, Link } from "./reading/chains.js";
+import type { Chain, Link } from "./reading/side.js";
 import { isRounded } from "./rounding.js";
 import { isAsserted, isOnTrial, isSupposed } from "./stance.js";
 

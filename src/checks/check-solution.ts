@@ -4,8 +4,8 @@ import { checkArithmetic } from "./arithmetic.js";
 import { checkClaims } from "./claims/check-claims.js";
 import { conventionsAfter, conventionsOfProblem } from "./conventions.js";
 import type { Setting } from "./operand.js";
-import { type Chain, readChains } from "./reading/chains.js";
-import type { Side } from "./reading/side.js";
+import { readChains } from "./reading/chains.js";
+import type { Chain, Side } from "./reading/side.js";
 import { checkVectors } from "./vectors.js";
 
 // All are spent in order, so that a step's checks never depend on a later step.

@@ -3,8 +3,7 @@ import { parseExpression } from "../math/expression/parse.js";
 import { toInteger } from "../math/expression/value.js";
 import { checkArithmetic } from "./arithmetic.js";
 import { operandOf, type Setting } from "./operand.js";
-import type { Chain } from "./reading/chains.js";
-import type { Side } from "./reading/side.js";
+import type { Chain, Side } from "./reading/side.js";
 
 const maxLength = 400;
 const coordinate = String.raw`(?:[^(),]|\([^(),]*\))+`;

@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { Text } from "../core/verify-schema.js";
-import type { LabelledSolution } from "./labelled.js";
+
+interface Branch {
+  readonly problem: string;
+  readonly steps: readonly string[];
+  readonly labels: readonly (boolean | null)[];
+}
 
 const Rating = z.literal([-1, 0, 1]);
 
@@ -10,12 +15,7 @@ function isCorrect(rating: z.infer<typeof Rating>): boolean {
 }
 
 /** The prefix is unlabelled, so that it counts once however many steps branch from it. */
-function branch(
-  problem: string,
-  prefix: readonly string[],
-  step: string,
-  correct: boolean,
-): LabelledSolution {
+function branch(problem: string, prefix: readonly string[], step: string, correct: boolean): Branch {
   return { problem, steps: [...prefix, step], labels: [...prefix.map(() => null), correct] };
 }
 
@@ -46,10 +46,10 @@ const Turn = z
 /** PRM800K's own row gives the path that the labeller took, and a branch for each other rated step. */
 export const Prm800kRow = z
   .object({ question: z.object({ problem: Text }), label: z.object({ steps: z.array(Turn) }) })
-  .transform(({ question: { problem }, label }): LabelledSolution[] => {
+  .transform(({ question: { problem }, label }): Branch[] => {
     const steps: string[] = [];
     const labels: (boolean | null)[] = [];
-    const branches: LabelledSolution[] = [];
+    const branches: Branch[] = [];
     for (const { completions, human_completion, chosen_completion } of label.steps) {
       const chosen = completions?.[chosen_completion ?? -1];
       for (const other of completions ?? []) {

@@ -1,7 +1,7 @@
 import type { Check } from "../../core/verify-schema.js";
 import type { Equation } from "../../math/expression/equation.js";
 import type { Setting } from "../operand.js";
-import type { Chain } from "../reading/chains.js";
+import type { Chain } from "../reading/side.js";
 import { checkComparisons } from "./comparisons.js";
 import type { Context } from "./context.js";
 import { checkDeduction } from "./deduction.js";

@@ -1,6 +1,6 @@
 import type { Equation } from "../../math/expression/equation.js";
 import type { Setting } from "../operand.js";
-import type { Chain, Link } from "../reading/chains.js";
+import type { Chain, Link } from "../reading/side.js";
 import { equationsOf, type Term, termOf } from "./terms.js";
 import { type Transition, transitionOf } from "./transitions.js";
 

@@ -1,23 +1,10 @@
 import { clausesOf, splitAt } from "./clauses.js";
 import type { Lexeme } from "./lexemes.js";
 import { phrasesOf } from "./phrases.js";
+import type { Chain } from "./side.js";
 import { endsInUnit, type Side, sideOf } from "./side.js";
-import { type Relation, relationOf } from "./signs.js";
+import { relationOf } from "./signs.js";
 import { verbalChains } from "./verbal.js";
-
-/** Two neighbouring sides of a chain. A side is null where it is prose, as in `Total = 3 + 4`. */
-export interface Link {
-  left: Side | null;
-  relation: Relation;
-  right: Side | null;
-  /** Where the relation's sign is in the text. */
-  position: number;
-  /** It has no sign, but words such as "simplifies to". */
-  verbal?: boolean;
-}
-
-/** `a = b < c` is two links, and the same object `b` is in both. */
-export type Chain = Link[];
 
 /**
  * The chains of relations in a text, in order, whether true or false, asserted or not.

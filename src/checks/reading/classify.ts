@@ -1,5 +1,5 @@
 import { decorations, functionNamed, isWord } from "../../math/expression/vocabulary.js";
-import type { LexemeKind } from "./lexemes.js";
+import type { LexemeKind } from "./signs.js";
 import { punctuation } from "./signs.js";
 
 export interface Surroundings {

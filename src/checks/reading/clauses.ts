@@ -1,5 +1,6 @@
 import { readLayout } from "./layout.js";
-import { type Lexeme, type LexemeKind, lex } from "./lexemes.js";
+import { type Lexeme, lex } from "./lexemes.js";
+import type { LexemeKind } from "./signs.js";
 
 const maxBracketDepth = 32;
 

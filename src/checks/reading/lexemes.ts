@@ -1,24 +1,6 @@
 import { classify, opensFormula, type Surroundings } from "./classify.js";
+import type { LexemeKind } from "./signs.js";
 import { environmentKind } from "./signs.js";
-
-export type LexemeKind =
-  | "number"
-  /** A variable, a command, or any sign that is not known to be something else. */
-  | "symbol"
-  | "operator"
-  | "open"
-  | "close"
-  | "relation"
-  | "word"
-  /** A remark in brackets. */
-  | "aside"
-  /** Where a formula's delimiters begin or end. */
-  | "edge"
-  | "line"
-  | "column"
-  | "bullet"
-  | "comma"
-  | "stop";
 
 export interface Lexeme {
   kind: LexemeKind;

@@ -3,6 +3,7 @@ import type { Expression } from "../../math/expression/tree.js";
 import { oneOf } from "../word-list.js";
 import type { Lexeme } from "./lexemes.js";
 import type { Phrase } from "./phrases.js";
+import type { Relation } from "./signs.js";
 
 /** What stands on one side of a relation. */
 export interface Side {
@@ -122,3 +123,17 @@ function isWordy({ units, maths }: Phrase): boolean {
     new Set(operators.map(({ source }) => source)).size > 1
   );
 }
+
+/** Two neighbouring sides of a chain. A side is null where it is prose, as in `Total = 3 + 4`. */
+export interface Link {
+  left: Side | null;
+  relation: Relation;
+  right: Side | null;
+  /** Where the relation's sign is in the text. */
+  position: number;
+  /** It has no sign, but words such as "simplifies to". */
+  verbal?: boolean;
+}
+
+/** `a = b < c` is two links, and the same object `b` is in both. */
+export type Chain = Link[];

@@ -1,4 +1,21 @@
-import type { LexemeKind } from "./lexemes.js";
+export type LexemeKind =
+  | "number"
+  /** A variable, a command, or any sign that is not known to be something else. */
+  | "symbol"
+  | "operator"
+  | "open"
+  | "close"
+  | "relation"
+  | "word"
+  /** A remark in brackets. */
+  | "aside"
+  /** Where a formula's delimiters begin or end. */
+  | "edge"
+  | "line"
+  | "column"
+  | "bullet"
+  | "comma"
+  | "stop";
 
 const relationSpellings = {
   "=": ["=", "==", "＝", "equals", "equal to", "is equal to"],

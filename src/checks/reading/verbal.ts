@@ -1,7 +1,7 @@
 import { nodesOf } from "../../math/expression/tree.js";
-import type { Chain } from "./chains.js";
 import type { Lexeme } from "./lexemes.js";
 import { phrasesOf } from "./phrases.js";
+import type { Chain } from "./side.js";
 import { type Side, sideOf } from "./side.js";
 
 const markup = /\\[()[\]]|[$*]/g;

@@ -7,20 +7,11 @@ import { Feedback } from "../../data/feedback.js";
 import { withVersions } from "../../store/versions/versioned-prm.js";
 import { RunSupervisor } from "../../training/runs/supervisor.js";
 import { dataDirOf } from "../data-dir.js";
-import { type Settings, toggle, withDefault } from "../flag.js";
+import type { Settings } from "../flag.js";
 import { trainablePrmName, withPrm } from "../open-models.js";
-import { prmFlags, runFlags } from "../shared-flags.js";
 import { notify, print, printable, throttledNotify } from "../terminal.js";
 import { counted, decimal, gain, paragraphs, percent, table } from "./eval/table.js";
-import type { commonFlags } from "./train.js";
-
-export const runOnlyFlags = {
-  prm: prmFlags.prm,
-  prms: prmFlags.prms,
-  dataDir: prmFlags.dataDir,
-  ...runFlags,
-  promote: withDefault(true, toggle("make a candidate that passes the gate live")),
-};
+import type { commonFlags, runOnlyFlags } from "./train-flags.js";
 
 /** A run as the server makes them. A server on the same data folder takes up what it promotes. */
 export async function trainRun(

@@ -1,5 +1,6 @@
 import { isLone } from "../../checks/operand.js";
-import { type Link, readChains } from "../../checks/reading/chains.js";
+import { readChains } from "../../checks/reading/chains.js";
+import type { Link } from "../../checks/reading/side.js";
 import type { Check } from "../../core/verify-schema.js";
 import type { Span } from "../../math/steps/blocks.js";
 import { readLines } from "../../math/steps/lines.js";

@@ -1,5 +1,6 @@
 import { checkSolution } from "../../../checks/check-solution.js";
-import { type Chain, readChains } from "../../../checks/reading/chains.js";
+import { readChains } from "../../../checks/reading/chains.js";
+import type { Chain } from "../../../checks/reading/side.js";
 import { isAsserted } from "../../../checks/stance.js";
 import { extractAnswer } from "../../../math/answers/extract.js";
 import { CALCULATOR_NOTE } from "../../../math/answers/prose.js";
