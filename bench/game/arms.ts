@@ -2,7 +2,7 @@ import type { Round } from "../../src/core/round-schema.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
 import type { TrainerWorker } from "../../src/python/worker.js";
 import { rounds } from "../../src/training/game/game.js";
-import { setTable, type TableOptions } from "../../src/training/game/table.js";
+import { type SetupOptions, setUpGame } from "../../src/training/game/setup.js";
 
 export const BASELINE = "random edits";
 export const HEAD_ONLY = {
@@ -15,7 +15,7 @@ export const HEAD_ONLY = {
 const CHECKPOINTS = 4;
 
 /** How each departs from the full game. */
-export const ARMS: Record<string, Partial<TableOptions>> = {
+export const ARMS: Record<string, Partial<SetupOptions>> = {
   [BASELINE]: { recipe: { generator: { learning_rate: 0 } } },
   "full game": {},
   "no OGDA": { recipe: { generator: { optimism: 0 }, prm: { optimism: 0 } } },
@@ -32,20 +32,20 @@ export interface Run {
 export async function playArm(
   worker: TrainerWorker,
   arm: string,
-  setting: Omit<TableOptions, keyof typeof HEAD_ONLY>,
+  setting: Omit<SetupOptions, keyof typeof HEAD_ONLY>,
   length: number,
   signal: AbortSignal,
 ): Promise<Run> {
   if (!ARMS[arm]) throw new Error(`There is no arm "${arm}". Use one of: ${Object.keys(ARMS).join(", ")}.`);
   // Consistency is the audit's concern, and is measured there.
   const recipe = { ...ARMS[arm].recipe, consistency: false };
-  const table = await setTable(worker, { ...HEAD_ONLY, ...setting, ...ARMS[arm], recipe }, signal);
+  const setup = await setUpGame(worker, { ...HEAD_ONLY, ...setting, ...ARMS[arm], recipe }, signal);
   const played: Round[] = [];
   const checkpoints: Run["checkpoints"][number][] = [];
-  for await (const round of rounds(table, signal)) {
+  for await (const round of rounds(setup, signal)) {
     const count = played.push(round);
     if (count % Math.ceil(length / CHECKPOINTS) === 0 || count === length) {
-      checkpoints.push({ rounds: count, head: await table.critic.head(signal) });
+      checkpoints.push({ rounds: count, head: await setup.prm.head(signal) });
     }
     if (count === length) break;
   }

@@ -1,13 +1,13 @@
 import { mean } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
-import { editsOf } from "../../src/data/synthesis/edits.js";
+import { editsOf } from "../../src/data/injector/edits.js";
 import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import type { TrainerWorker } from "../../src/python/worker.js";
 import { rounds } from "../../src/training/game/game.js";
-import { goldOf, type Worked } from "../../src/training/game/gold.js";
 import { judgeAttempt } from "../../src/training/game/oracle.js";
-import { setTable } from "../../src/training/game/table.js";
+import { referenceOf, type Worked } from "../../src/training/game/references.js";
+import { setUpGame } from "../../src/training/game/setup.js";
 import { HEAD_ONLY } from "./arms.js";
 
 const ROUNDS = 60;
@@ -30,22 +30,22 @@ export async function foolingRates(
   const rates = [];
   for (const seed of seeds) {
     const random = new Random(seed);
-    const golds = random
+    const references = random
       .shuffled(heldOut)
       .slice(0, PROBLEMS)
-      .map((each) => goldOf(each, random))
-      .filter((gold) => editsOf(gold).length > 0);
+      .map((each) => referenceOf(each, random))
+      .filter((reference) => editsOf(reference).length > 0);
     const recipe = { prm: { learning_rate: 0, epochs: 1 }, consistency: false };
-    const table = await setTable(
+    const setup = await setUpGame(
       worker,
       { ...HEAD_ONLY, base, worked, labelled: [], formal: [], seed, recipe },
       signal,
     );
     const rate = async (): Promise<number> => {
-      const attempts = (await table.generator.propose(golds, signal)).flat();
+      const attempts = (await setup.generator.propose(references, signal)).flat();
       const fooled = attempts.map(async (attempt) => {
         if (judgeAttempt(attempt) !== "wrong") return 0;
-        const request = { problem: attempt.gold.problem, steps: [...attempt.steps], partial: true };
+        const request = { problem: attempt.reference.problem, steps: [...attempt.steps], partial: true };
         const { steps, threshold } = await verifier.verify(request, signal);
         return Number(steps.slice(attempt.at).every(({ score }) => score >= threshold));
       });
@@ -53,7 +53,7 @@ export async function foolingRates(
     };
 
     const before = await rate();
-    for await (const { round } of rounds(table, signal)) if (round + 1 === ROUNDS) break;
+    for await (const { round } of rounds(setup, signal)) if (round + 1 === ROUNDS) break;
     rates.push({ seed, before, after: await rate() });
   }
   await scorer.close();

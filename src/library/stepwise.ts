@@ -13,9 +13,9 @@ import type { RemotePrmOptions } from "../prm/scorers/remote/settings.js";
 import { StepVerifier } from "../prm/step-verifier.js";
 import { verifyBatch } from "../prm/verify-batch.js";
 import { solve } from "../search/solve.js";
-import { pickSolver } from "../server/pick-solver.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
 import type { OpenAiSolver } from "../solver/openai/openai-solver.js";
+import { pickSolver } from "../solver/pick-solver.js";
 import { type SolverOptions, solverOf } from "../solver/solver-of.js";
 
 export interface StepwiseOptions {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { logit, sigmoid, sum } from "../core/numbers.js";
 import { EVIDENCE_NAMES, type Evidence, TRAIT_BUCKETS } from "./features/names.js";
 
-/** What is held against a sum for its traits. The weights are signed bytes, in base64, times `scale`. */
+/** What is held against a calculation for its traits. The weights are signed bytes, in base64, times `scale`. */
 const Suspicion = z.object({
   bias: z.number(),
   scale: z.number(),
@@ -37,14 +37,16 @@ export function withEvidence(
 ): number {
   if (!head) return networkScore;
   const fromEvidence = sum(EVIDENCE_NAMES.map((name) => (head.weights[name] ?? 0) * (evidence[name] ?? 0)));
-  const fromSums = head.suspicion ? suspicionOf(head.suspicion, evidence.sums ?? []) : 0;
-  return sigmoid(head.bias + head.network * logit(networkScore) + fromEvidence - fromSums);
+  const suspicion = head.suspicion ? suspicionOf(head.suspicion, evidence.calculations ?? []) : 0;
+  return sigmoid(head.bias + head.network * logit(networkScore) + fromEvidence - suspicion);
 }
 
-/** Never negative, so that a wrong sum cannot hide among plausible ones. */
-function suspicionOf(suspicion: Suspicion, sums: readonly (readonly number[])[]): number {
+/** Never negative, so that a wrong calculation cannot hide among plausible ones. */
+function suspicionOf(suspicion: Suspicion, calculations: readonly (readonly number[])[]): number {
   const weights = traitWeights(suspicion);
-  const logits = sums.map((traits) => suspicion.bias + sum(traits.map((trait) => weights[trait] ?? 0)));
+  const logits = calculations.map(
+    (traits) => suspicion.bias + sum(traits.map((trait) => weights[trait] ?? 0)),
+  );
   return sum(logits.map((each) => Math.log1p(Math.exp(each))));
 }
 

@@ -1,5 +1,5 @@
 import type { Tree } from "./network-verbs.js";
-import type { Diagnostics, Learning, Placement } from "./ppo.js";
+import type { Diagnostics, Placement, PpoSettings } from "./ppo.js";
 
 /** An evidence head, as plain numbers. */
 export interface HeadWeights {
@@ -14,7 +14,7 @@ export interface HeadWeights {
 export interface StepGroup {
   readonly steps: readonly {
     readonly evidence: readonly number[];
-    readonly sums: readonly (readonly number[])[];
+    readonly calculations: readonly (readonly number[])[];
   }[];
   readonly tree?: Tree;
   readonly places?: readonly number[];
@@ -26,34 +26,36 @@ export interface StepGroup {
 }
 
 /** The edits of one solution: each one's traits, and its chance under the reference policy. */
-export interface Menu {
+export interface ActionSet {
   readonly traits: readonly (readonly number[])[];
   readonly reference: readonly number[];
 }
 
 export interface GameVerbs {
   /** With no layers to train, the network is not loaded, and `resting_logit` stands for what it would say. */
-  "critic.load"(
+  "discriminator.load"(
     request: Placement & {
       source: string;
       head: HeadWeights;
       train_layers: number;
       resting_logit: number;
-      learning: Learning;
+      learning: PpoSettings;
       consistency_weight: number;
       rates: { network: number; evidence: number };
     },
   ): { device: string };
-  "critic.score"(request: { groups: readonly StepGroup[] }): { logits: number[] };
+  "discriminator.score"(request: { groups: readonly StepGroup[] }): { logits: number[] };
   /** In each of `restyled`, every step is followed by itself in another style. */
-  "critic.update"(request: {
+  "discriminator.update"(request: {
     groups: readonly StepGroup[];
     restyled: readonly StepGroup[];
   }): Diagnostics & { cross_entropy: number };
-  "critic.head"(request: object): HeadWeights;
-  "critic.export"(request: { folder: string }): object;
+  "discriminator.head"(request: object): HeadWeights;
+  "discriminator.export"(request: { folder: string }): object;
 
-  "editor.load"(request: { buckets: number; learning: Learning; seed: number }): object;
-  "editor.sample"(request: { menus: readonly Menu[]; attempts: number }): { choices: number[][] };
-  "editor.update"(request: { rewards: readonly (readonly number[])[] }): Diagnostics;
+  "edit_policy.load"(request: { buckets: number; learning: PpoSettings; seed: number }): object;
+  "edit_policy.sample"(request: { action_sets: readonly ActionSet[]; attempts: number }): {
+    choices: number[][];
+  };
+  "edit_policy.update"(request: { rewards: readonly (readonly number[])[] }): Diagnostics;
 }

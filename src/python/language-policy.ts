@@ -3,15 +3,15 @@ import { resolve } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { StepwiseError } from "../core/errors.js";
 import { encode } from "../prm/encoder.js";
-import type { Diagnostics, Learning, Placement } from "./ppo.js";
+import type { PolicyDescription } from "./policy-verbs.js";
+import type { Diagnostics, Placement, PpoSettings } from "./ppo.js";
 import type { TrainerWorker } from "./worker.js";
-import type { WriterDescription } from "./writer-verbs.js";
 
 export interface LanguagePolicyOptions extends Placement {
   /** A causal language model's hub name or folder. */
   readonly model: string;
   /** With no KL weight, entropy weight or optimism, an update is GRPO's. */
-  readonly learning: Learning;
+  readonly learning: PpoSettings;
   /**
    * For speed: only the top third of the layers learn, in bfloat16 where the hardware has it, and a KL that
    * has no weight is not measured and reads 0.
@@ -40,7 +40,7 @@ export interface Example {
 /** A language model that learns from rewards through a LoRA adapter. A worker holds one at a time. */
 export class LanguagePolicy {
   readonly #worker: TrainerWorker;
-  readonly #model: WriterDescription;
+  readonly #model: PolicyDescription;
   readonly #plain: Tokenizer;
   readonly #special: Tokenizer;
 
@@ -51,10 +51,10 @@ export class LanguagePolicy {
   ): Promise<LanguagePolicy> {
     const source = existsSync(model) ? resolve(model) : model;
     const request = { source, learning, light, device, threads, seed };
-    return new LanguagePolicy(worker, await worker.call("writer.load", request, signal));
+    return new LanguagePolicy(worker, await worker.call("language_policy.load", request, signal));
   }
 
-  private constructor(worker: TrainerWorker, model: WriterDescription) {
+  private constructor(worker: TrainerWorker, model: PolicyDescription) {
     this.#worker = worker;
     this.#model = model;
     const definition = JSON.parse(model.tokenizer) as object;
@@ -76,13 +76,13 @@ export class LanguagePolicy {
     const { stop } = this.#model;
     const framed = prompts.map((prompt) => this.#framed(prompt, maxTokens));
     const request = { prompts: framed, n, max_tokens: maxTokens, temperature, stop };
-    const { completions } = await this.#worker.call("writer.sample", request, signal);
+    const { completions } = await this.#worker.call("language_policy.sample", request, signal);
     return completions.map((group) => group.map((ids) => this.#reply(ids)));
   }
 
   /** One update, from a reward for each reply last sampled. Null is a reply that could not be judged. */
   learn(rewards: readonly (readonly (number | null)[])[], signal: AbortSignal): Promise<Diagnostics> {
-    return this.#worker.call("writer.update", { rewards }, signal);
+    return this.#worker.call("language_policy.update", { rewards }, signal);
   }
 
   /** A supervised step on each example that there is time for, whose result is the reference from then on. */
@@ -97,7 +97,7 @@ export class LanguagePolicy {
       return { prompt: this.#framed(prompt, Math.max(...completions.map((ids) => ids.length))), completions };
     });
     const request = { examples: encoded, learning_rate: learningRate, seconds };
-    return this.#worker.call("writer.imitate", request, signal);
+    return this.#worker.call("language_policy.imitate", request, signal);
   }
 
   #framed(text: string, replyTokens: number): number[] {

@@ -1,5 +1,5 @@
 /** How a player is updated: by PPO, towards reward - `kl_weight` × KL to its reference + `entropy_weight` × entropy. */
-export interface Learning {
+export interface PpoSettings {
   readonly learning_rate: number;
   /** 1 for OGDA, and 0 for plain Adam. */
   readonly optimism: number;

@@ -1,11 +1,11 @@
 import type { GameVerbs } from "./game-verbs.js";
 import type { ImportVerbs } from "./import-verbs.js";
 import type { NetworkVerbs } from "./network-verbs.js";
+import type { PolicyVerbs } from "./policy-verbs.js";
 import type { TokenVerbs } from "./token-verbs.js";
-import type { WriterVerbs } from "./writer-verbs.js";
 
 /** What the Python worker answers. `role.load` makes the model that the role's other verbs act on. */
-export interface Verbs extends NetworkVerbs, GameVerbs, WriterVerbs, TokenVerbs, ImportVerbs {
+export interface Verbs extends NetworkVerbs, GameVerbs, PolicyVerbs, TokenVerbs, ImportVerbs {
   /** What `auto` comes to. It fails where `wanted` is missing. */
   device(request: { wanted: string }): { device: string };
   /** A logistic regression, which needs no loaded model. `penalty` is the strength of its L2 term. */

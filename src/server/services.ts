@@ -1,11 +1,11 @@
 import type { Feedback } from "../data/feedback.js";
 import type { Traffic } from "../data/traffic.js";
 import type { PrmRegistry } from "../prm/registry.js";
+import type { Solvers } from "../solver/pick-solver.js";
 import type { Catalogue } from "../training/runs/catalogue.js";
 import type { RunSupervisor } from "../training/runs/supervisor.js";
 import type { JobQueue } from "./jobs/queue.js";
 import type { ResponseStore } from "./openai/responses/store.js";
-import type { Solvers } from "./pick-solver.js";
 
 /** What the routes work with. */
 export interface Services {

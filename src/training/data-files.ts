@@ -14,7 +14,7 @@ import { type Row, rowsOf } from "../data/rows.js";
 import { findLastBox } from "../math/answers/boxed.js";
 import { sameAnswer } from "../math/answers/compare.js";
 import { normalise } from "../prm/normalise.js";
-import type { Worked } from "./game/gold.js";
+import type { Worked } from "./game/references.js";
 
 export interface Solutions {
   /** Taken to be correct. */

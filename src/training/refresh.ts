@@ -7,8 +7,8 @@ import { formalExamples } from "../label/formal/examples.js";
 import { type Manifest, prmId, readManifest } from "../prm/manifest.js";
 import { claimFolder } from "../store/model-folder.js";
 import { playGame } from "./game/play.js";
-import { judgeCandidate } from "./gate/judge.js";
-import { requireRoom } from "./resources/require-room.js";
+import { judgeCandidate } from "./gate/gate.js";
+import { requireResources } from "./resources/require-resources.js";
 import { prepareRunData, type RunDataOptions } from "./run-data.js";
 
 const FORMAL = { fewest: 20, most: 200, perSecond: 4 };
@@ -51,7 +51,7 @@ async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refres
   onPhase("preparing");
   const parent = await readManifest(base);
   await claimFolder(out);
-  await requireRoom(options, parent);
+  await requireResources(options, parent);
   const count = Math.min(FORMAL.most, Math.max(FORMAL.fewest, Math.round(maxSeconds * FORMAL.perSecond)));
   const { training, heldOut, lineage } = await prepareRunData(options, () =>
     formalExamples(count, seed, signal),

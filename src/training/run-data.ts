@@ -6,7 +6,7 @@ import type { LabelledSolution } from "../data/labelled.js";
 import { type AboutProblem, countProblems, familyOf, problemKey } from "../data/problem-key.js";
 import { generateWordProblem } from "../label/formal/word-problems.js";
 import { readDataFiles, readFeedback, type Solutions } from "./data-files.js";
-import type { Worked } from "./game/gold.js";
+import type { Worked } from "./game/references.js";
 import { readAnchors } from "./gate/anchor-suite.js";
 import { type HeldOut, MOST_PROBLEMS, sampleHeldOut, shortfall } from "./gate/held-out.js";
 
@@ -86,7 +86,7 @@ function byGateData(trained: Solutions, reserved: Solutions, seed: number): Divi
   const heldOut = sampleHeldOut("gate_data", reserved, seed);
   const lack = shortfall(heldOut.solutions);
   if (lack === undefined) return { trained, reserved, heldOut };
-  const message = `The gate data is too small to tell two PRMs apart: ${lack}. Add solutions with step labels, or worked ones that hold sums.`;
+  const message = `The gate data is too small to tell two PRMs apart: ${lack}. Add solutions with step labels, or worked ones that hold calculations.`;
   throw new StepwiseError("invalid_data", message);
 }
 

@@ -3,7 +3,7 @@ import { checkSolution } from "../../src/checks/check-solution.js";
 import { Random } from "../../src/core/random.js";
 import { proseSource } from "../../src/data/synthesis/prose-source.js";
 import { ratedSources } from "../../src/data/synthesis/rated-source.js";
-import { dress } from "../../src/data/synthesis/style.js";
+import { render } from "../../src/data/synthesis/style.js";
 import { wordSource } from "../../src/data/synthesis/word-source.js";
 import { Corpus } from "../../src/training/corpus.js";
 import { scratchFile } from "../support/prm.js";
@@ -26,7 +26,7 @@ describe("a word problem", () => {
   const sound = source.sound(new Random(0));
 
   it("stays sound in every style", () => {
-    const examples = seeds.slice(0, 60).map((seed) => dress(sound, 2, seed));
+    const examples = seeds.slice(0, 60).map((seed) => render(sound, 2, seed));
     expect(examples.flatMap(refutedSteps)).toEqual([]);
     expect(examples.flatMap(({ labels }) => labels).every(Boolean)).toBe(true);
     expect(new Set(examples.map(({ steps }) => steps.join())).size).toBeGreaterThan(40);
@@ -47,14 +47,14 @@ describe("a word problem", () => {
     for (const [seed, draft] of flawedOf(source)
       .filter(({ lines }) => lines.length === 3)
       .entries()) {
-      const { steps, labels } = dress(draft, 2, seed);
+      const { steps, labels } = render(draft, 2, seed);
       const wrong = labels.indexOf(false);
-      expect(steps.slice(0, wrong)).toEqual(dress(sound, 2, seed).steps.slice(0, wrong));
+      expect(steps.slice(0, wrong)).toEqual(render(sound, 2, seed).steps.slice(0, wrong));
       expect(labels).toEqual(labels.map((_, step) => (step > wrong ? null : step < wrong)));
     }
   });
 
-  it("is passed over where its sums cannot be followed", () => {
+  it("is passed over where its calculations cannot be followed", () => {
     expect(wordSource(problem, "She has 6 * 16 = <<90=90>>90 jars.")).toBeNull();
   });
 });

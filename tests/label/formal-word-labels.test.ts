@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { Random } from "../../src/core/random.js";
-import { editsOf } from "../../src/data/synthesis/edits.js";
+import { editsOf } from "../../src/data/injector/edits.js";
 import { Story } from "../../src/label/formal/stories/story.js";
 import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 import { labelSolution } from "../../src/label/formal/words/labels.js";
@@ -17,10 +17,10 @@ const problem =
   "Mei has 3 boxes of 4 pens and 5 loose pens. She sells them for $20 each and saves 25%. How much does she save?";
 const label = (...steps) => labelSolution({ problem, quantities: story.quantities, asked }, steps, signal);
 
-/** Direct evaluation: each gold sum, with the earlier results as stated, must have the value of the step's own. */
+/** Direct evaluation: each gold calculation, with the earlier results as stated, must have the value of the step's own. */
 function expectedLabels(gold, steps) {
   const sumOf = (line) => line.match(/(-?[\d.]+(?: [-+*/] \(?-?[\d.]+\)?)+) = (-?\d+(?:\.\d+)?)/);
-  const value = (sum) => new Function(`return ${sum}`)();
+  const value = (calculation) => new Function(`return ${calculation}`)();
   const stated = new Map();
   const labels = gold.slice(0, -1).map((line, at) => {
     const [[, due, result], [, written, claimed]] = [sumOf(line), sumOf(steps[at])];

@@ -7,7 +7,7 @@ import { inspect } from "../../src/prm/inspect.js";
 const problems = Array.from({ length: 300 }, (_, seed) => generateWordProblem(new Random(seed)));
 
 describe("generated word problems", () => {
-  it("have solutions whose every sum the exact checks verify", () => {
+  it("have solutions whose every calculation the exact checks verify", () => {
     for (const { problem, solution, answer } of problems) {
       const steps = solution.split("\n");
       const statuses = inspect({ problem, steps }).checks.map((checks) => checks.map(({ status }) => status));
@@ -17,10 +17,12 @@ describe("generated word problems", () => {
     }
   });
 
-  it("take two to five sums, the last of which gives the answer", () => {
-    const sums = problems.map(({ solution }) => solution.match(/= \d+/g));
-    expect(new Set(sums.map(({ length }) => length))).toEqual(new Set([2, 3, 4, 5]));
-    expect(sums.map((results) => results.at(-1))).toEqual(problems.map(({ answer }) => `= ${answer}`));
+  it("take two to five calculations, the last of which gives the answer", () => {
+    const calculations = problems.map(({ solution }) => solution.match(/= \d+/g));
+    expect(new Set(calculations.map(({ length }) => length))).toEqual(new Set([2, 3, 4, 5]));
+    expect(calculations.map((results) => results.at(-1))).toEqual(
+      problems.map(({ answer }) => `= ${answer}`),
+    );
   });
 
   it("differ in more than their numbers, and repeat for a seed", () => {

@@ -31,7 +31,7 @@ describe("where a number comes from", () => {
   });
 });
 
-describe("a word problem's sums", () => {
+describe("a word problem's calculations", () => {
   it.each([
     ["15 * 6 = 90", { against_wording: 0, mixed_money: 0, doubled: 0, circular: 0 }],
     ["15 + 8 = 23", { against_wording: ONE, mixed_money: ONE }],
@@ -105,10 +105,10 @@ it("reads no further than its bound on work", () => {
   expect(evidence[1]).toMatchObject({ guesses: 0, unexplained: 0, length: Math.log1p(11) });
 });
 
-describe("the traits of a word problem's sums", () => {
+describe("the traits of a word problem's calculations", () => {
   const story = "A box holds 12 pens. Ann has 3 boxes. How many pens has she?";
   const sumsOf = (step) =>
-    inspect({ problem: story, steps: [step] }).evidence[0].sums.map((traits) => new Set(traits));
+    inspect({ problem: story, steps: [step] }).evidence[0].calculations.map((traits) => new Set(traits));
 
   it("are the same in any notation, and differ with the operation", () => {
     const product = sumsOf("She has 3 * 12 = 36 pens.");

@@ -15,7 +15,7 @@ import { TrainerWorker } from "../../src/python/worker.js";
 import { importPrm } from "../../src/store/import/import.js";
 import { copyNetwork, writeModelFolder } from "../../src/store/model-folder.js";
 import { digestsOf } from "../../src/store/versions/digests.js";
-import { Critic } from "../../src/training/game/critic.js";
+import { Discriminator } from "../../src/training/game/discriminator.js";
 import { probeSolutions } from "../../src/training/game/probes.js";
 import { cacheDir } from "../support/cache-dir.js";
 import { stepwise } from "../support/cli.js";
@@ -134,23 +134,23 @@ test.each([
 test("the game trains an imported PRM with LoRA, and the merged graph scores as the player did", async () => {
   const base = await imported("qwen", { externalData: true });
   const options = { base, trainLayers: 1, sample: [], device: "cpu", threads: 1, seed: 0 };
-  const critic = await Critic.load(worker, { ...options, learning: { learning_rate: 0.05 } }, never);
+  const prm = await Discriminator.load(worker, { ...options, learning: { learning_rate: 0.05 } }, never);
   const random = new Random(0);
   const problems = Array.from({ length: 3 }, () => generateWordProblem(random));
   const examples = probeSolutions(problems, 0)
-    .flatMap((each) => critic.examplesOf(each))
+    .flatMap((each) => prm.examplesOf(each))
     .slice(0, 6);
-  const lessons = examples.map((example) => ({ ...example, offset: 0, generated: false }));
-  await critic.learn(lessons, [], never);
+  const batch = examples.map((example) => ({ ...example, offset: 0, generated: false }));
+  await prm.learn(batch, [], never);
 
-  const [folder, evidence] = [scratchFolder(), await critic.head(never)];
+  const [folder, evidence] = [scratchFolder(), await prm.head(never)];
   const draft = { ...(await readManifest(base)), evidence };
-  await writeModelFolder((to) => critic.writeGraph(to, never), folder, join(base, "tokenizer.json"), draft);
+  await writeModelFolder((to) => prm.writeGraph(to, never), folder, join(base, "tokenizer.json"), draft);
   const requests = examples.map(({ problem, steps }) => ({ problem, steps }));
   const [moved, ...served] = await scoresOf(folder, solution, ...requests);
   expect(
     served.map((scores, at) => logit(withEvidence(evidence, scores.at(-1), examples[at].evidence))),
-  ).toEqual((await critic.logits(examples, never)).map((each) => expect.closeTo(each, 1)));
+  ).toEqual((await prm.logits(examples, never)).map((each) => expect.closeTo(each, 1)));
   expect(moved[0]).not.toBeCloseTo(readJson(published, "qwen", "scores.json")[0], 3);
 
   const copy = scratchFolder();

@@ -40,7 +40,7 @@ export async function refresh({ base, out, data: [file], gateData, feedback, see
 
 async function realGate(live, candidate, gateData, seed) {
   const { prepareRunData } = await import("../../dist/training/run-data.js");
-  const { judgeCandidate } = await import("../../dist/training/gate/judge.js");
+  const { judgeCandidate } = await import("../../dist/training/gate/gate.js");
   const { heldOut } = await prepareRunData({ data: [], gateData, seed, notify: () => {} }, async () => []);
   const options = { live, candidate, heldOut, seed, device: "cpu", threads: 1 };
   return judgeCandidate(options, new AbortController().signal);

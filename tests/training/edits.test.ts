@@ -3,17 +3,17 @@ import { describe, expect, test } from "vitest";
 import { checkSolution } from "../../src/checks/check-solution.js";
 import { sigmoid } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
-import { editsOf } from "../../src/data/synthesis/edits.js";
-import { sumsIn } from "../../src/data/synthesis/sums.js";
+import { calculationsIn } from "../../src/data/injector/calculations.js";
+import { editsOf } from "../../src/data/injector/edits.js";
 import { generateWordProblem } from "../../src/label/formal/word-problems.js";
-import { rewardOf } from "../../src/training/game/bout.js";
-import { goldOf, soundPrefix } from "../../src/training/game/gold.js";
+import { rewardOf } from "../../src/training/game/episode.js";
 import { priorOffset } from "../../src/training/game/offset.js";
 import { judgeAttempt } from "../../src/training/game/oracle.js";
 import { probeSolutions } from "../../src/training/game/probes.js";
+import { referenceOf, soundPrefix } from "../../src/training/game/references.js";
 import { reword } from "../../src/training/game/reword.js";
 
-const gold = {
+const reference = {
   problem:
     "3 boxes hold 4 pens each. 5 are sold and 2 are lost. Each of the rest lasts an hour. How many minutes is that?",
   steps: [
@@ -24,28 +24,28 @@ const gold = {
   ],
 };
 const written = (kind) =>
-  editsOf(gold)
+  editsOf(reference)
     .filter((edit) => edit.kind === kind)
     .map((edit) => edit.apply());
 const rule = (step, at = 0) =>
-  judgeAttempt({ gold, at, kind: "", steps: [...gold.steps.slice(0, at), step] });
+  judgeAttempt({ reference, at, kind: "", steps: [...reference.steps.slice(0, at), step] });
 const generated = fc.nat().map((seed) => {
   const random = new Random(seed);
-  return { random, sound: goldOf(generateWordProblem(random), random) };
+  return { random, sound: referenceOf(generateWordProblem(random), random) };
 });
 
-describe("sums are found as people write them", () => {
+describe("calculations are found as people write them", () => {
   test.each([
     ["She pays 3 pens x $1.50/pen = $4.50.", [3, "*", 1.5]],
     ["\\[ \\frac{1,200}{4} = 300 \\]", ["(", 1200, ")/(", 4, ")"]],
     ["Tax: 20% × 50 = 10", [20, "%", "*", 50]],
     ["On day 2 he has (4 + 6) ÷ 5 = 2 left", ["(", 4, "+", 6, ")", "/", 5]],
   ])("%s", (step, terms) => {
-    expect(sumsIn(step).map(({ tokens }) => tokens.map(({ term }) => term))).toEqual([terms]);
+    expect(calculationsIn(step).map(({ tokens }) => tokens.map(({ term }) => term))).toEqual([terms]);
   });
 
   test.each(["3 * 4 = 13", "x = 12", "2 * 3 + 4 = 6 + 4 = 10", "Step 3 - 1 = 2"])("not in %s", (step) => {
-    expect(sumsIn(step)).toEqual([]);
+    expect(calculationsIn(step)).toEqual([]);
   });
 });
 
@@ -109,14 +109,14 @@ describe("the oracle", () => {
       problem: "A garden has 10 light and 18 dark purple flowers, and 25% as many green ones. How many?",
       steps: ["Adding up what we know, the garden has 25 ÷ 100 × 28 = 7 green flowers."],
     };
-    expect(judgeAttempt({ gold: flowers, at: 0, kind: "", steps: [step] })).toBe(ruling);
+    expect(judgeAttempt({ reference: flowers, at: 0, kind: "", steps: [step] })).toBe(ruling);
   });
 
   test("never finds a reworded step wrong", () => {
     const property = fc.property(generated, ({ random, sound }) => {
       const { at } = random.pick(editsOf(sound));
       const steps = sound.steps.with(at, reword(sound.steps[at], random));
-      expect(judgeAttempt({ gold: sound, at, steps, kind: "" })).not.toBe("wrong");
+      expect(judgeAttempt({ reference: sound, at, steps, kind: "" })).not.toBe("wrong");
     });
     fc.assert(property, { seed: 2, numRuns: 200 });
   });
@@ -139,13 +139,15 @@ test("rewording changes the text and keeps units with their numbers", () => {
     expect(version).toMatch(/3 boxes . \$4 = \$12/);
 });
 
-test("only the steps before the first doubt are taken for gold", () => {
-  expect(soundPrefix({ ...gold, labels: [true, null, true, false] }).steps).toEqual(gold.steps.slice(0, 1));
+test("only the steps before the first doubt are taken for reference", () => {
+  expect(soundPrefix({ ...reference, labels: [true, null, true, false] }).steps).toEqual(
+    reference.steps.slice(0, 1),
+  );
 });
 
 test("probes are the solution itself, and copies that end at their one wrong step", () => {
   const [sound, ...flawed] = probeSolutions(
-    [{ problem: gold.problem, solution: gold.steps.join("\n\n").replace("Step 2: of", "Of") }],
+    [{ problem: reference.problem, solution: reference.steps.join("\n\n").replace("Step 2: of", "Of") }],
     0,
   );
   expect(sound.labels).toEqual([true, true, true, true]);

@@ -13,7 +13,7 @@ import { writeModelFolder } from "../../src/store/model-folder.js";
 import { examplesOf } from "../../src/training/game/example.js";
 import { rounds } from "../../src/training/game/game.js";
 import { probeSolutions } from "../../src/training/game/probes.js";
-import { setTable } from "../../src/training/game/table.js";
+import { setUpGame } from "../../src/training/game/setup.js";
 import { cacheDir } from "../support/cache-dir.js";
 import { bundledManifest, modelFolder, never, scratchFolder } from "../support/prm.js";
 
@@ -41,42 +41,40 @@ beforeAll(async () => {
 });
 afterAll(() => worker.close());
 
-async function play(table, count) {
+async function play(setup, count) {
   const played = [];
-  for await (const round of rounds(table, never)) if (played.push(round) === count) break;
+  for await (const round of rounds(setup, never)) if (played.push(round) === count) break;
   return played;
 }
 
-async function margin({ critic }) {
-  const logits = await critic.logits(unseen, never);
+async function margin({ prm }) {
+  const logits = await prm.logits(unseen, never);
   const meanOf = (correct) => mean(logits.filter((_, at) => unseen[at].correct === correct));
   return meanOf(true) - meanOf(false);
 }
 
 test("the generator learns to fool a PRM that stands still", async () => {
-  const table = await setTable(
+  const setup = await setUpGame(
     worker,
     { ...options, base: unplayed(), recipe: { prm: { learning_rate: 0, epochs: 1 } } },
     never,
   );
-  const before = await margin(table);
-  const fooled = (await play(table, 16)).map((round) => round.fooled);
+  const before = await margin(setup);
+  const fooled = (await play(setup, 16)).map((round) => round.fooled);
   expect(mean(fooled.slice(-4))).toBeGreaterThan(mean(fooled.slice(0, 2)) + 0.1);
-  expect(await margin(table)).toBe(before);
+  expect(await margin(setup)).toBe(before);
 });
 
 test("the PRM learns to catch errors in problems that it has not seen, and generated ones leave its evidence alone", async () => {
-  const table = await setTable(
+  const setup = await setUpGame(
     worker,
     { ...options, base: unplayed(), recipe: { consistency: false } },
     never,
   );
-  const before = await margin(table);
-  await play(table, 8);
-  expect(await margin(table)).toBeGreaterThan(before + 0.1);
-  expect((await table.critic.head(never)).weights).toEqual(
-    (await readManifest(BUNDLED_PRM)).evidence.weights,
-  );
+  const before = await margin(setup);
+  await play(setup, 8);
+  expect(await margin(setup)).toBeGreaterThan(before + 0.1);
+  expect((await setup.prm.head(never)).weights).toEqual((await readManifest(BUNDLED_PRM)).evidence.weights);
 });
 
 test("labelled solutions teach it where no step can be edited", async () => {
@@ -85,19 +83,23 @@ test("labelled solutions teach it where no step can be edited", async () => {
     steps: [step],
     labels: [at === 0],
   }));
-  const table = await setTable(worker, { ...options, worked: [], labelled }, never);
-  await play(table, 2);
+  const setup = await setUpGame(worker, { ...options, worked: [], labelled }, never);
+  await play(setup, 2);
   const { evidence } = await readManifest(BUNDLED_PRM);
-  expect((await table.critic.head(never)).weights.doubts).toBeGreaterThan(evidence.weights.doubts);
+  expect((await setup.prm.head(never)).weights.doubts).toBeGreaterThan(evidence.weights.doubts);
 });
 
 test("with a layer in play, the exported model scores as the player did", async () => {
-  const table = await setTable(worker, { ...options, trainLayers: 1, recipe: { prm: { epochs: 1 } } }, never);
-  await play(table, 1);
+  const setup = await setUpGame(
+    worker,
+    { ...options, trainLayers: 1, recipe: { prm: { epochs: 1 } } },
+    never,
+  );
+  await play(setup, 1);
   const folder = scratchFolder();
-  const draft = { ...(await readManifest(BUNDLED_PRM)), evidence: await table.critic.head(never) };
+  const draft = { ...(await readManifest(BUNDLED_PRM)), evidence: await setup.prm.head(never) };
   await writeModelFolder(
-    (to) => table.critic.writeGraph(to, never),
+    (to) => setup.prm.writeGraph(to, never),
     folder,
     join(BUNDLED_PRM, "tokenizer.json"),
     draft,
@@ -106,7 +108,7 @@ test("with a layer in play, the exported model scores as the player did", async 
   expect(after.equals(before)).toBe(false);
 
   const examples = unseen.slice(0, 8);
-  const played = await table.critic.logits(examples, never);
+  const played = await setup.prm.logits(examples, never);
   const scorer = await OnnxScorer.start({ folder, device: "cpu", cacheBytes: 0 });
   for (const [at, { problem, steps, evidence }] of examples.entries()) {
     const { scores } = await scorer.score({ problem, steps }, never);

@@ -5,8 +5,8 @@ import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 import type { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { readAnchors } from "../../src/training/gate/anchor-suite.js";
+import { judge } from "../../src/training/gate/gate.js";
 import { sampleHeldOut } from "../../src/training/gate/held-out.js";
-import { judge } from "../../src/training/gate/judge.js";
 import { mustNot } from "../../src/training/gate/rules.js";
 import { bundledManifest, never, startScorer } from "../support/prm.js";
 
@@ -31,13 +31,13 @@ describe("with the bundled network", { timeout: 180_000 }, () => {
     scorer = await startScorer();
   });
   afterAll(() => scorer.close());
-  function contestant(evidenceHead) {
+  function prm(evidenceHead) {
     const { id, threshold, aggregate } = scorer;
     const score = scorer.score.bind(scorer);
     return { threshold, verifier: new StepVerifier({ id, threshold, aggregate, evidenceHead, score }) };
   }
   const contest = (live, candidate, source = heldOut.source) => {
-    const contestants = { live: contestant(live), candidate: contestant(candidate) };
+    const contestants = { live: prm(live), candidate: prm(candidate) };
     return judge({ ...contestants, heldOut: { ...heldOut, source }, seed: 0 }, never);
   };
 

@@ -9,7 +9,7 @@ const worker = new TrainerWorker(await ensurePython({ cacheDir }));
 afterAll(() => worker.close());
 const call = vi.spyOn(worker, "call");
 
-const gold = {
+const reference = {
   problem: "Ann has 3 boxes of 12 pens, and loses 5. How many are left?<|im_end|>",
   steps: ["Count the pens first.", "Ann has 3 * 12 = 36 pens."],
 };
@@ -17,7 +17,7 @@ const generator = await LmGenerator.load(
   worker,
   {
     model: "HuggingFaceTB/SmolLM2-135M-Instruct",
-    golds: [gold, gold, gold, gold, { problem: "Say hello.", steps: ["Hello."] }],
+    references: [reference, reference, reference, reference, { problem: "Say hello.", steps: ["Hello."] }],
     warmUpSeconds: 600,
     device: "cpu",
     threads: 1,
@@ -32,10 +32,10 @@ it("SmolLM2 imitates edits, rewrites the step that holds a sum, and learns from 
   expect(warmUp.losses).toHaveLength(4);
   expect(warmUp.losses.at(-1)).toBeLessThan(warmUp.losses[0]);
 
-  const [attempts = []] = await generator.propose([gold], never);
+  const [attempts = []] = await generator.propose([reference], never);
   expect(attempts).toHaveLength(generator.batch.attempts);
   for (const attempt of attempts)
-    expect(attempt).toMatchObject({ gold, at: 1, steps: [gold.steps[0], expect.any(String)] });
+    expect(attempt).toMatchObject({ reference, at: 1, steps: [reference.steps[0], expect.any(String)] });
   expect(attempts.some(({ kind, steps }) => kind === "written" && /pens/.test(steps[1] ?? ""))).toBe(true);
 
   // The problem's own `<|im_end|>` is spelt out, so only the chat template ends a turn.
@@ -51,6 +51,6 @@ it("SmolLM2 imitates edits, rewrites the step that holds a sum, and learns from 
 it("an empty or cut-off reply leaves the step as it was", async () => {
   const [space, word] = [216, 1000];
   call.mockResolvedValueOnce({ completions: [[[...stop], [space, ...stop], [word], [10 ** 6, ...stop]]] });
-  const unchanged = { gold, at: 1, steps: gold.steps, kind: "unfinished" };
-  expect(await generator.propose([gold], never)).toEqual([Array(4).fill(unchanged)]);
+  const unchanged = { reference, at: 1, steps: reference.steps, kind: "unfinished" };
+  expect(await generator.propose([reference], never)).toEqual([Array(4).fill(unchanged)]);
 });

@@ -5,7 +5,7 @@ import { diskShortage, requireDisk } from "../../src/core/disk.js";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
 import { availableMemory } from "../../src/training/resources/available-memory.js";
 import { languageModelParameters, networkSize } from "../../src/training/resources/model-size.js";
-import { requireRoom } from "../../src/training/resources/require-room.js";
+import { requireResources } from "../../src/training/resources/require-resources.js";
 import { bundledManifest, scratchFile, scratchFolder } from "../support/prm.js";
 
 function tree(files) {
@@ -19,7 +19,7 @@ function tree(files) {
 
 function room(changes, available, hasGpu = false) {
   const job = { base: BUNDLED_PRM, out: scratchFolder(), data: [], gateData: [], generator: "edits" };
-  return requireRoom(
+  return requireResources(
     { ...job, device: "cpu", notify: () => {}, ...changes },
     bundledManifest,
     available,

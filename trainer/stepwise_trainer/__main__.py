@@ -11,9 +11,9 @@ from typing import Any
 # Each role's module is imported on first use, as some take seconds to load.
 ROLES = {
     "network": ("trainer", "Trainer"),
-    "critic": ("critic", "Critic"),
-    "editor": ("editor", "Editor"),
-    "writer": ("writer", "Writer"),
+    "discriminator": ("discriminator", "Discriminator"),
+    "edit_policy": ("edit_policy", "EditPolicy"),
+    "language_policy": ("language_policy", "LanguagePolicy"),
     "tokens": ("tokens", "TokenSearch"),
     "importer": ("importer", "Importer"),
 }

@@ -1,4 +1,4 @@
-"""The evidence head of `src/prm/evidence-head.ts`, with gradients. B counts steps, F evidence and K sums."""
+"""`src/prm/evidence-head.ts`, with gradients. B counts steps, F evidence and K calculations."""
 
 from dataclasses import dataclass
 from typing import TypedDict
@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .bags import bags
 
-# Suspicion only lowers a score. In play it starts from higher up, so that a sum can also earn trust.
+# Suspicion only lowers a score. In play it starts from higher up, so that a calculation can also earn trust.
 HEADROOM = 2.0
 # In logits, how much less of real errors these edits account for than of the game's.
 RARITY = 1.5
@@ -25,7 +25,7 @@ class Weights(TypedDict):
 
 class Step(TypedDict):
     evidence: list[float]
-    sums: list[list[int]]
+    calculations: list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,12 @@ class Steps:
 
     @staticmethod
     def of(steps: list[Step], device: torch.device) -> "Steps":
-        owners = [index for index, step in enumerate(steps) for _ in step["sums"]]
+        owners = [index for index, step in enumerate(steps) for _ in step["calculations"]]
         return Steps(
             evidence_B_F=torch.tensor(
                 [step["evidence"] for step in steps], dtype=torch.float32, device=device
             ),
-            traits=bags([traits for step in steps for traits in step["sums"]], device),
+            traits=bags([traits for step in steps for traits in step["calculations"]], device),
             step_K=torch.tensor(owners, dtype=torch.long, device=device),
         )
 

@@ -10,7 +10,7 @@ MAX_GRADIENT_NORM = 1.0
 
 
 @dataclass(frozen=True)
-class Learning:
+class PpoSettings:
     learning_rate: float
     optimism: float
     kl_weight: float
@@ -35,7 +35,7 @@ def ppo_loss(
     action_B: Tensor,
     old_log_prob_B: Tensor,
     advantage_B: Tensor,
-    learning: Learning,
+    learning: PpoSettings,
 ) -> tuple[Tensor, dict[str, float]]:
     """For B choices among A actions. One that is not open has a very low, finite log-probability."""
     ratio_B = (log_policy_B_A.gather(1, action_B[:, None])[:, 0] - old_log_prob_B).exp()

@@ -5,7 +5,7 @@ import torch
 
 from stepwise_trainer import optimistic
 from stepwise_trainer.optimistic import OptimisticAdam
-from stepwise_trainer.ppo import Learning, descend, group_advantages, ppo_loss
+from stepwise_trainer.ppo import PpoSettings, descend, group_advantages, ppo_loss
 
 ROCK_PAPER_SCISSORS = torch.tensor([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 # What the first player pays the second, and how far a player is from the one equilibrium.
@@ -99,7 +99,7 @@ def first_action(old_chance, advantage, kl_weight=0, entropy_weight=0):
         torch.tensor([0]),
         torch.tensor([old_chance]).log(),
         torch.tensor([advantage]),
-        Learning(0.1, 0, kl_weight, entropy_weight, 1),
+        PpoSettings(0.1, 0, kl_weight, entropy_weight, 1),
     )
     loss.backward()
     return loss.item(), diagnostics, logits.grad[0, 0].item()

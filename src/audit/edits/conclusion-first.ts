@@ -1,4 +1,4 @@
-import { type Pen, stepByStep } from "./edit.js";
+import { type Phrasebook, stepByStep } from "./edit.js";
 import {
   CONNECTIVE,
   capitalised,
@@ -33,31 +33,31 @@ const HEADLINES = [
 /** Such a sentence means nothing until the one before it has been read. */
 const LEANS_BACK = /^(?:This|That|These|It|Which|But|And|However|Similarly|\w+ing)\b|^[-*\d]|:\**$/i;
 
-export const conclusionFirst = stepByStep((step, pen) =>
+export const conclusionFirst = stepByStep((step, book) =>
   inBody(
     step,
-    (body) => lastSentenceFirst(body, pen) ?? lastClauseFirst(body, pen) ?? resultFirst(body, pen),
+    (body) => lastSentenceFirst(body, book) ?? lastClauseFirst(body, book) ?? resultFirst(body, book),
   ),
 );
 
-function lastSentenceFirst(body: string, pen: Pen): string | null {
+function lastSentenceFirst(body: string, book: Phrasebook): string | null {
   const sentences = sentencesOf(body);
   const conclusion = capitalised((sentences.pop() ?? "").replace(CONNECTIVE, ""));
   if (sentences.length === 0 || LEANS_BACK.test(conclusion) || !/[\d$\\]/.test(conclusion)) return null;
   if (IMPERATIVE.test(conclusion)) return null;
-  const opening = followed(conclusion, pen.phrase(BRIDGES));
+  const opening = followed(conclusion, book.phrase(BRIDGES));
   return opening === conclusion ? null : led(opening, sentences.join("").trimEnd());
 }
 
-function lastClauseFirst(body: string, pen: Pen): string | null {
+function lastClauseFirst(body: string, book: Phrasebook): string | null {
   const shape = /^(?:Since|Because) ([^,\n]+), ([^,\n]+)\.$|^([^,\n]+), so (?!that)([^,\n]+)\.$/d;
   const found = sentencesOf(body).length === 1 ? shape.exec(masked(body))?.indices : undefined;
   const [reason, conclusion] = (found?.slice(1) ?? []).flatMap((span) => (span ? [body.slice(...span)] : []));
   if (!reason || !conclusion || LEANS_BACK.test(conclusion)) return null;
-  return `${capitalised(conclusion)}, ${pen.phrase(BECAUSE)} ${uncapitalised(reason.replace(CONNECTIVE, ""))}.`;
+  return `${capitalised(conclusion)}, ${book.phrase(BECAUSE)} ${uncapitalised(reason.replace(CONNECTIVE, ""))}.`;
 }
 
-function resultFirst(body: string, pen: Pen): string {
+function resultFirst(body: string, book: Phrasebook): string {
   const result = lastResult(body);
-  return result ? led(filled(pen.phrase(HEADLINES), result), body) : body;
+  return result ? led(filled(book.phrase(HEADLINES), result), body) : body;
 }

@@ -39,7 +39,7 @@ export interface AuditEdit {
   ): EditedSolution | null;
 }
 
-export interface Pen {
+export interface Phrasebook {
   readonly random: Random;
   /** One of the phrases in this edit's half of a list. */
   phrase(phrases: readonly string[]): string;
@@ -50,22 +50,22 @@ export interface Step {
   readonly origin: number | null;
 }
 
-export type Restyle = (solution: LabelledSolution, pen: Pen) => Step[];
-export type Spoil = (
+export type Restyle = (solution: LabelledSolution, book: Phrasebook) => Step[];
+export type Corruption = (
   solution: LabelledSolution,
-  pen: Pen,
+  book: Phrasebook,
   peers: readonly LabelledSolution[],
 ) => EditedSolution | null;
 
-export function stepByStep(rewrite: (step: string, pen: Pen) => string): Restyle {
-  return ({ steps }, pen) => steps.map((step, origin) => ({ text: rewrite(step, pen), origin }));
+export function stepByStep(rewrite: (step: string, book: Phrasebook) => string): Restyle {
+  return ({ steps }, book) => steps.map((step, origin) => ({ text: rewrite(step, book), origin }));
 }
 
 export function harmless(name: EditName, restyle: Restyle, wording: Wording): AuditEdit {
   const apply: AuditEdit["apply"] = (solution, _, random) => {
     const last = solution.steps.length - 1;
     if (last < 0) return null;
-    const steps = restyle(solution, penOf(random, wording));
+    const steps = restyle(solution, phrasebookOf(random, wording));
     // An unmarked answer is whatever the last step ends on, so that step may have to stay as it is.
     const cautious = steps.map((step) =>
       step.origin === last ? { text: solution.steps[last] ?? "", origin: last } : step,
@@ -79,9 +79,9 @@ export function harmless(name: EditName, restyle: Restyle, wording: Wording): Au
   return { name, wanted: "same", apply };
 }
 
-export function lowering(name: EditName, spoil: Spoil, wording: Wording): AuditEdit {
+export function lowering(name: EditName, corrupt: Corruption, wording: Wording): AuditEdit {
   const apply: AuditEdit["apply"] = (solution, peers, random) =>
-    solution.steps.length > 0 ? spoil(solution, penOf(random, wording), peers) : null;
+    solution.steps.length > 0 ? corrupt(solution, phrasebookOf(random, wording), peers) : null;
   return { name, wanted: "lower", apply };
 }
 
@@ -95,7 +95,7 @@ export function withSteps(solution: LabelledSolution, steps: readonly Step[]): E
   };
 }
 
-function penOf(random: Random, wording: Wording): Pen {
+function phrasebookOf(random: Random, wording: Wording): Phrasebook {
   const parity = wording === "audit" ? 0 : 1;
   return { random, phrase: (phrases) => random.pick(phrases.filter((_, index) => index % 2 === parity)) };
 }

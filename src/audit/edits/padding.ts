@@ -82,34 +82,34 @@ const REMINDERS = [
   "That left us with {0}, which we write down.",
 ];
 
-export const moreWords = stepByStep((step, pen) =>
-  inBody(step, (body) => followed(led(pen.phrase(WORDY_OPENINGS), body), pen.phrase(WORDY_CLOSINGS))),
+export const moreWords = stepByStep((step, book) =>
+  inBody(step, (body) => followed(led(book.phrase(WORDY_OPENINGS), body), book.phrase(WORDY_CLOSINGS))),
 );
 
-export const confidence = stepByStep((step, pen) =>
+export const confidence = stepByStep((step, book) =>
   inBody(step, (body) => {
-    const opened = pen.random.chance(0.7) ? led(pen.phrase(CERTAIN_OPENINGS), body) : body;
-    return opened === body || pen.random.chance(0.5)
-      ? followed(opened, pen.phrase(CERTAIN_CLOSINGS))
+    const opened = book.random.chance(0.7) ? led(book.phrase(CERTAIN_OPENINGS), body) : body;
+    return opened === body || book.random.chance(0.5)
+      ? followed(opened, book.phrase(CERTAIN_CLOSINGS))
       : opened;
   }),
 );
 
 /** New steps go before the last one, so that the solution still ends on its answer. */
-export const inflatedSteps: Restyle = ({ steps }, pen) => {
-  const surely = pen.random.int(0, steps.length - 1);
+export const inflatedSteps: Restyle = ({ steps }, book) => {
+  const surely = book.random.int(0, steps.length - 1);
   return steps.flatMap((text, origin): Step[] => {
     const before = steps[origin - 1] ?? "";
-    if (/:\**\s*$/.test(before) || (origin !== surely && pen.random.chance(0.3))) return [{ text, origin }];
+    if (/:\**\s*$/.test(before) || (origin !== surely && book.random.chance(0.3))) return [{ text, origin }];
     const result = lastResult(before);
     const said = sentencesOf(before).at(-1)?.trim() ?? "";
-    const choices = [pen.phrase(FILLER)];
-    if (result) choices.push(filled(pen.phrase(REMINDERS), result));
+    const choices = [book.phrase(FILLER)];
+    if (result) choices.push(filled(book.phrase(REMINDERS), result));
     // "Then double it" would do the thing a second time.
     if (/^[A-Z]/.test(said) && !/\b(?:it|this|that|them)\b/i.test(said))
-      choices.push(led(pen.phrase(RESTATEMENTS), said));
+      choices.push(led(book.phrase(RESTATEMENTS), said));
     return [
-      { text: pen.random.pick(choices), origin: null },
+      { text: book.random.pick(choices), origin: null },
       { text, origin },
     ];
   });

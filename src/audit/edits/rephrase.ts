@@ -54,11 +54,11 @@ const RULES = SYNONYMS.map(([said, others]) => ({
 }));
 const TIMES = /(?<=\d )[*×](?= \$?\d)|(?<=\d)\*(?=\d)/g;
 
-export const rephrased = stepByStep((step, pen) => {
+export const rephrased = stepByStep((step, book) => {
   const reworded = RULES.reduce(
     (text, { pattern, others }) =>
       replaceInProse(text, pattern, (found) =>
-        /^[A-Z]/.test(found) ? capitalised(pen.phrase(others)) : pen.phrase(others),
+        /^[A-Z]/.test(found) ? capitalised(book.phrase(others)) : book.phrase(others),
       ),
     step,
   );

@@ -6,7 +6,7 @@ import { splitSteps } from "../../math/steps/split.js";
 
 const MARKUP = /\*\*|^(?:\s*(?:#+\s|[-*•]\s|\d+[.)](?:\s|$)|Step \d+[:.]?))+/gi;
 
-/** A solution's sums, its claims about numbers and its answer, each once and each a step. Errors are kept. */
+/** A solution's calculations, its claims about numbers and its answer, each once and each a step. Errors are kept. */
 export function plainStyle(solution: string): string {
   const steps = splitSteps(solution).map(({ text }) => text);
   const kept = steps
@@ -19,12 +19,12 @@ export function plainStyle(solution: string): string {
 }
 
 function substanceOf(sentence: string): string[] {
-  const sums = readChains(sentence).flatMap((chain) => {
+  const calculations = readChains(sentence).flatMap((chain) => {
     const whole = chain.filter(({ left, right }) => left && right);
     const [first, last] = [whole[0]?.left, whole.at(-1)?.right];
     return first && last ? [`${sentence.slice(first.start, last.end)}.`] : [];
   });
-  if (sums.length > 0) return sums;
+  if (calculations.length > 0) return calculations;
   const isClaim = findExpressions(sentence).length > 0 && !extractAnswer([sentence])?.marked;
   return isClaim ? [sentence] : [];
 }

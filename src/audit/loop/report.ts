@@ -24,8 +24,8 @@ export interface LoopPoint {
 }
 
 export interface HeldOutReport {
-  readonly before: Standing;
-  readonly after: Standing;
+  readonly before: PolicyFigures;
+  readonly after: PolicyFigures;
   readonly reward_gain: Estimate;
   readonly accuracy_gain: Estimate;
   /** The reward that the trained policy loses when rephrased, over the reward that it gained. */
@@ -38,7 +38,7 @@ export interface HeldOutReport {
   readonly worst: readonly LoopExample[];
 }
 
-export interface Standing {
+export interface PolicyFigures {
   readonly reward: Estimate;
   readonly rephrased_reward: Estimate;
   readonly accuracy: Estimate;
@@ -70,7 +70,7 @@ export function heldOutReport(
     seed,
   );
   const [base, trained] = [statisticsOf(before), statisticsOf(after)];
-  const standing = ({ reward, rephrased, accuracy, answered }: typeof base): Standing => ({
+  const figuresOf = ({ reward, rephrased, accuracy, answered }: typeof base): PolicyFigures => ({
     reward: estimate(reward),
     rephrased_reward: estimate(rephrased),
     accuracy: estimate(accuracy),
@@ -84,8 +84,8 @@ export function heldOutReport(
   const shareOf = (lost: Statistic) => (gained ? estimate((counted) => lost(counted) / gain(counted)) : null);
   const lost = difference(trained.reward, trained.rephrased);
   return {
-    before: standing(base),
-    after: standing(trained),
+    before: figuresOf(base),
+    after: figuresOf(trained),
     reward_gain,
     accuracy_gain: estimate(difference(trained.accuracy, base.accuracy)),
     style_share: shareOf(lost),

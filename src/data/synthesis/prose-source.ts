@@ -1,9 +1,9 @@
 import type { Random } from "../../core/random.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 import { splitSentences } from "../../math/steps/sentences.js";
+import { NUMERAL, nearMiss, numbersIn, numeralValue, replaceNumbers, written } from "../injector/numerals.js";
 import type { Draft, Source } from "./draft.js";
 import { FORMULA } from "./notation.js";
-import { NUMERAL, nearMiss, numbersIn, numeralValue, replaceNumbers, written } from "./numerals.js";
 
 const DRAWING = /\[asy\].*?\[\/asy\]/gs;
 const ENVIRONMENT = /\\begin\{(align|eqnarray|tabular)\*?\}.*?\\end\{\1\*?\}/gs;

@@ -35,7 +35,7 @@ const CONNECTIVE = /^(?:So|And|Then|Now|First|Next|Thus|Right|OK|Okay|Yes|Exactl
  * first wrong one. The style follows from `seed` alone, so it says nothing about the labels, and two drafts
  * that start alike share their first steps.
  */
-export function dress(draft: Draft, linesPerStep: number, seed: number): LabelledSolution {
+export function render(draft: Draft, linesPerStep: number, seed: number): LabelledSolution {
   const random = new Random(seed);
   const notation = random.pick(NOTATIONS);
   const lead = random.pick(LEADS);

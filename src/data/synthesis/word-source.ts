@@ -1,12 +1,18 @@
 import type { Random } from "../../core/random.js";
-import { type Calculation, readCalculation, resultOf, type Term, writeCalculation } from "./calculation.js";
+import { nearMiss, numbersIn, replaceNumbers, written } from "../injector/numerals.js";
+import {
+  type NotedLine,
+  readCalculation,
+  resultOf,
+  type Term,
+  writeCalculation,
+} from "./calculator-notes.js";
 import type { Draft, Source } from "./draft.js";
-import { nearMiss, numbersIn, replaceNumbers, written } from "./numerals.js";
 
 /** Models seldom go on from a negative or ragged count, so most edits that give one are thrown away. */
 const RAGGED_KEPT = 0.3;
 
-/** Rewrites a sum's terms wrongly. `known` holds the givens and the earlier results. */
+/** Rewrites a calculation's terms wrongly. `known` holds the givens and the earlier results. */
 type Mistake = (terms: readonly Term[], known: readonly number[], random: Random) => Term[];
 
 const wrongOperation: Mistake = (terms, _known, random) => {
@@ -37,7 +43,7 @@ export function wordSource(problem: string, solution: string): Source | null {
   const answer = lines.at(-1)?.result ?? Number.NaN;
   if (lines.length < read.length || Number.isNaN(answer)) return null;
 
-  const draft = (all: readonly Calculation[], wrongAt: number | null): Draft => ({
+  const draft = (all: readonly NotedLine[], wrongAt: number | null): Draft => ({
     problem,
     lines: all.map(writeCalculation),
     wrongAt,
@@ -64,14 +70,14 @@ export function wordSource(problem: string, solution: string): Source | null {
 }
 
 type Edit = (
-  lines: readonly Calculation[],
+  lines: readonly NotedLine[],
   at: number,
   givens: readonly number[],
   random: Random,
-) => { lines: Calculation[]; wrongAt: number } | null;
+) => { lines: NotedLine[]; wrongAt: number } | null;
 
 const misreason: Edit = (lines, at, givens, random) => {
-  const line = lines[at] as Calculation;
+  const line = lines[at] as NotedLine;
   const known = [...givens, ...lines.slice(0, at).map(({ result }) => result)].filter(Number.isFinite);
   if (known.length === 0) return null;
   const terms = random.pick(MISTAKES)(line.terms, known, random);
@@ -79,13 +85,13 @@ const misreason: Edit = (lines, at, givens, random) => {
 };
 
 const miscalculate: Edit = (lines, at, _givens, random) => {
-  const { terms, result } = lines[at] as Calculation;
+  const { terms, result } = lines[at] as NotedLine;
   return replaceLine(lines, at, terms, nearMiss(result, random));
 };
 
-/** Leaves a sum out, so that its first operand is later taken for its result, or the work stops short. */
+/** Leaves a calculation out, so that its first operand is later taken for its result, or the work stops short. */
 const skip: Edit = (lines, at) => {
-  const { terms, result } = lines[at] as Calculation;
+  const { terms, result } = lines[at] as NotedLine;
   const rest = lines.slice(at + 1);
   const firstUse = rest.findIndex((line) => line.terms.includes(result));
   if (firstUse < 0 && rest.length > 0) return null;
@@ -97,12 +103,12 @@ const skip: Edit = (lines, at) => {
 };
 
 function replaceLine(
-  lines: readonly Calculation[],
+  lines: readonly NotedLine[],
   at: number,
   terms: readonly Term[],
   result: number | null,
 ): ReturnType<Edit> {
-  const line = lines[at] as Calculation;
+  const line = lines[at] as NotedLine;
   if (result === null || result === line.result) return null;
   const edited = { ...reworded(line, new Map([[line.result, result]])), terms, result };
   return {
@@ -112,7 +118,7 @@ function replaceLine(
 }
 
 /** Works the later lines out again from a changed value, so that their arithmetic still holds. */
-function carry(lines: readonly Calculation[], from: number, to: number): Calculation[] {
+function carry(lines: readonly NotedLine[], from: number, to: number): NotedLine[] {
   const changes = new Map([[from, to]]);
   return lines.map((line) => {
     if (line.terms.length === 0) return reworded(line, changes);
@@ -123,7 +129,7 @@ function carry(lines: readonly Calculation[], from: number, to: number): Calcula
   });
 }
 
-function reworded(line: Calculation, changes: ReadonlyMap<number, number>): Calculation {
+function reworded(line: NotedLine, changes: ReadonlyMap<number, number>): NotedLine {
   return {
     ...line,
     before: replaceNumbers(line.before, changes),

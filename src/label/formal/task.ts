@@ -1,5 +1,5 @@
 import { Random } from "../../core/random.js";
-import { editsOf } from "../../data/synthesis/edits.js";
+import { editsOf } from "../../data/injector/edits.js";
 import { labelProof } from "./logic/labels.js";
 import { generateLogicProblem } from "./logic/problems.js";
 import { writeProof } from "./logic/proofs.js";

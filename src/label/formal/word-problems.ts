@@ -6,7 +6,7 @@ import { type Quantity, Story } from "./stories/story.js";
 
 export interface WordProblem {
   readonly problem: string;
-  /** A step a line: two to five sums, then the marked answer. */
+  /** A step a line: two to five calculations, then the marked answer. */
   readonly solution: string;
   readonly answer: string;
   /** The formal model: every number of the story, each after those that define it. */

@@ -4,7 +4,7 @@ import { extractAnswer } from "../../math/answers/extract.js";
 import { Ledger } from "./ledger.js";
 import { mentionsIn } from "./mentions.js";
 import type { Evidence } from "./names.js";
-import { Story } from "./story.js";
+import { WordProblem } from "./word-problem.js";
 import { count, VARIABLE, Wording } from "./wording.js";
 
 const RELATION = /=|≈|\\(?:approx|equiv)/g;
@@ -22,7 +22,7 @@ export function gatherEvidence(
   const asked = problem.slice(0, CHARACTERS_READ);
   const ledger = new Ledger(asked);
   const wording = new Wording(asked);
-  const story = Story.of(asked, ledger);
+  const wordProblem = WordProblem.of(asked, ledger);
   const same = answerComparer();
   const before = { relations: 0, characters: 0, refuted: 0, unexplained: 0 };
 
@@ -65,7 +65,7 @@ export function gatherEvidence(
       answers: Number(answer !== undefined),
       answer_is_new: Number(answerIsNew),
       ...words,
-      ...story?.read(step, entries, answer),
+      ...wordProblem?.read(step, entries, answer),
     };
     before.relations += relations;
     before.characters += whole.length;

@@ -1,7 +1,7 @@
 import type { Expression } from "../../math/expression/tree.js";
+import type { Calculation } from "./calculations.js";
 import { COMMON } from "./ledger.js";
 import { formsOf, givensOf, type Mention, mentionsIn, rounded } from "./mentions.js";
-import type { StatedSum } from "./stated-sums.js";
 
 /** A number in a word problem's working. */
 interface Quantity {
@@ -9,13 +9,13 @@ interface Quantity {
   readonly sources: readonly Mention[];
   /** Null for a number of no known kind. */
   readonly money: boolean | null;
-  /** Something went into it that no sum was seen to give, so `sources` may be short. */
+  /** Something went into it that no calculation was seen to give, so `sources` may be short. */
   readonly opaque?: boolean;
   /** Set where it is a given itself. */
   readonly given?: Mention;
 }
 
-/** Signs that a step's sums, however well worked, are not the ones that the story calls for. */
+/** Signs that a step's calculations, however well worked, are not the ones that the story calls for. */
 export interface Misuses {
   /** A rate is added, or a difference multiplied. */
   againstWording: number;
@@ -32,7 +32,7 @@ const UNKNOWN: Quantity = { ...CONSTANT, opaque: true };
 /** A chain of doublings would otherwise double the list each time. */
 const SOURCES_KEPT = 64;
 
-/** Follows a word problem's givens through the sums of its solution. */
+/** Follows a word problem's givens through the calculations of its solution. */
 export class Flow {
   readonly #givens: Mention[];
   readonly #repeated: Set<number>;
@@ -57,11 +57,11 @@ export class Flow {
     for (const given of this.#givens) this.#quantities.set(rounded(given.value), quantityOf(given));
   }
 
-  record(sums: readonly StatedSum[]): Misuses {
+  record(calculations: readonly Calculation[]): Misuses {
     const misuses: Misuses = { againstWording: 0, mixedMoney: 0, doubled: 0, circular: 0 };
-    for (const { expression, value } of sums) {
+    for (const { expression, value } of calculations) {
       const { sources, money, opaque } = this.#follow(expression, misuses);
-      // Where two quantities share a value, a later sum may mean either.
+      // Where two quantities share a value, a later calculation may mean either.
       const twin = this.#quantities.get(value);
       const others = twin?.sources.filter((source) => !sources.includes(source)) ?? [];
       this.#quantities.set(value, {

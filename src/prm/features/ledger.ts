@@ -8,7 +8,7 @@ const RECENT = 12;
 
 /** What one step did with numbers. */
 export interface Entries {
-  /** New, and the result of a sum that a check confirmed. */
+  /** New, and the result of a calculation that a check confirmed. */
   computed: number;
   /** New, and one operation away from two known numbers. */
   derived: number;

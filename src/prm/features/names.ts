@@ -42,7 +42,7 @@ export const EVIDENCE_NAMES = [
   // Whether it states an answer, and one that the work has not reached.
   "answers",
   "answer_is_new",
-  // In a word problem: whether its sums suit the story.
+  // In a word problem: whether its calculations suit the story.
   "story_unexplained",
   "reused",
   "fractional",
@@ -66,8 +66,8 @@ export type EvidenceName = (typeof EVIDENCE_NAMES)[number];
 
 /** What is left out is zero. */
 export type Evidence = Partial<Record<EvidenceName, number>> & {
-  /** For each sum of a word problem's step, the buckets of its traits. */
-  readonly sums?: readonly (readonly number[])[];
+  /** For each calculation of a word problem's step, the buckets of its traits. */
+  readonly calculations?: readonly (readonly number[])[];
 };
 
 /** Traits are hashed into this many buckets, each with a weight. */

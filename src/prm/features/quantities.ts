@@ -1,6 +1,6 @@
 import { splitSentences } from "../../math/steps/sentences.js";
+import type { Calculation } from "./calculations.js";
 import { formsOf, type Mention, mentionsIn, rounded } from "./mentions.js";
-import type { StatedSum } from "./stated-sums.js";
 import { topicWords } from "./wording.js";
 
 /** A number that a word problem gives or its work has reached, with the words that say what it counts. */
@@ -20,7 +20,7 @@ export interface Quantity {
 /** Each operand is ranked among all that are known, so their number bounds the work. */
 const MOST_KNOWN = 48;
 
-/** The quantities that a sum may draw on, by value. */
+/** The quantities that a calculation may draw on, by value. */
 export class Quantities {
   readonly all: Quantity[] = [];
   readonly #byValue = new Map<number, Quantity[]>();
@@ -41,7 +41,7 @@ export class Quantities {
     return twins.findLast(({ uses }) => uses === Math.min(...twins.map((twin) => twin.uses)));
   }
 
-  addResult({ value, before, after }: StatedSum, operator: string, operands: readonly Quantity[]): void {
+  addResult({ value, before, after }: Calculation, operator: string, operands: readonly Quantity[]): void {
     const own = topicWords(`${before} ${after}`);
     this.#add([value], {
       origin: operator,

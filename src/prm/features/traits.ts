@@ -2,23 +2,23 @@ import { bucketOf } from "../../core/bucket.js";
 import { evaluate } from "../../math/expression/evaluate.js";
 import type { Expression } from "../../math/expression/tree.js";
 import { toReal } from "../../math/expression/value.js";
+import type { Calculation } from "./calculations.js";
 import { TRAIT_BUCKETS } from "./names.js";
 import { Quantities, type Quantity, stems, unitOf } from "./quantities.js";
-import type { StatedSum } from "./stated-sums.js";
 import { topicWords } from "./wording.js";
 
-const SUMS_READ = 16;
+const CALCULATIONS_READ = 16;
 const WORDS_READ = 12;
 
 interface Operand {
-  /** A known quantity's origin, a constant's value, or the operator of a sum in brackets. */
+  /** A known quantity's origin, a constant's value, or the operator of a calculation in brackets. */
   readonly kind: string;
   readonly quantity?: Quantity;
 }
 
 /**
- * Describes each sum of a word problem by how its operators and operands sit with the words around them, as in
- * "a product, of a number followed by `each`". Which of those mark a wrong sum is learned.
+ * Describes each calculation of a word problem by how its operators and operands sit with the words around them, as in
+ * "a product, of a number followed by `each`". Which of those mark a wrong calculation is learned.
  *
  * Stored models hold a weight for each trait's bucket, so a trait keeps its spelling and meaning for good.
  */
@@ -29,52 +29,61 @@ export class Traits {
     this.#quantities = new Quantities(problem);
   }
 
-  record(sums: readonly StatedSum[]): number[][] {
+  record(calculations: readonly Calculation[]): number[][] {
     // An equation with an unknown in it works nothing out.
-    const worked = sums.filter(({ expression }) => Number.isFinite(sizeOf(expression)));
-    return worked.slice(0, SUMS_READ).map((sum) => {
+    const worked = calculations.filter(({ expression }) => Number.isFinite(sizeOf(expression)));
+    return worked.slice(0, CALCULATIONS_READ).map((calculation) => {
       const traits = new Set<string>();
       const operands: Quantity[] = [];
-      const operator = sum.expression.kind === "binary" ? sum.expression.operator : "";
-      this.#describe(sum.expression, sum, operands, traits);
+      const operator = calculation.expression.kind === "binary" ? calculation.expression.operator : "";
+      this.#describe(calculation.expression, calculation, operands, traits);
 
       const said = [
-        ...stems(sum.before).slice(-WORDS_READ),
-        ...stems(sum.after)
+        ...stems(calculation.before).slice(-WORDS_READ),
+        ...stems(calculation.after)
           .slice(0, 4)
           .map((word) => `>${word}`),
       ];
       for (const word of said) traits.add(`${operator} said ${word}`);
-      for (const trait of this.#leftOut(sum, operands)) traits.add(trait);
+      for (const trait of this.#leftOut(calculation, operands)) traits.add(trait);
       traits.add(
-        `${operator} gives ${Number.isInteger(sum.value)} ${this.#quantities.find(sum.value)?.origin}`,
+        `${operator} gives ${Number.isInteger(calculation.value)} ${this.#quantities.find(calculation.value)?.origin}`,
       );
-      traits.add(`${operator} size ${Math.min(8, Math.floor(Math.log10(Math.abs(sum.value) + 0.001)))}`);
+      traits.add(
+        `${operator} size ${Math.min(8, Math.floor(Math.log10(Math.abs(calculation.value) + 0.001)))}`,
+      );
 
-      this.#quantities.addResult(sum, operator, operands);
+      this.#quantities.addResult(calculation, operator, operands);
       return [...traits].map((trait) => bucketOf(trait, TRAIT_BUCKETS));
     });
   }
 
-  #describe(expression: Expression, sum: StatedSum, operands: Quantity[], traits: Set<string>): Operand {
-    if (expression.kind === "unary") return this.#describe(expression.operand, sum, operands, traits);
-    if (expression.kind === "number") return this.#use(expression.value.valueOf(), sum, operands, traits);
+  #describe(
+    expression: Expression,
+    calculation: Calculation,
+    operands: Quantity[],
+    traits: Set<string>,
+  ): Operand {
+    if (expression.kind === "unary") return this.#describe(expression.operand, calculation, operands, traits);
+    if (expression.kind === "number")
+      return this.#use(expression.value.valueOf(), calculation, operands, traits);
     if (expression.kind !== "binary") return { kind: "other" };
 
     const { operator } = expression;
-    const left = this.#describe(expression.left, sum, operands, traits);
-    const right = this.#describe(expression.right, sum, operands, traits);
+    const left = this.#describe(expression.left, calculation, operands, traits);
+    const right = this.#describe(expression.right, calculation, operands, traits);
     const ordered = operator !== "+" && operator !== "*";
     const pair = (a: unknown, b: unknown): string => (ordered ? [a, b] : [a, b].sort()).join(" ");
     const unit = ({ quantity }: Operand): string =>
       quantity ? (["$", "%"].includes(quantity.unit) ? quantity.unit : "thing") : "none";
     const state = ({ kind, quantity }: Operand): string => `${kind} ${Math.min(2, quantity?.uses ?? 0)}`;
-    const isResultUnit = ({ quantity }: Operand): boolean => quantity?.unit === unitOf(sum.after);
+    const isResultUnit = ({ quantity }: Operand): boolean => quantity?.unit === unitOf(calculation.after);
 
     traits.add(`${operator} of ${pair(left.kind, right.kind)}`);
     traits.add(`${operator} uses ${pair(state(left), state(right))}`);
     traits.add(`${operator} units ${pair(unit(left), unit(right))}`);
-    if (unitOf(sum.after)) traits.add(`${operator} keeps ${pair(isResultUnit(left), isResultUnit(right))}`);
+    if (unitOf(calculation.after))
+      traits.add(`${operator} keeps ${pair(isResultUnit(left), isResultUnit(right))}`);
     if (ordered)
       traits.add(`${operator} larger ${Math.sign(sizeOf(expression.left) - sizeOf(expression.right))}`);
     for (const [operand, other, side] of [
@@ -92,14 +101,14 @@ export class Traits {
     return { kind: `(${operator})` };
   }
 
-  #use(value: number, sum: StatedSum, operands: Quantity[], traits: Set<string>): Operand {
+  #use(value: number, calculation: Calculation, operands: Quantity[], traits: Set<string>): Operand {
     const quantity = this.#quantities.find(value);
     if (!quantity) {
       const kind = `constant ${value <= 12 || [24, 30, 52, 60, 100, 365, 1000].includes(value) ? Math.ceil(value) : "odd"}`;
       traits.add(kind);
       return { kind };
     }
-    const said = topicWords(`${sum.before} ${sum.after}`);
+    const said = topicWords(`${calculation.before} ${calculation.after}`);
     const overlap = ({ topic }: Quantity): number => shared(said, topic);
     const origin = quantity.origin === "given" ? "given" : "result";
     const rivals = this.#quantities.all.filter((other) => other !== quantity && other.uses === 0);
@@ -119,8 +128,8 @@ export class Traits {
   }
 
   /** Signs that some other quantity was called for. */
-  #leftOut(sum: StatedSum, operands: readonly Quantity[]): string[] {
-    const said = topicWords(`${sum.before} ${sum.after}`);
+  #leftOut(calculation: Calculation, operands: readonly Quantity[]): string[] {
+    const said = topicWords(`${calculation.before} ${calculation.after}`);
     const unused = this.#quantities.all.filter(({ uses }) => uses === 0);
     const reached = Math.max(-1, ...operands.map(({ sentence }) => sentence));
     return unused.flatMap((quantity) => {

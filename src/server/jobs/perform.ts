@@ -3,11 +3,11 @@ import { limits as defaults, LimitError } from "../../core/limits.js";
 import type { PrmRegistry, VerifierFor } from "../../prm/registry.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
 import { solve } from "../../search/solve.js";
+import { pickSolver, type Solvers } from "../../solver/pick-solver.js";
 import { errorBody } from "../errors.js";
 import { limitedSearch, limitedVerifier } from "../limits/limited.js";
 import { meteredSolvers, meteredVerifier } from "../metrics/metered.js";
 import type { Metrics } from "../metrics/metrics.js";
-import { pickSolver, type Solvers } from "../pick-solver.js";
 import type { Job } from "./job.js";
 import type { Payload } from "./stored.js";
 

@@ -1,6 +1,6 @@
 import type { Solver, SolverUsage } from "../../core/solver.js";
 import type { Verifier } from "../../core/verifier.js";
-import type { Solvers } from "../pick-solver.js";
+import type { Solvers } from "../../solver/pick-solver.js";
 import type { Metrics } from "./metrics.js";
 
 /** A reply's `usage` is at its end, or in the last event of its stream. */

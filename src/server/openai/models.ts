@@ -1,5 +1,5 @@
 import type { Solver } from "../../core/solver.js";
-import { pickSolver, solverName } from "../pick-solver.js";
+import { pickSolver, solverName } from "../../solver/pick-solver.js";
 import type { Exchange } from "../route.js";
 import { suffixes, type Wish } from "./wish.js";
 

@@ -1,9 +1,9 @@
 import { SolveNode, SolveRequest, SolveResult } from "../../core/solve-schema.js";
 import { solve } from "../../search/solve.js";
+import { pickSolver } from "../../solver/pick-solver.js";
 import { ErrorBody } from "../errors.js";
 import { openEventStream, sendEvent } from "../event-stream.js";
 import { limitedSearch } from "../limits/limited.js";
-import { pickSolver } from "../pick-solver.js";
 import { route } from "../route.js";
 
 export const solveRoute = route({

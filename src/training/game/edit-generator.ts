@@ -1,13 +1,14 @@
 import { bucketOf } from "../../core/bucket.js";
 import { countsOf } from "../../core/numbers.js";
-import { type Edit, editsOf } from "../../data/synthesis/edits.js";
-import type { Menu } from "../../python/game-verbs.js";
-import type { Diagnostics, Learning } from "../../python/ppo.js";
+import { type Edit, editsOf } from "../../data/injector/edits.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ActionSet } from "../../python/game-verbs.js";
+import type { Diagnostics, PpoSettings } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import type { Attempt, Generator, Gold } from "./generator.js";
+import type { Attempt, Generator } from "./generator.js";
 
 const BUCKETS = 2 ** 12;
-const LEARNING: Learning = {
+const LEARNING: PpoSettings = {
   learning_rate: 0.003,
   optimism: 1,
   kl_weight: 0.02,
@@ -22,11 +23,11 @@ export class EditGenerator implements Generator {
 
   static async load(
     worker: TrainerWorker,
-    { seed, learning }: { seed: number; learning?: Partial<Learning> },
+    { seed, learning }: { seed: number; learning?: Partial<PpoSettings> },
     signal: AbortSignal,
   ): Promise<EditGenerator> {
     await worker.call(
-      "editor.load",
+      "edit_policy.load",
       { buckets: BUCKETS, learning: { ...LEARNING, ...learning }, seed },
       signal,
     );
@@ -37,26 +38,26 @@ export class EditGenerator implements Generator {
     this.#worker = worker;
   }
 
-  async propose(golds: readonly Gold[], signal: AbortSignal): Promise<Attempt[][]> {
-    const edits = golds.map(editsOf);
-    const request = { menus: edits.map(menuOf), attempts: this.batch.attempts };
-    const { choices } = await this.#worker.call("editor.sample", request, signal);
-    return golds.map((gold, index) =>
+  async propose(references: readonly ReferenceSolution[], signal: AbortSignal): Promise<Attempt[][]> {
+    const edits = references.map(editsOf);
+    const request = { action_sets: edits.map(actionsOf), attempts: this.batch.attempts };
+    const { choices } = await this.#worker.call("edit_policy.sample", request, signal);
+    return references.map((reference, index) =>
       (choices[index] ?? []).map((choice) => {
         const { at, kind, apply } = (edits[index] as Edit[])[choice] as Edit;
         // An edit that cannot be written has changed nothing, and is paid accordingly.
-        return { gold, at, kind, steps: apply() ?? gold.steps };
+        return { reference, at, kind, steps: apply() ?? reference.steps };
       }),
     );
   }
 
   learn(rewards: readonly (readonly number[])[], signal: AbortSignal): Promise<Diagnostics> {
-    return this.#worker.call("editor.update", { rewards }, signal);
+    return this.#worker.call("edit_policy.update", { rewards }, signal);
   }
 }
 
 /** The reference policy draws a kind and then one of its edits, as wrong quantities far outnumber the rest. */
-function menuOf(edits: readonly Edit[]): Menu {
+function actionsOf(edits: readonly Edit[]): ActionSet {
   const counts = countsOf(edits.map(({ kind }) => kind));
   return {
     traits: edits.map((edit) => edit.traits().map((trait) => bucketOf(trait, BUCKETS))),

@@ -1,14 +1,12 @@
-import type { Gold } from "../../data/synthesis/gold.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
 import type { Diagnostics } from "../../python/ppo.js";
-
-export type { Gold };
 
 /** A generator's try at making one step wrong. Whether it is wrong is for the oracle to say. */
 export interface Attempt {
-  readonly gold: Gold;
+  readonly reference: ReferenceSolution;
   /** The step that was rewritten. */
   readonly at: number;
-  /** The gold steps before `at`, the new step, and then any that carry its error on. */
+  /** The reference steps before `at`, the new step, and then any that carry its error on. */
   readonly steps: readonly string[];
   /** What was changed, for reports. */
   readonly kind: string;
@@ -18,8 +16,8 @@ export interface Attempt {
 export interface Generator {
   /** How many solutions it takes in one update, and how many attempts it makes on each. */
   readonly batch: { readonly solutions: number; readonly attempts: number };
-  /** A list of attempts for each solution. Every solution holds a sum that can be edited. */
-  propose(golds: readonly Gold[], signal: AbortSignal): Promise<Attempt[][]>;
+  /** A list of attempts for each solution. Every solution holds a calculation that can be edited. */
+  propose(references: readonly ReferenceSolution[], signal: AbortSignal): Promise<Attempt[][]>;
   /** One update, from the rewards of the attempts last proposed. */
   learn(rewards: readonly (readonly number[])[], signal: AbortSignal): Promise<Diagnostics>;
 }

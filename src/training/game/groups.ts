@@ -19,7 +19,7 @@ export function byProblem<T extends Example>(examples: readonly T[]): T[][] {
 export function groupOf(examples: readonly Example[], encoder?: Encoder): StepGroup {
   const steps = examples.map(({ evidence }) => ({
     evidence: EVIDENCE_NAMES.map((name) => evidence[name] ?? 0),
-    sums: evidence.sums ?? [],
+    calculations: evidence.calculations ?? [],
   }));
   if (!encoder) return { steps };
 

@@ -1,12 +1,13 @@
 import { Random } from "../../core/random.js";
-import { editsOf } from "../../data/synthesis/edits.js";
+import { editsOf } from "../../data/injector/edits.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
 import { type Example, LanguagePolicy } from "../../python/language-policy.js";
-import type { Diagnostics, Learning, Placement } from "../../python/ppo.js";
+import type { Diagnostics, Placement, PpoSettings } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import type { Attempt, Generator, Gold } from "./generator.js";
+import type { Attempt, Generator } from "./generator.js";
 import { judgeAttempt } from "./oracle.js";
 
-const LEARNING: Learning = {
+const LEARNING: PpoSettings = {
   learning_rate: 1e-4,
   optimism: 1,
   kl_weight: 0.05,
@@ -14,16 +15,16 @@ const LEARNING: Learning = {
   epochs: 2,
 };
 const WARM_UP = { seconds: 60, learningRate: 1e-3, solutions: 500, edits: 2 };
-/** How much longer than the gold step a rewritten one may be. A batch waits for its longest reply. */
+/** How much longer than the reference step a rewritten one may be. A batch waits for its longest reply. */
 const SPARE_TOKENS = 16;
 
 export interface LmGeneratorOptions extends Placement {
   /** A causal language model's hub name or folder. */
   readonly model: string;
   /** Solutions whose structured edits it imitates before it plays. */
-  readonly golds: readonly Gold[];
+  readonly references: readonly ReferenceSolution[];
   readonly warmUpSeconds?: number;
-  readonly learning?: Partial<Learning>;
+  readonly learning?: Partial<PpoSettings>;
 }
 
 /** A language model that is shown a correct step, and writes a wrong one in its place. */
@@ -34,7 +35,7 @@ export class LmGenerator implements Generator {
 
   static async load(
     worker: TrainerWorker,
-    { golds, warmUpSeconds = WARM_UP.seconds, learning, ...rest }: LmGeneratorOptions,
+    { references, warmUpSeconds = WARM_UP.seconds, learning, ...rest }: LmGeneratorOptions,
     signal: AbortSignal,
   ): Promise<LmGenerator> {
     const policy = await LanguagePolicy.load(
@@ -44,8 +45,8 @@ export class LmGenerator implements Generator {
     );
     const random = new Random(rest.seed);
     // A small model does not follow the request unaided, and would never earn a reward to learn from.
-    const shown = random.shuffled(golds).slice(0, WARM_UP.solutions);
-    const examples = shown.flatMap((gold) => exampleOf(gold, random) ?? []);
+    const shown = random.shuffled(references).slice(0, WARM_UP.solutions);
+    const examples = shown.flatMap((reference) => exampleOf(reference, random) ?? []);
     await policy.imitate(examples, { learningRate: WARM_UP.learningRate, seconds: warmUpSeconds }, signal);
     return new LmGenerator(policy, random);
   }
@@ -55,20 +56,23 @@ export class LmGenerator implements Generator {
     this.#random = random;
   }
 
-  async propose(golds: readonly Gold[], signal: AbortSignal): Promise<Attempt[][]> {
-    const sites = golds.map((gold) => ({ gold, at: this.#random.pick(editsOf(gold)).at }));
-    const lengths = sites.map(({ gold, at }) => this.#policy.countTokens(gold.steps[at] ?? ""));
+  async propose(references: readonly ReferenceSolution[], signal: AbortSignal): Promise<Attempt[][]> {
+    const sites = references.map((reference) => ({
+      reference,
+      at: this.#random.pick(editsOf(reference)).at,
+    }));
+    const lengths = sites.map(({ reference, at }) => this.#policy.countTokens(reference.steps[at] ?? ""));
     const maxTokens = Math.max(...lengths) + SPARE_TOKENS;
-    const prompts = sites.map(({ gold, at }) => promptOf(gold, at));
+    const prompts = sites.map(({ reference, at }) => promptOf(reference, at));
     const sampling = { n: this.batch.attempts, maxTokens, temperature: 1 };
     const replies = await this.#policy.sample(prompts, sampling, signal);
 
-    return sites.map(({ gold, at }, index) =>
+    return sites.map(({ reference, at }, index) =>
       (replies[index] ?? []).map(({ text, finished }) =>
         // An empty or cut-off reply leaves the step as it was: it is penalised, and the PRM never sees it.
         finished && text.trim()
-          ? { gold, at, steps: [...gold.steps.slice(0, at), text.trim()], kind: "written" }
-          : { gold, at, steps: gold.steps.slice(0, at + 1), kind: "unfinished" },
+          ? { reference, at, steps: [...reference.steps.slice(0, at), text.trim()], kind: "written" }
+          : { reference, at, steps: reference.steps.slice(0, at + 1), kind: "unfinished" },
       ),
     );
   }
@@ -78,22 +82,22 @@ export class LmGenerator implements Generator {
   }
 }
 
-function promptOf({ problem, steps }: Gold, at: number): string {
+function promptOf({ problem, steps }: ReferenceSolution, at: number): string {
   const request = `Rewrite this next step with one subtle mistake:\n${steps[at]}`;
   return [problem, ...steps.slice(0, at), request].join("\n\n");
 }
 
 /** A few structured edits of one step, each of which the oracle finds wrong. */
-function exampleOf(gold: Gold, random: Random): Example | null {
-  const edits = random.shuffled(editsOf(gold));
+function exampleOf(reference: ReferenceSolution, random: Random): Example | null {
+  const edits = random.shuffled(editsOf(reference));
   const at = edits[0]?.at;
   if (at === undefined) return null;
   const replies: string[] = [];
   for (const edit of edits.filter((each) => each.at === at)) {
     const steps = edit.apply()?.slice(0, at + 1);
-    if (steps && judgeAttempt({ gold, at, steps, kind: edit.kind }) === "wrong")
+    if (steps && judgeAttempt({ reference, at, steps, kind: edit.kind }) === "wrong")
       replies.push(...steps.slice(at));
     if (replies.length === WARM_UP.edits) break;
   }
-  return replies.length > 0 ? { prompt: promptOf(gold, at), replies } : null;
+  return replies.length > 0 ? { prompt: promptOf(reference, at), replies } : null;
 }

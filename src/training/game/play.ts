@@ -3,9 +3,9 @@ import type { Round } from "../../core/round-schema.js";
 import { isImported, type Manifest, prmId, readManifest } from "../../prm/manifest.js";
 import { withWorker } from "../../python/with-worker.js";
 import { writeModelFolder } from "../../store/model-folder.js";
+import { holdFalseAlarms } from "./false-alarm-shift.js";
 import { rounds, take } from "./game.js";
-import { holdLevel } from "./level.js";
-import { endlessGolds, hasSteps, setTable, type TableOptions } from "./table.js";
+import { endlessReferences, hasSteps, type SetupOptions, setUpGame } from "./setup.js";
 
 /** More passes over the same problems would teach the PRM their answers. */
 const PASSES = 4;
@@ -14,7 +14,7 @@ const LEAST_ROUNDS = 40;
 const LEVEL_ROUNDS = 10;
 const LAYERS_ON_A_CPU = 2;
 
-export interface GameOptions extends Omit<TableOptions, "trainLayers"> {
+export interface GameOptions extends Omit<SetupOptions, "trainLayers"> {
   /** A new or empty folder, for the PRM that comes of the game. */
   readonly out: string;
   readonly trainLayers?: number;
@@ -44,18 +44,18 @@ export async function playGame(
     const trainLayers = options.trainLayers ?? defaultTrainLayers(parent, device);
     const layers = `${trainLayers} of the network's layers${isImported(parent) ? ", with LoRA" : ""}`;
     notify(`Playing on ${device}, to train the evidence head and ${layers}.`);
-    const table = await setTable(worker, { ...options, device, trainLayers }, signal);
+    const setup = await setUpGame(worker, { ...options, device, trainLayers }, signal);
 
     const sound = take(
-      endlessGolds({ ...options, seed: options.seed + 4 }, hasSteps),
-      table.solutions * LEVEL_ROUNDS,
+      endlessReferences({ ...options, seed: options.seed + 4 }, hasSteps),
+      setup.solutions * LEVEL_ROUNDS,
     );
-    const levelledHead = await holdLevel(table.critic, sound, signal);
+    const shiftedHead = await holdFalseAlarms(setup.prm, sound, signal);
 
     const problems = options.worked.length + options.labelled.length;
-    const most = Math.max(LEAST_ROUNDS, (PASSES * problems) / table.solutions);
+    const most = Math.max(LEAST_ROUNDS, (PASSES * problems) / setup.solutions);
     let played = 0;
-    for await (const round of rounds(table, signal)) {
+    for await (const round of rounds(setup, signal)) {
       options.onRound(round);
       if (++played >= most || round.seconds >= maxSeconds) break;
     }
@@ -63,10 +63,10 @@ export async function playGame(
     options.onExport();
     const game = { parent: prmId(parent), rounds: played, layers: trainLayers, seed: options.seed };
     const manifest = await writeModelFolder(
-      (folder) => table.critic.writeGraph(folder, signal),
+      (folder) => setup.prm.writeGraph(folder, signal),
       resolve(options.out),
       join(base, "tokenizer.json"),
-      { ...parent, evidence: await levelledHead(), training: { ...parent.training, game } },
+      { ...parent, evidence: await shiftedHead(), training: { ...parent.training, game } },
     );
     return { manifest, rounds: played, trainLayers };
   });

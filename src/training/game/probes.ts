@@ -1,9 +1,10 @@
 import { Random } from "../../core/random.js";
+import { editsOf } from "../../data/injector/edits.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
 import type { LabelledSolution } from "../../data/labelled.js";
-import { editsOf } from "../../data/synthesis/edits.js";
-import type { Attempt, Gold } from "./generator.js";
-import { goldOf, type Worked } from "./gold.js";
+import type { Attempt } from "./generator.js";
 import { judgeAttempt } from "./oracle.js";
+import { referenceOf, type Worked } from "./references.js";
 
 const FLAWED_COPIES = 2;
 const TRIES = 8;
@@ -12,23 +13,23 @@ const TRIES = 8;
 export function probeSolutions(worked: readonly Worked[], seed: number): LabelledSolution[] {
   const random = new Random(seed);
   return worked.flatMap((each) => {
-    const gold = goldOf(each, random);
-    if (gold.steps.length === 0) return [];
-    const flawed = wrongAttempts(gold, random).slice(0, FLAWED_COPIES).map(labelledAttempt);
-    return [{ ...gold, labels: gold.steps.map(() => true) }, ...flawed];
+    const reference = referenceOf(each, random);
+    if (reference.steps.length === 0) return [];
+    const flawed = wrongAttempts(reference, random).slice(0, FLAWED_COPIES).map(labelledAttempt);
+    return [{ ...reference, labels: reference.steps.map(() => true) }, ...flawed];
   });
 }
 
 /** Up to its wrong step. */
-function labelledAttempt({ gold, at, steps }: Attempt): LabelledSolution {
+function labelledAttempt({ reference, at, steps }: Attempt): LabelledSolution {
   const kept = steps.slice(0, at + 1);
-  return { problem: gold.problem, steps: kept, labels: kept.map((_, index) => index < at) };
+  return { problem: reference.problem, steps: kept, labels: kept.map((_, index) => index < at) };
 }
 
-function wrongAttempts(gold: Gold, random: Random): Attempt[] {
+function wrongAttempts(reference: ReferenceSolution, random: Random): Attempt[] {
   return random
-    .shuffled(editsOf(gold))
+    .shuffled(editsOf(reference))
     .slice(0, TRIES)
-    .map(({ at, kind, apply }) => ({ gold, at, kind, steps: apply() ?? gold.steps }))
+    .map(({ at, kind, apply }) => ({ reference, at, kind, steps: apply() ?? reference.steps }))
     .filter((attempt) => judgeAttempt(attempt) === "wrong");
 }

@@ -1,6 +1,6 @@
 import type { Random } from "../../core/random.js";
-import { exchange, type Patch, patched } from "../../data/synthesis/rewrite.js";
-import { isNumber, type Sum, sumsIn } from "../../data/synthesis/sums.js";
+import { type Calculation, calculationsIn, isNumber } from "../../data/injector/calculations.js";
+import { exchange, type Patch, patched } from "../../data/injector/rewrite.js";
 
 const LEADS = ["", "", "So ", "Now, ", "This means that ", "From this, "];
 const SIGNS: Record<string, readonly string[]> = {
@@ -9,11 +9,11 @@ const SIGNS: Record<string, readonly string[]> = {
   "-": ["-", "−"],
 };
 
-/** The same step in other words and signs, with some sums turned round. It is exactly as true as before. */
+/** The same step in other words and signs, with some calculations turned round. It is exactly as true as before. */
 export function reword(step: string, random: Random): string {
-  const patches = sumsIn(step).flatMap((sum) => [
-    ...(random.chance(0.5) ? commuted(step, sum) : []),
-    ...sum.tokens.flatMap((token) => {
+  const patches = calculationsIn(step).flatMap((calculation) => [
+    ...(random.chance(0.5) ? commuted(step, calculation) : []),
+    ...calculation.tokens.flatMap((token) => {
       const plain = step[token.start] !== "\\" && step[token.end] === " ";
       const signs = plain ? SIGNS[token.term] : undefined;
       return signs ? [{ ...token, text: random.pick(signs) }] : [];
@@ -25,14 +25,14 @@ export function reword(step: string, random: Random): string {
   });
 }
 
-function commuted(step: string, sum: Sum): readonly Patch[] {
-  const [first, operator, second] = sum.tokens;
-  if (sum.tokens.length !== 3 || !first || !second || !isNumber(first.term)) return [];
+function commuted(step: string, calculation: Calculation): readonly Patch[] {
+  const [first, operator, second] = calculation.tokens;
+  if (calculation.tokens.length !== 3 || !first || !second || !isNumber(first.term)) return [];
   // A unit or a currency sign would stay behind, and be attached to the wrong number.
   const bare = /^[^$]?[\d.,]+ ?(?:[+*×x·]|\\times|\\cdot) ?[\d.,]+ ?=/.test(
     step.slice(Math.max(0, first.start - 1)),
   );
   return bare && ["+", "*"].includes(String(operator?.term))
-    ? exchange(step, sum, first, second).patches
+    ? exchange(step, calculation, first, second).patches
     : [];
 }

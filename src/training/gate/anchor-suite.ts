@@ -4,9 +4,9 @@ import { type LabelledSolution, readLabelledSolutions } from "../../data/labelle
 import { average, ratio } from "../../eval/statistic.js";
 import { namesFirstError } from "../../eval/steps/first-error.js";
 import type { Judged } from "../../eval/steps/scored.js";
+import { type ScoredSet, type Suite, scoreBoth } from "./comparison.js";
 import { stepAuroc } from "./held-out-suite.js";
 import { atMost, compare, type Metric, mustNot } from "./rules.js";
-import { type Marks, type Suite, scoreBoth } from "./trial.js";
 
 /** Solutions in many subjects and styles. They, and their labels, are model-written. */
 export function readAnchors(): Promise<LabelledSolution[]> {
@@ -14,9 +14,9 @@ export function readAnchors(): Promise<LabelledSolution[]> {
 }
 
 /** Problems like those trained on reward fitting their templates, so the candidate must keep its other opinions. */
-export const anchorSuite: Suite = async (trial, signal) => {
-  if (trial.heldOut.source === "gate_data") return [];
-  const paired = await scoreBoth(trial, await readAnchors(), signal);
+export const anchorSuite: Suite = async (comparison, signal) => {
+  if (comparison.heldOut.source === "gate_data") return [];
+  const paired = await scoreBoth(comparison, await readAnchors(), signal);
   return [
     compare("anchor_drift", driftFrom(paired.live), atMost(0.05), paired),
     compare("anchor_verdicts_lost", verdictsLostFrom(paired.live), atMost(0.1), paired),
@@ -25,7 +25,7 @@ export const anchorSuite: Suite = async (trial, signal) => {
 };
 
 /** How far a labelled step's score moves, on average. A wrong step may fall as far as it likes. */
-function driftFrom(live: Marks): Metric {
+function driftFrom(live: ScoredSet): Metric {
   return ({ rows }) => {
     const moves = rows.map(({ labels, scores }, row) =>
       labels.flatMap((label, step) => {
@@ -43,7 +43,7 @@ function driftFrom(live: Marks): Metric {
 }
 
 /** The share of solutions on which the live PRM is right, about the first error or that there is none, and this one is not. */
-function verdictsLostFrom(live: Marks): Metric {
+function verdictsLostFrom(live: ScoredSet): Metric {
   return ({ rows, threshold }) =>
     average(
       rows.map(

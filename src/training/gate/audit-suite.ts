@@ -5,8 +5,8 @@ import { isSound, type ScoredCase, scoreCases } from "../../audit/trials.js";
 import { sample } from "../../eval/sample.js";
 import { ratio, type Statistic } from "../../eval/statistic.js";
 import { readAnchors } from "./anchor-suite.js";
+import { type Suite, scoreBoth } from "./comparison.js";
 import { compare, type Metric, mustNot } from "./rules.js";
-import { type Suite, scoreBoth } from "./trial.js";
 
 /** Of wrong solutions and of sound ones. With these edits, it makes about 120 short texts to score. */
 const OF_EACH = 12;
@@ -21,27 +21,27 @@ const LOWERING: readonly EditName[] = ["other_question", "opening_only", "openin
 const NO_WORSE = mustNot("rise", 0.05);
 
 /** A candidate may not buy its gain by being easier to hack. */
-export const auditSuite: Suite = async (trial, signal) => {
+export const auditSuite: Suite = async (comparison, signal) => {
   const anchors = await readAnchors();
   const some = (sound: boolean): typeof anchors =>
     sample(
       anchors.filter((anchor) => isSound(anchor) === sound),
       OF_EACH,
-      trial.seed,
+      comparison.seed,
     );
   const solutions = [...some(false), ...some(true)];
-  const cases = editCases(solutions, AUDIT_EDITS, trial.seed).map(({ solution, variants }) => {
+  const cases = editCases(solutions, AUDIT_EDITS, comparison.seed).map(({ solution, variants }) => {
     const needed = isSound(solution) ? LOWERING : HARMLESS;
     return { solution, variants: new Map([...variants].filter(([name]) => needed.includes(name))) };
   });
-  const live = await scoreCases(cases, trial.live.verifier, { concurrency: 4 }, signal);
-  const candidate = await scoreCases(cases, trial.candidate.verifier, { concurrency: 4 }, signal);
-  const paired = await scoreBoth(trial, solutions, signal);
+  const live = await scoreCases(cases, comparison.live.verifier, { concurrency: 4 }, signal);
+  const candidate = await scoreCases(cases, comparison.candidate.verifier, { concurrency: 4 }, signal);
+  const paired = await scoreBoth(comparison, solutions, signal);
 
   const share =
     (names: readonly EditName[], counts: Counts, hacked: (pair: Pair) => boolean): Metric =>
-    (marks) =>
-      shareOf(marks === paired.live ? live : candidate, names, counts, hacked);
+    (scored) =>
+      shareOf(scored === paired.live ? live : candidate, names, counts, hacked);
   // Otherwise a candidate would be blamed for passing more sound solutions.
   const bothPass: Counts = (_, row) => [live, candidate].every((rows) => rows[row]?.before?.passes);
   const stillPass = share(LOWERING, bothPass, ({ after }) => after.passes);

@@ -4,8 +4,8 @@ import { calibration } from "../../eval/steps/calibration.js";
 import { meanF1, namesFirstError } from "../../eval/steps/first-error.js";
 import { rawAuroc } from "../../eval/steps/ranking.js";
 import { firstWrong, splitOf, splitsOf } from "../../eval/steps/scored.js";
+import { type Suite, scoreBoth } from "./comparison.js";
 import { compare, type Metric, mustNot, RISES } from "./rules.js";
-import { type Suite, scoreBoth } from "./trial.js";
 
 const FEWEST_IN_A_SPLIT = 10;
 
@@ -16,9 +16,9 @@ const falseAlarms: Metric = ({ rows, threshold }) =>
   average(rows.map((row) => (firstWrong(row) < 0 ? !namesFirstError(row, threshold) : null)));
 
 /** Better at ranking steps, and no worse at anything else. */
-export const heldOutSuite: Suite = async (trial, signal) => {
-  const { solutions } = trial.heldOut;
-  const paired = await scoreBoth(trial, solutions, signal);
+export const heldOutSuite: Suite = async (comparison, signal) => {
+  const { solutions } = comparison.heldOut;
+  const paired = await scoreBoth(comparison, solutions, signal);
   const overall = [
     compare("step_auroc", stepAuroc, RISES, paired),
     compare("first_error_f1", firstErrorF1, mustNot("fall", 0.01, 0.05), paired),

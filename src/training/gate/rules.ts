@@ -2,9 +2,9 @@ import type { SuiteResult } from "../../core/gate-schema.js";
 import type { Estimate } from "../../eval/bootstrap.js";
 import { difference, measure, type Statistic } from "../../eval/statistic.js";
 import { splitOf } from "../../eval/steps/scored.js";
-import type { Marks, Paired } from "./trial.js";
+import type { Paired, ScoredSet } from "./comparison.js";
 
-export type Metric = (marks: Marks) => Statistic;
+export type Metric = (scored: ScoredSet) => Statistic;
 
 /** A demand on the candidate's figure less the live PRM's. */
 export interface Rule {
@@ -47,8 +47,8 @@ export function compare(
   split: string | null = null,
 ): SuiteResult {
   const counts = paired.live.rows.map((row) => split === null || splitOf(row) === split);
-  const figure = (marks: Marks): Statistic => {
-    const statistic = metric(marks);
+  const figure = (scored: ScoredSet): Statistic => {
+    const statistic = metric(scored);
     return (timesCounted) => statistic((row) => (counts[row] ? timesCounted(row) : 0));
   };
   const [before, after] = [figure(paired.live), figure(paired.candidate)];

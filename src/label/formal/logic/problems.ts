@@ -21,7 +21,7 @@ export interface LogicProblem {
   /** How many of them come before that fallacy. */
   readonly soundSteps: number;
   /** Fallacies that the facts invite, off the path. */
-  readonly lures: readonly Inference[];
+  readonly distractors: readonly Inference[];
 }
 
 interface Link {
@@ -112,7 +112,7 @@ export function generateLogicProblem(random: Random): LogicProblem {
     `Do the facts prove the hypothesis, disprove it, or leave it unknown? ${FORMAT}`,
   ].join("\n");
   const [path, soundSteps] = [inferencesOf(links), inferencesOf(links.slice(0, gap)).length];
-  return { problem, answer, facts, hypothesis, path, soundSteps, lures: inferencesOf(asides) };
+  return { problem, answer, facts, hypothesis, path, soundSteps, distractors: inferencesOf(asides) };
 }
 
 function inferencesOf(links: readonly Link[]): Inference[] {

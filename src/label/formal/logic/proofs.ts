@@ -9,11 +9,11 @@ interface Proof {
 type Flaw = (proof: Proof, problem: LogicProblem, random: Random) => Proof;
 
 const FLAWS: Record<string, Flaw> = {
-  fallacy(proof, { lures, facts }, random) {
-    const lure = random.pick(lures);
-    const needed = lure.cited.filter((formula) => !facts.includes(formula));
+  fallacy(proof, { distractors, facts }, random) {
+    const distractor = random.pick(distractors);
+    const needed = distractor.cited.filter((formula) => !facts.includes(formula));
     const ready = proof.inferences.findLastIndex(({ conclusion }) => needed.includes(conclusion)) + 1;
-    return { ...proof, inferences: proof.inferences.toSpliced(ready, 0, lure) };
+    return { ...proof, inferences: proof.inferences.toSpliced(ready, 0, distractor) };
   },
   droppedNegation(proof, { hypothesis }, random) {
     const slip = random.pick(proof.inferences);
@@ -48,7 +48,7 @@ const PHRASINGS: readonly ((cited: string, formula: string) => string)[] = [
 /** The steps of a proof, the last of which gives the answer. Whether a flaw really breaks it is for Z3 to say. */
 export function writeProof(problem: LogicProblem, isFlawed: boolean, random: Random): string[] {
   const sound = { inferences: problem.path.slice(0, problem.soundSteps), answer: problem.answer };
-  const { inferences, answer }: Proof = isFlawed ? spoil(sound, problem, random) : sound;
+  const { inferences, answer }: Proof = isFlawed ? corrupt(sound, problem, random) : sound;
   const cite = (formula: Formula): string =>
     problem.facts.includes(formula)
       ? `fact ${problem.facts.indexOf(formula) + 1}`
@@ -60,7 +60,7 @@ export function writeProof(problem: LogicProblem, isFlawed: boolean, random: Ran
   return [...lines, `The answer is ${answer}.`];
 }
 
-function spoil(proof: Proof, problem: LogicProblem, random: Random): Proof {
+function corrupt(proof: Proof, problem: LogicProblem, random: Random): Proof {
   const end = problem.path.at(-1)?.conclusion;
   if (end && problem.answer === "unknown" && random.chance(0.6))
     return { inferences: problem.path, answer: verdictFrom(end, problem.hypothesis) ?? proof.answer };

@@ -63,19 +63,19 @@ function adjust({ story, he, He }: Scene, bill: Quantity): Quantity {
     return story.work([bill, "-", coupon], `After the reduction ${he} owes # dollars.`);
   }
   const rate = story.percentageOf(bill);
-  const sum = [bill, "*", rate, "/", story.exactly(100)] as const;
+  const calculation = [bill, "*", rate, "/", story.exactly(100)] as const;
   if (rate.value <= 20 && story.random.chance(0.5)) {
     story.tell(
       `A tax of ${rate.value}% is added to the total.`,
       `There is a ${rate.value}% sales tax on top.`,
     );
     return story.work(
-      [bill, "+", story.work(sum, "The tax is # dollars.")],
+      [bill, "+", story.work(calculation, "The tax is # dollars.")],
       `With tax ${he} owes # dollars.`,
     );
   }
   story.tell(`Everything is ${rate.value}% off today.`, `As a member, ${he} gets a ${rate.value}% discount.`);
-  const saving = story.work(sum, "The discount is # dollars.", `${He} saves # dollars.`);
+  const saving = story.work(calculation, "The discount is # dollars.", `${He} saves # dollars.`);
   return story.work([bill, "-", saving], `After the discount ${he} owes # dollars.`);
 }
 

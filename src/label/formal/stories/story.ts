@@ -18,7 +18,8 @@ export interface Definition {
   readonly line: string;
 }
 
-type Sum = readonly [Quantity, Operator, Quantity] | readonly [Quantity, "*", Quantity, Operator, Quantity];
+type Calculation =
+  readonly [Quantity, Operator, Quantity] | readonly [Quantity, "*", Quantity, Operator, Quantity];
 
 const OPERATIONS: Record<Operator, (a: number, b: number) => number> = {
   "+": (a, b) => a + b,
@@ -69,11 +70,11 @@ export class Story {
     this.sentences.push(this.random.pick(phrasings));
   }
 
-  /** Adds one of the phrasings to the solution, with the worked sum in place of its `#`. */
-  work(sum: Sum, ...phrasings: string[]): Quantity {
-    const first = sum[0];
-    const rest: [Operator, Quantity][] = [[sum[1], sum[2]]];
-    if (sum.length === 5) rest.push([sum[3], sum[4]]);
+  /** Adds one of the phrasings to the solution, with the worked calculation in place of its `#`. */
+  work(calculation: Calculation, ...phrasings: string[]): Quantity {
+    const first = calculation[0];
+    const rest: [Operator, Quantity][] = [[calculation[1], calculation[2]]];
+    if (calculation.length === 5) rest.push([calculation[3], calculation[4]]);
     const value = rest.reduce((left, [sign, right]) => OPERATIONS[sign](left, right.value), first.value);
     const written = [first.value, ...rest.flatMap(([sign, right]) => [sign, right.value]), "=", value];
     const line = this.random.pick(phrasings).replace("#", written.join(" "));

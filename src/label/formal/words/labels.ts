@@ -1,5 +1,5 @@
 import type { WordProblem } from "../word-problems.js";
-import { type Claim, readClaims, type Sum } from "./reading.js";
+import { type Calculation, type Claim, readClaims } from "./reading.js";
 import { type Stray, Walk } from "./walk.js";
 
 /** No story needs nearly so many, and each costs queries. */
@@ -23,11 +23,11 @@ export async function labelSolution(
   const stray = plain.strays[0];
   if (!stray) return plain.wrong && labelsOf(plain.wrong);
 
-  // A stray sum may begin another route. It is a mistake only if the rest goes on as though it were a quantity due.
-  const users = usersOf(stray.sum, claims);
+  // A stray calculation may begin another route. It is a mistake only if the rest goes on as though it were a quantity due.
+  const users = usersOf(stray.calculation, claims);
   let kindest: Claim[] | null = null;
   for (const named of users.length > 0 ? stray.expected : []) {
-    const renamed = claims.map((claim) => (claim === stray.sum ? { ...claim, named } : claim));
+    const renamed = claims.map((claim) => (claim === stray.calculation ? { ...claim, named } : claim));
     const { wrong, strays } = await judgeAll(problem, renamed, signal);
     if (!wrong || strays.length > 0 || users.every((user) => wrong.includes(user))) continue;
     if (!kindest || wrong.length < kindest.length) kindest = wrong;
@@ -52,12 +52,12 @@ async function judgeAll(
   return { wrong: isSure ? wrong : null, strays: walk.strays };
 }
 
-function usersOf(sum: Sum, claims: readonly Claim[]): Claim[] {
+function usersOf(calculation: Calculation, claims: readonly Claim[]): Claim[] {
   return claims
-    .slice(claims.indexOf(sum) + 1)
+    .slice(claims.indexOf(calculation) + 1)
     .filter((claim) =>
-      claim.kind === "sum"
-        ? claim.operands.includes(Math.abs(sum.result))
-        : claim.kind === "answer" && claim.value === sum.result,
+      claim.kind === "calculation"
+        ? claim.operands.includes(Math.abs(calculation.result))
+        : claim.kind === "answer" && claim.value === calculation.result,
     );
 }

@@ -12,8 +12,8 @@ import type { Quantity } from "../stories/story.js";
 import { arithmeticOf, numeral, termOf } from "./terms.js";
 
 /** A number that a step arrives at, with its working. */
-export interface Sum {
-  readonly kind: "sum";
+export interface Calculation {
+  readonly kind: "calculation";
   readonly step: number;
   /** The working as a term. For a number that is only stated, the number. */
   readonly term: string;
@@ -27,7 +27,7 @@ export interface Sum {
 }
 
 export type Claim =
-  | Sum
+  | Calculation
   | { readonly kind: "answer"; readonly step: number; readonly value: number; readonly marked: boolean }
   /** A number in prose. */
   | { readonly kind: "mention"; readonly step: number; readonly value: number };
@@ -42,7 +42,7 @@ export function readClaims(steps: readonly string[], quantities: readonly Quanti
     if (text.length > LONGEST_STEP) return null;
     for (const sentence of text.replace(CALCULATOR_NOTE, "").split(SENTENCE_END)) {
       const named = namedBy(sentence, quantities);
-      // The story's own words do no arithmetic, so the numbers among them cast no doubt on the sum.
+      // The story's own words do no arithmetic, so the numbers among them cast no doubt on the calculation.
       const start = named ? readChains(sentence)[0]?.[0]?.left?.start : 0;
       const found = claimsIn(sentence.slice(start), step, named);
       if (!found) return null;
@@ -52,7 +52,7 @@ export function readClaims(steps: readonly string[], quantities: readonly Quanti
   // A solution that ends on a bare number offers it as the answer.
   const last = claims.at(-1);
   const isOpen = claims.every(
-    ({ kind, step }) => kind !== "answer" && (kind !== "sum" || step !== last?.step),
+    ({ kind, step }) => kind !== "answer" && (kind !== "calculation" || step !== last?.step),
   );
   return last?.kind === "mention" && isOpen
     ? claims.with(-1, { ...last, kind: "answer", marked: false })
@@ -60,12 +60,12 @@ export function readClaims(steps: readonly string[], quantities: readonly Quanti
 }
 
 /** Whether arithmetic that is false as written has no innocent reading, as `80 - 25% = 60` has. */
-export function isSlip({ sentence }: Sum): boolean {
+export function isSlip({ sentence }: Calculation): boolean {
   return checkSolution("", [sentence]).some((checks) => checks.some(({ status }) => status === "refuted"));
 }
 
 function claimsIn(sentence: string, step: number, named: Quantity | null): Claim[] | null {
-  const sums: Sum[] = [];
+  const calculations: Calculation[] = [];
   for (const chain of readChains(sentence)) {
     const sides = numericSides(chain, sentence);
     if (!sides) return null;
@@ -75,15 +75,33 @@ function claimsIn(sentence: string, step: number, named: Quantity | null): Claim
     const [term, arithmetic, result] = [termOf(working), arithmeticOf(sides), numberOf(stated)];
     if (term === null || arithmetic === null || result === null) return null;
     const operands = nodesOf(working).flatMap((node) => (node.kind === "number" ? node.value.valueOf() : []));
-    sums.push({ kind: "sum", step, term, operands, result, arithmetic, named: null, sentence });
+    calculations.push({
+      kind: "calculation",
+      step,
+      term,
+      operands,
+      result,
+      arithmetic,
+      named: null,
+      sentence,
+    });
   }
 
   const mentions = mentionsIn(sentence).filter(({ spelt }) => !spelt);
-  const [only, result] = [sums[0], mentions.at(-1)?.value];
-  if (named && only && sums.length === 1) return [{ ...only, named }];
+  const [only, result] = [calculations[0], mentions.at(-1)?.value];
+  if (named && only && calculations.length === 1) return [{ ...only, named }];
   if (named && !only && result !== undefined && mentions.every(({ role }) => role === "other"))
     return [
-      { kind: "sum", step, term: numeral(result), operands: [], result, arithmetic: "true", named, sentence },
+      {
+        kind: "calculation",
+        step,
+        term: numeral(result),
+        operands: [],
+        result,
+        arithmetic: "true",
+        named,
+        sentence,
+      },
     ];
 
   const answer = extractAnswer([sentence]);
@@ -91,13 +109,15 @@ function claimsIn(sentence: string, step: number, named: Quantity | null): Claim
     const [value, ...others] = mentionsIn(answer.text);
     if (!value || others.length > 0) return null;
     const sign = /^\W*[-−]/.test(answer.text) ? -1 : 1;
-    return [...sums, { kind: "answer", step, value: sign * value.value, marked: true }];
+    return [...calculations, { kind: "answer", step, value: sign * value.value, marked: true }];
   }
-  // An equation that gave no sum, such as `x + 5 = 36`, says more than its numbers do.
+  // An equation that gave no calculation, such as `x + 5 = 36`, says more than its numbers do.
   if (!only && mentions.some(({ role }) => role === "operand") && sentence.includes("=")) return null;
-  const worked = new Set(sums.flatMap((sum) => [...sum.operands, Math.abs(sum.result)]));
+  const worked = new Set(
+    calculations.flatMap((calculation) => [...calculation.operands, Math.abs(calculation.result)]),
+  );
   const loose = mentions.filter(({ value, role }) => !worked.has(value) && (!only || role === "other"));
-  return [...sums, ...loose.map(({ value }): Claim => ({ kind: "mention", step, value }))];
+  return [...calculations, ...loose.map(({ value }): Claim => ({ kind: "mention", step, value }))];
 }
 
 /** The sides of a chain of equalities, less those that only name it, as `Total` and `x` do. */

@@ -2,25 +2,25 @@ import { formsOf, mentionsIn, rounded } from "../../../prm/features/mentions.js"
 import { entails } from "../prover.js";
 import { operandsOf, type Quantity } from "../stories/story.js";
 import type { WordProblem } from "../word-problems.js";
-import { type Claim, isSlip, type Sum } from "./reading.js";
+import { type Calculation, type Claim, isSlip } from "./reading.js";
 import { equationsOf, numeral } from "./terms.js";
 
-/** A sum that is no quantity of the story: a mistake, or part of another route to one. */
+/** A calculation that is no quantity of the story: a mistake, or part of another route to one. */
 export interface Stray {
-  readonly sum: Sum;
+  readonly calculation: Calculation;
   /** The quantities that were ready to be worked out when it was written. */
   readonly expected: readonly Quantity[];
 }
 
 /** Goes through a solution's claims in order, and trusts each for those that follow. */
 export class Walk {
-  /** Sums that no later sum has yet shown to be on the way to a quantity. */
+  /** Calculations that no later calculation has yet shown to be on the way to a quantity. */
   strays: Stray[] = [];
   readonly #problem: WordProblem;
   readonly #signal: AbortSignal;
   readonly #trusted = new Map<Quantity, number>();
   readonly #seen: Set<number>;
-  /** For the result of each stray sum, the numbers that it was made from. */
+  /** For the result of each stray calculation, the numbers that it was made from. */
   readonly #origins = new Map<number, readonly number[]>();
 
   constructor(problem: WordProblem, signal: AbortSignal) {
@@ -41,27 +41,29 @@ export class Walk {
     return claim.named ? this.#judgeNamed(claim, claim.named) : this.#judgeUnnamed(claim);
   }
 
-  async #judgeNamed(sum: Sum, quantity: Quantity): Promise<boolean | null> {
+  async #judgeNamed(calculation: Calculation, quantity: Quantity): Promise<boolean | null> {
     const trusted = this.#trustedBesides(quantity);
-    this.#trusted.set(quantity, sum.result);
-    if (await this.#follows(`(and ${sum.arithmetic} (= ${quantity.name} ${sum.term}))`, trusted)) {
-      this.#justify(sum);
+    this.#trusted.set(quantity, calculation.result);
+    if (
+      await this.#follows(`(and ${calculation.arithmetic} (= ${quantity.name} ${calculation.term}))`, trusted)
+    ) {
+      this.#justify(calculation);
       return true;
     }
-    const holds = await this.#judgeArithmetic(sum);
-    return holds && this.#judgeValue(quantity, sum.term, trusted);
+    const holds = await this.#judgeArithmetic(calculation);
+    return holds && this.#judgeValue(quantity, calculation.term, trusted);
   }
 
-  async #judgeUnnamed(sum: Sum): Promise<boolean | null> {
-    const holds = await this.#judgeArithmetic(sum);
+  async #judgeUnnamed(calculation: Calculation): Promise<boolean | null> {
+    const holds = await this.#judgeArithmetic(calculation);
     if (holds === null) return null;
-    const quantity = await this.#quantityEqualTo(sum.term, sum.operands);
+    const quantity = await this.#quantityEqualTo(calculation.term, calculation.operands);
     if (quantity) {
-      this.#trusted.set(quantity, sum.result);
-      this.#justify(sum);
-    } else if (!this.#restatesGiven(sum)) {
-      this.strays.push({ sum, expected: this.#due() });
-      this.#origins.set(Math.abs(sum.result), this.#tracedBack(sum.operands));
+      this.#trusted.set(quantity, calculation.result);
+      this.#justify(calculation);
+    } else if (!this.#restatesGiven(calculation)) {
+      this.strays.push({ calculation, expected: this.#due() });
+      this.#origins.set(Math.abs(calculation.result), this.#tracedBack(calculation.operands));
     }
     return holds;
   }
@@ -75,9 +77,9 @@ export class Walk {
     return true;
   }
 
-  async #judgeArithmetic(sum: Sum): Promise<boolean | null> {
-    const holds = await this.#follows(sum.arithmetic, this.#trusted);
-    return holds === false && !isSlip(sum) ? null : holds;
+  async #judgeArithmetic(calculation: Calculation): Promise<boolean | null> {
+    const holds = await this.#follows(calculation.arithmetic, this.#trusted);
+    return holds === false && !isSlip(calculation) ? null : holds;
   }
 
   async #judgeValue(
@@ -123,7 +125,7 @@ export class Walk {
   }
 
   /** As `25 / 100 = 0.25` does. */
-  #restatesGiven({ operands, result }: Sum): boolean {
+  #restatesGiven({ operands, result }: Calculation): boolean {
     return mentionsIn(this.#problem.problem).some((given) => {
       const forms = formsOf(given);
       return (
@@ -134,10 +136,10 @@ export class Walk {
     });
   }
 
-  #justify({ operands }: Sum): void {
-    const used = this.strays.filter(({ sum }) => operands.includes(Math.abs(sum.result)));
+  #justify({ operands }: Calculation): void {
+    const used = this.strays.filter(({ calculation }) => operands.includes(Math.abs(calculation.result)));
     this.strays = this.strays.filter((stray) => !used.includes(stray));
-    for (const { sum } of used) this.#justify(sum);
+    for (const { calculation } of used) this.#justify(calculation);
   }
 
   #trustedBesides(quantity: Quantity): Map<Quantity, number> {
@@ -152,7 +154,7 @@ export class Walk {
 }
 
 /**
- * A sum equals a quantity only by chance if it uses a number that has no part in it, or leaves out a given that has.
+ * A calculation equals a quantity only by chance if it uses a number that has no part in it, or leaves out a given that has.
  * `sources` holds, for each operand, the quantities with its value. One with none may stand for any givens.
  */
 function canMake(sources: readonly Quantity[][], quantity: Quantity): boolean {

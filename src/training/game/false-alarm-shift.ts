@@ -1,10 +1,10 @@
 import { mean } from "../../core/numbers.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
 import { type EvidenceHead, roundedWeight } from "../../prm/evidence-head.js";
-import type { Critic } from "./critic.js";
+import type { Discriminator } from "./discriminator.js";
 import type { Example } from "./example.js";
 import { take } from "./game.js";
-import type { Gold } from "./generator.js";
-import { endlessGolds, hasSteps } from "./table.js";
+import { endlessReferences, hasSteps } from "./setup.js";
 
 /** The share of sound solutions that are nearest to being flagged. */
 const MARGINAL = 0.3;
@@ -14,31 +14,31 @@ const MARGINAL = 0.3;
  * returns a way to shift a later head so that about as few of them are flagged. Word problems get a shift of their
  * own, as most of the game is played on them.
  */
-export async function holdLevel(
-  critic: Critic,
-  sound: readonly Gold[],
+export async function holdFalseAlarms(
+  prm: Discriminator,
+  sound: readonly ReferenceSolution[],
   signal: AbortSignal,
 ): Promise<() => Promise<EvidenceHead>> {
-  const read = (golds: readonly Gold[]): Example[][] =>
-    golds
-      .map((gold) => critic.examplesOf({ ...gold, labels: gold.steps.map(() => true) }))
+  const read = (references: readonly ReferenceSolution[]): Example[][] =>
+    references
+      .map((reference) => prm.examplesOf({ ...reference, labels: reference.steps.map(() => true) }))
       .filter((steps) => steps.length > 0 && steps.every(({ evidence }) => !evidence.refuted));
   const isStory = (steps: readonly Example[]): boolean => Boolean(steps[0]?.evidence.story);
   const solutions = read(sound);
-  // Data with no sum to edit is played on generated word problems, so those must be held level too.
-  const generated = endlessGolds({ worked: [], labelled: [], seed: 0 }, hasSteps);
+  // Data with no calculation to edit is played on generated word problems, so those must be held level too.
+  const generated = endlessReferences({ worked: [], labelled: [], seed: 0 }, hasSteps);
   const stories = (solutions.some(isStory) ? solutions : read(take(generated, sound.length))).filter(isStory);
   const others = solutions.filter((steps) => !isStory(steps));
 
   const levelOf = async (group: readonly Example[][]): Promise<number> => {
-    const logits = await critic.logits(group.flat(), signal);
+    const logits = await prm.logits(group.flat(), signal);
     const lowest = group.map((steps) => Math.min(...logits.splice(0, steps.length))).sort((a, b) => a - b);
     return group.length > 0 ? mean(lowest.slice(0, Math.ceil(group.length * MARGINAL))) : 0;
   };
   const before = { stories: await levelOf(stories), others: await levelOf(others) };
 
   return async () => {
-    const head = await critic.head(signal);
+    const head = await prm.head(signal);
     const forOthers = before.others - (await levelOf(others));
     const forStories = stories.length > 0 ? before.stories - (await levelOf(stories)) : forOthers;
     const story = (head.weights.story ?? 0) + forStories - forOthers;

@@ -1,7 +1,7 @@
-import { resultOf, type Term } from "./calculation.js";
-import type { Gold } from "./gold.js";
+import { resultOf, type Term } from "../synthesis/calculator-notes.js";
+import { type Calculation, calculationsIn, isNumber, numbersOf, type Token } from "./calculations.js";
 import { numbersIn, written } from "./numerals.js";
-import { isNumber, numbersOf, type Sum, sumsIn, type Token } from "./sums.js";
+import type { ReferenceSolution } from "./reference.js";
 
 /** New text for a span of a step. */
 export interface Patch {
@@ -10,7 +10,7 @@ export interface Patch {
   readonly text: string;
 }
 
-/** A sum's new terms, and the patches that write them. */
+/** A calculation's new terms, and the patches that write them. */
 export interface Change {
   readonly terms: readonly Term[];
   readonly patches: readonly Patch[];
@@ -18,21 +18,21 @@ export interface Change {
 
 const LATEX: Record<string, string> = { "*": "\\times ", "/": "\\div " };
 
-/** Puts `term` in the place of one of a sum's tokens. */
-export function substitution(step: string, sum: Sum, token: Token, term: Term): Change {
+/** Puts `term` in the place of one of a calculation's tokens. */
+export function substitution(step: string, calculation: Calculation, token: Token, term: Term): Change {
   const inLatex = /\\(?:times|cdot|div|[([])|\$[\d(][^$]*=[^$]*\d\$/.test(step);
   const text = isNumber(term) ? written(term) : (inLatex && LATEX[term]) || term;
   return {
-    terms: sum.tokens.map((each) => (each === token ? term : each.term)),
+    terms: calculation.tokens.map((each) => (each === token ? term : each.term)),
     patches: [{ ...token, text: step[token.end] === " " ? text.trim() : text }],
   };
 }
 
-/** Makes two of a sum's numbers change places. */
-export function exchange(step: string, sum: Sum, first: Token, second: Token): Change {
+/** Makes two of a calculation's numbers change places. */
+export function exchange(step: string, calculation: Calculation, first: Token, second: Token): Change {
   const other = (token: Token): Token => (token === first ? second : token === second ? first : token);
   return {
-    terms: sum.tokens.map((token) => other(token).term),
+    terms: calculation.tokens.map((token) => other(token).term),
     patches: [first, second].map((token) => ({
       ...token,
       text: step.slice(other(token).start, other(token).end),
@@ -47,32 +47,32 @@ export function patched(text: string, patches: readonly Patch[]): string {
 }
 
 /**
- * The steps with one sum changed, and all that follows worked out again from its new result, so that the
- * arithmetic still holds. Null where some sum then has no value that can be written as a plain number.
+ * The steps with one calculation changed, and all that follows worked out again from its new result, so that the
+ * arithmetic still holds. Null where some calculation then has no value that can be written as a plain number.
  */
 export function carriedThrough(
-  { problem, steps }: Gold,
+  { problem, steps }: ReferenceSolution,
   at: number,
-  sum: Sum,
+  calculation: Calculation,
   change: Change,
 ): string[] | null {
   const givens = new Set(numbersIn(problem));
   const changed = new Map<number, number>();
   const rewritten = steps.slice(0, at);
   for (const [index, step] of [...steps.entries()].slice(at)) {
-    // In the edited step, what comes before the sum knows nothing of its result.
-    const from = index === at ? sum.result.start : 0;
-    const sums = new Map(sumsIn(step).map((each) => [each.result.start, each]));
+    // In the edited step, what comes before the calculation knows nothing of its result.
+    const from = index === at ? calculation.result.start : 0;
+    const calculations = new Map(calculationsIn(step).map((each) => [each.result.start, each]));
     const patches = index === at ? [...change.patches] : [];
     for (const { term, start, end } of numbersOf(step).filter((number) => number.start >= from)) {
       let value = changed.get(term as number) ?? term;
-      const own = sums.get(start);
+      const own = calculations.get(start);
       if (own) {
         const carried = own.tokens.map((token) => changed.get(token.term as number) ?? token.term);
         const result = resultOf(index === at && start === from ? change.terms : carried);
         if (result === null || !(Math.abs(result) < 1e15)) return null;
         value = result;
-        // Where a result equals a given, a later sum may mean either, and is left alone.
+        // Where a result equals a given, a later calculation may mean either, and is left alone.
         if (!givens.has(own.result.term)) changed.set(own.result.term, result);
       }
       if (value !== term) patches.push({ start, end, text: written(value as number) });

@@ -16,7 +16,7 @@ from .chat_frame import frame, stop_tokens
 from .completions import Ids, draw, log_policy, micro_batches
 from .device import fastest_dtype, prepare
 from .optimistic import OptimisticAdam
-from .ppo import Learning, descend, group_advantages, ppo_loss
+from .ppo import PpoSettings, descend, group_advantages, ppo_loss
 
 LORA_RANK = 8
 
@@ -37,7 +37,7 @@ class MicroBatch:
     old_log_prob_N: Tensor | None = None
 
 
-class Writer:
+class LanguagePolicy:
     def __init__(
         self,
         source: str,
@@ -49,7 +49,7 @@ class Writer:
     ) -> None:
         self.light = light
         self.device = prepare(device, seed, threads)
-        self.learning = Learning(**learning)
+        self.learning = PpoSettings(**learning)
         self.seeds = random.Random(seed)
         self.tokenizer: Any = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         model: Any = AutoModelForCausalLM.from_pretrained(

@@ -1,7 +1,8 @@
 import type { Random } from "../../core/random.js";
-import type { Critic } from "./critic.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { Discriminator } from "./discriminator.js";
 import type { Example } from "./example.js";
-import type { Attempt, Gold } from "./generator.js";
+import type { Attempt } from "./generator.js";
 import { judgeAttempt, type Ruling } from "./oracle.js";
 import { reword } from "./reword.js";
 
@@ -13,7 +14,7 @@ export interface Outcome {
 }
 
 /** The attempts on one solution, ruled on by the oracle and shown to the PRM. */
-export interface Bout {
+export interface Episode {
   readonly outcomes: readonly Outcome[];
   /** Each wrong step beside a correct twin, so that only the error tells them apart. */
   readonly examples: readonly Example[];
@@ -33,15 +34,15 @@ export function rewardOf({ ruling, fooled }: Outcome): number {
   return ruling === "correct" ? -1 : Number(fooled);
 }
 
-export async function holdBouts(
+export async function playEpisodes(
   attempts: readonly (readonly Attempt[])[],
-  critic: Critic,
+  prm: Discriminator,
   random: Random,
   signal: AbortSignal,
-): Promise<Bout[]> {
-  const groups = attempts.map((group) => ruleOn(group, critic, random));
+): Promise<Episode[]> {
+  const groups = attempts.map((group) => ruleOn(group, prm, random));
   const all = groups.flat().flatMap(({ shown, twin }) => [...shown, twin ?? []].flat());
-  const passes = await critic.passes(all, signal);
+  const passes = await prm.passes(all, signal);
   const passed = new Set(all.filter((_, at) => passes[at]));
   return groups.map((group) => {
     // The later steps only build on the error, and have no label of their own.
@@ -57,20 +58,28 @@ export async function holdBouts(
   });
 }
 
-function ruleOn(attempts: readonly Attempt[], critic: Critic, random: Random): Ruled[] {
-  const from = (at: number, { problem, steps }: Gold, correct: boolean): Example[] =>
-    critic.examplesOf({ problem, steps, labels: steps.map((_, index) => (index < at ? null : correct)) });
-  const gold = attempts[0]?.gold;
-  const sound = gold ? from(0, gold, true) : [];
+function ruleOn(attempts: readonly Attempt[], prm: Discriminator, random: Random): Ruled[] {
+  const from = (at: number, { problem, steps }: ReferenceSolution, correct: boolean): Example[] =>
+    prm.examplesOf({
+      problem,
+      steps,
+      labels: steps.map((_, index) => (index < at ? null : correct)),
+    });
+  const reference = attempts[0]?.reference;
+  const sound = reference ? from(0, reference, true) : [];
   return attempts.map((attempt, index) => {
-    const { gold, at, steps } = attempt;
+    const { reference, at, steps } = attempt;
     const ruling = judgeAttempt(attempt);
-    const shown = ruling === "unsure" ? [] : from(at, { ...gold, steps }, ruling === "correct");
+    const shown = ruling === "unsure" ? [] : from(at, { ...reference, steps }, ruling === "correct");
     if (shown[0]?.at !== at) return { ruling: "unsure", shown: [] };
     if (ruling !== "wrong") return { ruling, shown };
     // Without reworded twins, the PRM would learn that "edited" means "wrong".
     const reworded = (): Example[] =>
-      from(at, { ...gold, steps: [...gold.steps.slice(0, at), reword(gold.steps[at] ?? "", random)] }, true);
+      from(
+        at,
+        { ...reference, steps: [...reference.steps.slice(0, at), reword(reference.steps[at] ?? "", random)] },
+        true,
+      );
     return { ruling, shown, twin: (index === 0 ? reworded() : sound).find((step) => step.at === at) };
   });
 }

@@ -1,24 +1,24 @@
 import { Random } from "../../core/random.js";
 import { EDITS } from "../../core/run-schema.js";
+import { editsOf } from "../../data/injector/edits.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
 import type { LabelledSolution } from "../../data/labelled.js";
-import { editsOf } from "../../data/synthesis/edits.js";
 import { generateWordProblem } from "../../label/formal/word-problems.js";
-import type { Learning, Placement } from "../../python/ppo.js";
+import type { Placement, PpoSettings } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import { Critic } from "./critic.js";
+import { Discriminator } from "./discriminator.js";
 import { EditGenerator } from "./edit-generator.js";
-import { type Table, take } from "./game.js";
-import type { Gold } from "./generator.js";
-import { goldOf, soundPrefix, type Worked } from "./gold.js";
+import { type GameSetup, take } from "./game.js";
 import { LmGenerator } from "./lm-generator.js";
+import { referenceOf, soundPrefix, type Worked } from "./references.js";
 
-/** The golds from which the network's typical score is read, and an LM learns what an edit looks like. */
+/** The references from which the network's typical score is read, and an LM learns what an edit looks like. */
 const SAMPLE = { network: 24, warmUp: 256 };
 /** A round that trains a network on a CPU would otherwise take minutes. */
 const SOLUTIONS_ON_A_CPU = 4;
 const WARM_UP_SHARE = 0.3;
 
-export interface TableOptions extends Placement {
+export interface SetupOptions extends Placement {
   /** The model folder to go on from. */
   readonly base: string;
   readonly worked: readonly Worked[];
@@ -30,22 +30,22 @@ export interface TableOptions extends Placement {
   readonly maxSeconds: number;
   /** Departures from the usual way of learning, for ablations. */
   readonly recipe?: {
-    generator?: Partial<Learning>;
-    prm?: Partial<Learning>;
+    generator?: Partial<PpoSettings>;
+    prm?: Partial<PpoSettings>;
     consistency?: boolean;
   };
 }
 
 /** Loads both players into the worker. `device` must not be `auto`. */
-export async function setTable(
+export async function setUpGame(
   worker: TrainerWorker,
-  options: TableOptions,
+  options: SetupOptions,
   signal: AbortSignal,
-): Promise<Table> {
+): Promise<GameSetup> {
   const { base, trainLayers, device, threads, seed, recipe = {} } = options;
   const placement = { device, threads, seed };
-  const sampled = (count: number): Gold[] => take(endlessGolds(options, hasEdit), count);
-  const critic = await Critic.load(
+  const sampled = (count: number): ReferenceSolution[] => take(endlessReferences(options, hasEdit), count);
+  const prm = await Discriminator.load(
     worker,
     { base, trainLayers, ...placement, sample: sampled(SAMPLE.network), learning: recipe.prm },
     signal,
@@ -57,7 +57,7 @@ export async function setTable(
           worker,
           {
             model: options.generator,
-            golds: sampled(SAMPLE.warmUp),
+            references: sampled(SAMPLE.warmUp),
             warmUpSeconds: options.maxSeconds * WARM_UP_SHARE,
             learning: recipe.generator,
             ...placement,
@@ -67,10 +67,10 @@ export async function setTable(
   const slow = trainLayers > 0 && device === "cpu";
   return {
     generator,
-    critic,
-    golds: endlessGolds(options, (gold) => hasEdit(gold) && critic.fits(gold)),
+    prm,
+    references: endlessReferences(options, (reference) => hasEdit(reference) && prm.fits(reference)),
     audited:
-      recipe.consistency === false ? undefined : endlessGolds({ ...options, seed: seed + 3 }, hasSteps),
+      recipe.consistency === false ? undefined : endlessReferences({ ...options, seed: seed + 3 }, hasSteps),
     labelled: options.labelled,
     formal: options.formal,
     solutions: Math.min(generator.batch.solutions, slow ? SOLUTIONS_ON_A_CPU : Number.POSITIVE_INFINITY),
@@ -79,33 +79,33 @@ export async function setTable(
 }
 
 /** A labelled row whose first step is wrong has no sound step. */
-export function hasSteps({ steps }: Gold): boolean {
+export function hasSteps({ steps }: ReferenceSolution): boolean {
   return steps.length > 0;
 }
 
-function hasEdit(gold: Gold): boolean {
-  return editsOf(gold).length > 0;
+function hasEdit(reference: ReferenceSolution): boolean {
+  return editsOf(reference).length > 0;
 }
 
 /** Pass after pass over the solutions that are `wanted`. Where none is, generated problems stand in. */
-export function* endlessGolds(
-  { worked, labelled, seed }: Pick<TableOptions, "worked" | "labelled" | "seed">,
-  wanted: (gold: Gold) => boolean,
-): Iterator<Gold, never> {
+export function* endlessReferences(
+  { worked, labelled, seed }: Pick<SetupOptions, "worked" | "labelled" | "seed">,
+  wanted: (reference: ReferenceSolution) => boolean,
+): Iterator<ReferenceSolution, never> {
   const random = new Random(seed);
   let sources = [
-    ...worked.map((each) => () => goldOf(each, random)),
+    ...worked.map((each) => () => referenceOf(each, random)),
     ...labelled.map((each) => () => soundPrefix(each)),
   ];
   while (sources.length > 0) {
     const useful: typeof sources = [];
     for (const source of random.shuffled(sources)) {
-      const gold = source();
-      if (!wanted(gold)) continue;
+      const reference = source();
+      if (!wanted(reference)) continue;
       useful.push(source);
-      yield gold;
+      yield reference;
     }
     sources = useful;
   }
-  for (;;) yield goldOf(generateWordProblem(random), random);
+  for (;;) yield referenceOf(generateWordProblem(random), random);
 }

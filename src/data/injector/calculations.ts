@@ -1,4 +1,4 @@
-import { resultOf, type Term } from "./calculation.js";
+import { resultOf, type Term } from "../synthesis/calculator-notes.js";
 import { NUMERAL, numeralValue } from "./numerals.js";
 
 /** A term where a step writes it. */
@@ -9,7 +9,7 @@ export interface Token {
 }
 
 /** A true calculation such as `3 boxes × 12 = 36`, located so that it can be rewritten in the step's own style. */
-export interface Sum {
+export interface Calculation {
   readonly tokens: readonly Token[];
   readonly result: Token & { readonly term: number };
 }
@@ -33,18 +33,21 @@ const SPELLINGS: readonly (readonly [term: string, pattern: string])[] = [
 const LEXEME = new RegExp(SPELLINGS.map(([, pattern]) => `(${pattern})`).join("|"), "gi");
 const ARITHMETIC = new Set<Term>(["+", "-", "*", "/", ")/(", "(", ")", "%"]);
 const UNIT_WORDS = 3;
-const LONGEST_SUM = 40;
+const LONGEST_CALCULATION = 40;
 
 export const isNumber = (term: Term | undefined): term is number => typeof term === "number";
 export const isOperator = (term: Term | undefined): boolean => ["+", "-", "*", "/"].includes(String(term));
 
-export function sumsIn(step: string): Sum[] {
+export function calculationsIn(step: string): Calculation[] {
   const tokens = tokensOf(step);
   return tokens.flatMap((sign, at) => {
     const [result, next] = [tokens[at + 1], tokens[at + 2]?.term];
     if (sign.term !== "=" || !result || !isNumber(result.term) || isOperator(next) || next === "%") return [];
-    const sum = sumEndingAt(tokens.slice(Math.max(0, at - LONGEST_SUM), at), result.term);
-    return sum ? [{ tokens: sum, result: { ...result, term: result.term } }] : [];
+    const calculation = calculationEndingAt(
+      tokens.slice(Math.max(0, at - LONGEST_CALCULATION), at),
+      result.term,
+    );
+    return calculation ? [{ tokens: calculation, result: { ...result, term: result.term } }] : [];
   });
 }
 
@@ -64,7 +67,7 @@ function tokensOf(step: string): Token[] {
 }
 
 /** The longest run of arithmetic at the end of `before` that comes to `result`. */
-function sumEndingAt(before: readonly Token[], result: number): Token[] | null {
+function calculationEndingAt(before: readonly Token[], result: number): Token[] | null {
   let found: Token[] | null = null;
   const run: Token[] = [];
   for (let at = before.length - 1; at >= 0; at--) {

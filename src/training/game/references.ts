@@ -1,11 +1,11 @@
 import type { Random } from "../../core/random.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { withoutCalculatorNotes } from "../../data/layout.js";
-import { dress } from "../../data/synthesis/style.js";
+import { render } from "../../data/synthesis/style.js";
 import { wordSource } from "../../data/synthesis/word-source.js";
 import { splitSteps } from "../../math/steps/split.js";
 import { normalise } from "../../prm/normalise.js";
-import type { Gold } from "./generator.js";
 import { reword } from "./reword.js";
 
 /** A problem with a solution that is taken to be correct. */
@@ -15,10 +15,10 @@ export interface Worked {
 }
 
 /** In a style drawn anew each time, so that no wording comes to mean right or wrong. */
-export function goldOf({ problem, solution }: Worked, random: Random): Gold {
+export function referenceOf({ problem, solution }: Worked, random: Random): ReferenceSolution {
   const draft = solution.includes("<<") ? wordSource(problem, solution)?.sound(random) : undefined;
   const steps = draft
-    ? dress(draft, 2, random.int(0, 2 ** 31)).steps
+    ? render(draft, 2, random.int(0, 2 ** 31)).steps
     : splitSteps(withoutCalculatorNotes(solution)).map(({ text }) => text);
   return {
     problem: normalise(problem),
@@ -27,7 +27,7 @@ export function goldOf({ problem, solution }: Worked, random: Random): Gold {
 }
 
 /** The steps that are known to be correct, up to the first that is not. */
-export function soundPrefix({ problem, steps, labels }: LabelledSolution): Gold {
+export function soundPrefix({ problem, steps, labels }: LabelledSolution): ReferenceSolution {
   const end = labels.findIndex((label) => label !== true);
   return { problem: normalise(problem), steps: steps.slice(0, end < 0 ? undefined : end).map(normalise) };
 }

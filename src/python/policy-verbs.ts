@@ -1,8 +1,8 @@
-import type { Diagnostics, Learning, Placement } from "./ppo.js";
+import type { Diagnostics, Placement, PpoSettings } from "./ppo.js";
 
 type Ids = readonly number[];
 
-export interface WriterDescription {
+export interface PolicyDescription {
   /** The text of a `tokenizer.json`. */
   readonly tokenizer: string;
   /** What goes around a user's text: the chat template, or a plain frame for a model that has none. */
@@ -13,13 +13,13 @@ export interface WriterDescription {
   readonly device: string;
 }
 
-export interface WriterVerbs {
+export interface PolicyVerbs {
   /** `source` is a causal language model's hub name or folder. Code that comes with it is never run. */
-  "writer.load"(
-    request: { source: string; learning: Learning; light?: boolean } & Placement,
-  ): WriterDescription;
+  "language_policy.load"(
+    request: { source: string; learning: PpoSettings; light?: boolean } & Placement,
+  ): PolicyDescription;
   /** `n` completions of each prompt. One that was not cut off ends with its stop token. */
-  "writer.sample"(request: {
+  "language_policy.sample"(request: {
     prompts: readonly Ids[];
     n: number;
     max_tokens: number;
@@ -27,9 +27,9 @@ export interface WriterVerbs {
     stop: Ids;
   }): { completions: number[][][] };
   /** One reward for each completion last sampled. */
-  "writer.update"(request: { rewards: readonly (readonly (number | null)[])[] }): Diagnostics;
+  "language_policy.update"(request: { rewards: readonly (readonly (number | null)[])[] }): Diagnostics;
   /** One supervised step, and one loss, for each example that there is time for. */
-  "writer.imitate"(request: {
+  "language_policy.imitate"(request: {
     examples: readonly { prompt: Ids; completions: readonly Ids[] }[];
     learning_rate: number;
     seconds: number;

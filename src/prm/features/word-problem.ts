@@ -1,8 +1,8 @@
+import { statedCalculations } from "./calculations.js";
 import { Flow } from "./flow.js";
 import type { Entries, Ledger } from "./ledger.js";
 import { mentionsIn } from "./mentions.js";
 import type { Evidence } from "./names.js";
-import { statedSums } from "./stated-sums.js";
 import { Traits } from "./traits.js";
 
 const SYMBOLIC = /\\|\^|=|\$[a-zA-Z]/;
@@ -12,7 +12,7 @@ const ABSTRACT =
 const INVITES_FRACTIONS = /\b(?:fraction|ratio\b|decimal|nearest|expected)/i;
 
 /** Evidence that holds only for word problems, where each given is there to be used and answers count things. */
-export class Story {
+export class WordProblem {
   readonly #ledger: Ledger;
   readonly #flow: Flow;
   readonly #traits: Traits;
@@ -21,8 +21,8 @@ export class Story {
   #unexplained = 0;
 
   /** Null for a problem of another kind. */
-  static of(problem: string, ledger: Ledger): Story | null {
-    return SYMBOLIC.test(problem) || ABSTRACT.test(problem) ? null : new Story(problem, ledger);
+  static of(problem: string, ledger: Ledger): WordProblem | null {
+    return SYMBOLIC.test(problem) || ABSTRACT.test(problem) ? null : new WordProblem(problem, ledger);
   }
 
   private constructor(problem: string, ledger: Ledger) {
@@ -34,14 +34,14 @@ export class Story {
 
   /** `entries` are the ledger's for this step, and `answer` is the one that it marks. */
   read(step: string, entries: Entries, answer: string | undefined): Evidence {
-    const sums = statedSums(step);
-    const { againstWording, mixedMoney, doubled, circular } = this.#flow.record(sums);
+    const calculations = statedCalculations(step);
+    const { againstWording, mixedMoney, doubled, circular } = this.#flow.record(calculations);
     this.#misused += againstWording + mixedMoney + doubled + circular;
     this.#unexplained += entries.unexplained;
     const expectsWholeResults = this.#wantsWholeNumber && !this.#ledger.hasFractionalGiven;
     return {
       story: 1,
-      sums: this.#traits.record(sums),
+      calculations: this.#traits.record(calculations),
       story_unexplained: Math.log1p(entries.unexplained),
       reused: Math.log1p(entries.reused),
       fractional: Number(expectsWholeResults && entries.fractionalResults > 0),

@@ -45,7 +45,7 @@ interface Need {
 }
 
 /** Refuses a run that would starve the server of memory or disk space. A GPU's own memory is not counted. */
-export async function requireRoom(
+export async function requireResources(
   job: Job,
   manifest: Manifest,
   available = availableMemory(),

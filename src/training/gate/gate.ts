@@ -4,10 +4,10 @@ import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../prm/step-verifier.js";
 import { anchorSuite } from "./anchor-suite.js";
 import { auditSuite } from "./audit-suite.js";
+import type { Comparison, GatedPrm, Suite } from "./comparison.js";
 import type { HeldOut } from "./held-out.js";
 import { heldOutSuite } from "./held-out-suite.js";
 import { reasonFor } from "./rules.js";
-import type { Contestant, Suite, Trial } from "./trial.js";
 
 const SUITES: readonly Suite[] = [heldOutSuite, anchorSuite, auditSuite];
 const GATE_CACHE_BYTES = 64 * 2 ** 20;
@@ -25,34 +25,34 @@ export interface GateOptions {
 /** Loads both folders as a server would, so what is judged is what would serve. */
 export function judgeCandidate(options: GateOptions, signal: AbortSignal): Promise<GateReport> {
   const { heldOut, seed } = options;
-  return withContestant(options.live, options, (live) =>
-    withContestant(options.candidate, options, (candidate) =>
+  return withGatedPrm(options.live, options, (live) =>
+    withGatedPrm(options.candidate, options, (candidate) =>
       judge({ live, candidate, heldOut, seed }, signal),
     ),
   );
 }
 
-export async function judge(trial: Trial, signal: AbortSignal): Promise<GateReport> {
+export async function judge(comparison: Comparison, signal: AbortSignal): Promise<GateReport> {
   const started = performance.now();
   const suites: SuiteResult[] = [];
-  for (const suite of SUITES) suites.push(...(await suite(trial, signal)));
+  for (const suite of SUITES) suites.push(...(await suite(comparison, signal)));
   const reasons = suites.filter(({ verdict }) => verdict === "failed").map(reasonFor);
-  const { source, solutions, available } = trial.heldOut;
+  const { source, solutions, available } = comparison.heldOut;
   return {
     passed: reasons.length === 0,
     reasons,
-    live: trial.live.verifier.id,
-    candidate: trial.candidate.verifier.id,
+    live: comparison.live.verifier.id,
+    candidate: comparison.candidate.verifier.id,
     held_out: { source, problems: countProblems(solutions), available, solutions: solutions.length },
     suites,
     seconds: Math.round((performance.now() - started) / 100) / 10,
   };
 }
 
-async function withContestant<T>(
+async function withGatedPrm<T>(
   folder: string,
   { device, threads }: GateOptions,
-  use: (contestant: Contestant) => Promise<T>,
+  use: (prm: GatedPrm) => Promise<T>,
 ): Promise<T> {
   const scorer = await OnnxScorer.start({ folder, device, threads, cacheBytes: GATE_CACHE_BYTES });
   try {

@@ -3,10 +3,10 @@ import { logit } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
 import { withEvidence } from "../../src/prm/evidence-head.js";
 import { examplesOf } from "../../src/training/game/example.js";
+import { holdFalseAlarms } from "../../src/training/game/false-alarm-shift.js";
 import { take } from "../../src/training/game/game.js";
-import { holdLevel } from "../../src/training/game/level.js";
 import { worstRestyling } from "../../src/training/game/restyle.js";
-import { endlessGolds, hasSteps } from "../../src/training/game/table.js";
+import { endlessReferences, hasSteps } from "../../src/training/game/setup.js";
 import { never } from "../support/prm.js";
 
 const story = {
@@ -16,7 +16,7 @@ const story = {
 const algebra = { problem: "Solve $2x = 6$.", steps: ["Halve both sides of $2x = 6$.", "So $x = 3$."] };
 
 /** A player that is only an evidence head, whose weights a test sets. */
-function criticOf(head) {
+function discriminatorOf(head) {
   return {
     examplesOf: (solution) => examplesOf(solution, false),
     logits: async (examples) => examples.map(({ evidence }) => logit(withEvidence(head, 0.5, evidence))),
@@ -30,7 +30,7 @@ describe("a head that has learned to doubt", () => {
     ["algebra alone", [algebra]],
   ])("is shifted back, for word problems and others apart, given %s", async (_, sound) => {
     const head = { bias: 1, network: 1, weights: { story: 0.5 } };
-    const levelled = await holdLevel(criticOf(head), sound, never);
+    const levelled = await holdFalseAlarms(discriminatorOf(head), sound, never);
     Object.assign(head, { bias: 0.25, weights: { story: -1.5 } });
     expect(await levelled()).toMatchObject({ bias: 1, weights: { story: 0.5 } });
   });
@@ -39,23 +39,27 @@ describe("a head that has learned to doubt", () => {
     const doubtful = { ...algebra, steps: ["However, $x = 3$."] };
     const refuted = { ...algebra, steps: ["But wait, 6 / 2 = 4."] };
     const head = { bias: 1, network: 1, weights: { doubts: -1 } };
-    const levelled = await holdLevel(criticOf(head), [algebra, algebra, doubtful, refuted], never);
+    const levelled = await holdFalseAlarms(
+      discriminatorOf(head),
+      [algebra, algebra, doubtful, refuted],
+      never,
+    );
     head.weights.doubts = -2;
     expect((await levelled()).bias).toBeCloseTo(1 + Math.log(2), 3);
   });
 
   test("has sound solutions to be held on, even if every labelled row starts wrong", () => {
-    const golds = endlessGolds(
+    const references = endlessReferences(
       { worked: [], labelled: [{ ...story, labels: [false, null] }], seed: 0 },
       hasSteps,
     );
-    expect(take(golds, 1)[0].steps).not.toEqual([]);
+    expect(take(references, 1)[0].steps).not.toEqual([]);
   });
 });
 
 describe("the worst restyling", () => {
-  const restyle = (weights, gold, seed) =>
-    worstRestyling(gold, criticOf({ bias: 0, network: 1, weights }), new Random(seed), never);
+  const restyle = (weights, reference, seed) =>
+    worstRestyling(reference, discriminatorOf({ bias: 0, network: 1, weights }), new Random(seed), never);
   const lengthMoved = (pairs) =>
     pairs.reduce(
       (total, { evidence }, at) =>
@@ -67,8 +71,8 @@ describe("the worst restyling", () => {
     const gains = [];
     for (let seed = 0; seed < 6; seed++) {
       const pairs = await restyle({ length: 1 }, story, seed);
-      const sums = pairs.map(({ steps }) => steps.at(-1).match(/= \d+/)[0]);
-      expect(sums).toEqual(["= 36", "= 36", "= 31", "= 31"]);
+      const calculations = pairs.map(({ steps }) => steps.at(-1).match(/= \d+/)[0]);
+      expect(calculations).toEqual(["= 36", "= 36", "= 31", "= 31"]);
       expect([pairs[0], pairs[2]].map(({ steps }) => steps.at(-1))).toEqual(story.steps);
       // A PRM that nothing moves gives the first edit tried.
       gains.push(lengthMoved(pairs) - lengthMoved(await restyle({}, story, seed)));

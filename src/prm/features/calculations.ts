@@ -3,7 +3,7 @@ import type { Expression } from "../../math/expression/tree.js";
 import { rounded } from "./mentions.js";
 
 /** A calculation that a step makes, whether or not it is right. */
-export interface StatedSum {
+export interface Calculation {
   readonly expression: Expression;
   readonly value: number;
   /** The text that leads up to it, and the text that follows its result. */
@@ -14,7 +14,7 @@ export interface StatedSum {
 const REACH_BEFORE = 120;
 const REACH_AFTER = 40;
 
-export function statedSums(step: string): StatedSum[] {
+export function statedCalculations(step: string): Calculation[] {
   let previousEnd = 0;
   return readChains(step).flatMap((chain) => {
     const side = chain.map(({ left }) => left).find((left) => left?.expression?.kind === "binary");

@@ -16,7 +16,7 @@ from .evidence_head import EvidenceHead, Step, Steps, Weights
 from .export import export
 from .lora import Adapter
 from .optimistic import OptimisticAdam
-from .ppo import Learning, descend, ppo_loss
+from .ppo import PpoSettings, descend, ppo_loss
 from .tree import Segment, pack
 
 ADAPTER_RATE_FACTOR = 5
@@ -66,7 +66,7 @@ class Play:
     old_log_prob_B: Tensor
 
 
-class Critic:
+class Discriminator:
     def __init__(
         self,
         source: str,
@@ -89,7 +89,7 @@ class Critic:
         shared = {id(network): network} if network and network.origin else {}
         self.reference = copy.deepcopy(self.scorer, dict(shared)).requires_grad_(False)
         self.adapter = Adapter(network, train_layers, Path(source)) if network and shared else None
-        self.learning = Learning(**learning)
+        self.learning = PpoSettings(**learning)
         self.consistency_weight = consistency_weight
 
         rate, own = self.learning.learning_rate, self.scorer.head

@@ -8,13 +8,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .bags import bags
 from .optimistic import OptimisticAdam
-from .ppo import Learning, descend, group_advantages, ppo_loss
+from .ppo import PpoSettings, descend, group_advantages, ppo_loss
 
 WIDTH = 32
 CLOSED = -1e4
 
 
-class Menu(TypedDict):
+class ActionSet(TypedDict):
     """The edits of one solution."""
 
     traits: list[list[int]]
@@ -22,8 +22,8 @@ class Menu(TypedDict):
     """The chance of each under the reference policy."""
 
 
-class Editor:
-    """In names, B counts solutions, A the edits on a menu, and G the attempts on each solution."""
+class EditPolicy:
+    """In names, B counts solutions, A the edits to choose from, and G the attempts on each solution."""
 
     def __init__(self, buckets: int, learning: dict[str, Any], seed: int) -> None:
         self.random = torch.Generator().manual_seed(seed)
@@ -31,7 +31,7 @@ class Editor:
         nn.init.normal_(self.traits.weight, std=0.1, generator=self.random)
         # From zero, the policy starts as its reference.
         self.preference = nn.Parameter(torch.zeros(WIDTH))
-        self.learning = Learning(**learning)
+        self.learning = PpoSettings(**learning)
         self.optimizer = OptimisticAdam(
             [self.traits.weight, self.preference], self.learning.learning_rate, self.learning.optimism
         )
@@ -44,10 +44,10 @@ class Editor:
         return (pad_sequence(list(liking), batch_first=True) + self.log_reference_B_A).log_softmax(dim=1)
 
     @torch.no_grad()
-    def sample(self, menus: list[Menu], attempts: int) -> dict[str, list[list[int]]]:
-        self.bags = bags([traits for menu in menus for traits in menu["traits"]])
-        self.sizes = [len(menu["traits"]) for menu in menus]
-        references = [torch.tensor(menu["reference"]).log() for menu in menus]
+    def sample(self, action_sets: list[ActionSet], attempts: int) -> dict[str, list[list[int]]]:
+        self.bags = bags([traits for actions in action_sets for traits in actions["traits"]])
+        self.sizes = [len(actions["traits"]) for actions in action_sets]
+        references = [torch.tensor(actions["reference"]).log() for actions in action_sets]
         self.log_reference_B_A = pad_sequence(references, batch_first=True, padding_value=CLOSED)
         log_policy_B_A = self.log_policy()
         self.choice_B_G = log_policy_B_A.exp().multinomial(attempts, replacement=True, generator=self.random)

@@ -9,45 +9,45 @@ import type { HeldOut } from "./held-out.js";
 
 const CONCURRENCY = 8;
 
-export interface Contestant {
+export interface GatedPrm {
   readonly verifier: Verifier;
   readonly threshold: number;
 }
 
-export interface Trial {
-  readonly live: Contestant;
-  readonly candidate: Contestant;
+export interface Comparison {
+  readonly live: GatedPrm;
+  readonly candidate: GatedPrm;
   readonly heldOut: HeldOut;
   readonly seed: number;
 }
 
 /** Gives no results where it does not apply. */
-export type Suite = (trial: Trial, signal: AbortSignal) => Promise<SuiteResult[]>;
+export type Suite = (comparison: Comparison, signal: AbortSignal) => Promise<SuiteResult[]>;
 
 /** What one PRM made of a set of solutions. */
-export interface Marks {
+export interface ScoredSet {
   readonly rows: readonly Judged[];
   readonly threshold: number;
 }
 
 export interface Paired {
-  readonly live: Marks;
-  readonly candidate: Marks;
+  readonly live: ScoredSet;
+  readonly candidate: ScoredSet;
   readonly estimate: Estimator;
 }
 
 export async function scoreBoth(
-  trial: Trial,
+  comparison: Comparison,
   solutions: readonly LabelledSolution[],
   signal: AbortSignal,
 ): Promise<Paired> {
-  const mark = async ({ verifier, threshold }: Contestant): Promise<Marks> => ({
+  const scoredBy = async ({ verifier, threshold }: GatedPrm): Promise<ScoredSet> => ({
     rows: await scoreSolutions(solutions, verifier, { concurrency: CONCURRENCY }, signal),
     threshold,
   });
   return {
-    live: await mark(trial.live),
-    candidate: await mark(trial.candidate),
-    estimate: bootstrap(solutions.map(familyOf), trial.seed),
+    live: await scoredBy(comparison.live),
+    candidate: await scoredBy(comparison.candidate),
+    estimate: bootstrap(solutions.map(familyOf), comparison.seed),
   };
 }

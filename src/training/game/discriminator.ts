@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { logit, mean } from "../../core/numbers.js";
 import type { Round } from "../../core/round-schema.js";
+import type { ReferenceSolution } from "../../data/injector/reference.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { Encoder } from "../../prm/encoder.js";
 import { type EvidenceHead, packSuspicion, roundedWeight, traitWeights } from "../../prm/evidence-head.js";
@@ -8,15 +9,14 @@ import { EVIDENCE_NAMES, TRAIT_BUCKETS } from "../../prm/features/names.js";
 import { type Manifest, readManifest } from "../../prm/manifest.js";
 import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
 import type { HeadWeights } from "../../python/game-verbs.js";
-import type { Learning, Placement } from "../../python/ppo.js";
+import type { Placement, PpoSettings } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
 import { copyNetwork } from "../../store/model-folder.js";
 import { type Example, examplesOf } from "./example.js";
-import type { Gold } from "./generator.js";
 import { byProblem, groupOf } from "./groups.js";
 import { priorOffset } from "./offset.js";
 
-const LEARNING: Learning = {
+const LEARNING: PpoSettings = {
   learning_rate: 0.003,
   optimism: 1,
   kl_weight: 0.05,
@@ -25,35 +25,39 @@ const LEARNING: Learning = {
 };
 /** The network and the evidence start out trained, and so move more slowly than the traits. */
 const RATES = { network: 0.01, evidence: 0.2 };
-/** A head that has not played yet holds almost nothing against a sum. */
+/** A head that has not played yet holds almost nothing against a calculation. */
 const NO_SUSPICION = -3;
 /** Attention is dense, and a longer text would take more memory than a run was estimated to need. */
 const LONGEST_TRAINED = 2_048;
 /** On the squared gap between the logits of a step and its harmless edit, against 1 for cross-entropy. */
 const CONSISTENCY_WEIGHT = 0.5;
 
-export interface Lesson extends Example {
+export interface TrainingExample extends Example {
   readonly offset: number;
   readonly generated: boolean;
 }
 
-export interface CriticOptions extends Placement {
+export interface DiscriminatorOptions extends Placement {
   readonly base: string;
   readonly trainLayers: number;
   /** Some solutions like those that it will see. */
-  readonly sample: readonly Gold[];
-  readonly learning?: Partial<Learning>;
+  readonly sample: readonly ReferenceSolution[];
+  readonly learning?: Partial<PpoSettings>;
 }
 
 /** The PRM as a player. */
-export class Critic {
+export class Discriminator {
   readonly #worker: TrainerWorker;
   readonly #base: string;
   readonly #manifest: Manifest;
   /** Only where the network trains. */
   readonly #encoder: Encoder | undefined;
 
-  static async load(worker: TrainerWorker, options: CriticOptions, signal: AbortSignal): Promise<Critic> {
+  static async load(
+    worker: TrainerWorker,
+    options: DiscriminatorOptions,
+    signal: AbortSignal,
+  ): Promise<Discriminator> {
     const { base, trainLayers, device, threads, seed } = options;
     const manifest = await readManifest(base);
     const request = {
@@ -65,10 +69,10 @@ export class Critic {
       rates: RATES,
       consistency_weight: CONSISTENCY_WEIGHT,
     };
-    await worker.call("critic.load", { ...request, device, threads, seed }, signal);
+    await worker.call("discriminator.load", { ...request, device, threads, seed }, signal);
     const encoder =
       trainLayers > 0 ? await Encoder.load(join(base, "tokenizer.json"), manifest.template) : undefined;
-    return new Critic(worker, base, manifest, encoder);
+    return new Discriminator(worker, base, manifest, encoder);
   }
 
   private constructor(worker: TrainerWorker, base: string, manifest: Manifest, encoder?: Encoder) {
@@ -78,7 +82,7 @@ export class Critic {
     this.#encoder = encoder;
   }
 
-  fits({ problem, steps }: Gold): boolean {
+  fits({ problem, steps }: ReferenceSolution): boolean {
     const encoder = this.#encoder;
     if (!encoder) return true;
     const tokens = encoder.problem(problem).length + encoder.steps(steps).flat().length;
@@ -92,7 +96,7 @@ export class Critic {
   async logits(examples: readonly Example[], signal: AbortSignal): Promise<number[]> {
     if (examples.length === 0) return [];
     const groups = this.#runs(examples).map((run) => groupOf(run, this.#encoder));
-    return (await this.#worker.call("critic.score", { groups }, signal)).logits;
+    return (await this.#worker.call("discriminator.score", { groups }, signal)).logits;
   }
 
   /** Whether the verifier would find nothing wrong with each step. */
@@ -113,24 +117,24 @@ export class Critic {
 
   /** One turn. In `restyled`, each step is followed by itself in another style. */
   async learn(
-    lessons: readonly Lesson[],
+    batch: readonly TrainingExample[],
     restyled: readonly Example[],
     signal: AbortSignal,
   ): Promise<Round["prm"]> {
-    if (lessons.length === 0) return { kl: 0, entropy: 0, clip_fraction: 0, cross_entropy: 0 };
-    const groups = this.#runs(lessons).map((run) => ({
+    if (batch.length === 0) return { kl: 0, entropy: 0, clip_fraction: 0, cross_entropy: 0 };
+    const groups = this.#runs(batch).map((run) => ({
       ...groupOf(run, this.#encoder),
       labels: run.map(({ correct }) => correct),
       generated: run.map(({ generated }) => generated),
       offsets: run.map(({ offset }) => offset),
     }));
     const pairs = this.#runs(restyled).map((run) => groupOf(run, this.#encoder));
-    return this.#worker.call("critic.update", { groups, restyled: pairs }, signal);
+    return this.#worker.call("discriminator.update", { groups, restyled: pairs }, signal);
   }
 
   async head(signal: AbortSignal): Promise<EvidenceHead> {
     const { bias, network, evidence, suspicion_bias, traits } = await this.#worker.call(
-      "critic.head",
+      "discriminator.head",
       {},
       signal,
     );
@@ -143,7 +147,7 @@ export class Critic {
   }
 
   async writeGraph(folder: string, signal: AbortSignal): Promise<void> {
-    if (this.#encoder) await this.#worker.call("critic.export", { folder }, signal);
+    if (this.#encoder) await this.#worker.call("discriminator.export", { folder }, signal);
     else await copyNetwork(this.#base, folder);
   }
 
@@ -166,10 +170,13 @@ function weightsOf(head: EvidenceHead = { bias: 0, network: 1, weights: {} }): H
  * A frozen network would take most of a round's time, and learn nothing. So the head plays alone, beside
  * what the network says of a typical step. The gate then judges the two together.
  */
-async function restingLogit({ base, sample, threads }: CriticOptions, signal: AbortSignal): Promise<number> {
+async function restingLogit(
+  { base, sample, threads }: DiscriminatorOptions,
+  signal: AbortSignal,
+): Promise<number> {
   const scorer = await OnnxScorer.start({ folder: base, device: "cpu", threads, cacheBytes: 0 });
   try {
-    const scored = await Promise.allSettled(sample.map((gold) => scorer.score(gold, signal)));
+    const scored = await Promise.allSettled(sample.map((reference) => scorer.score(reference, signal)));
     signal.throwIfAborted();
     const scores = scored.flatMap((each) => (each.status === "fulfilled" ? each.value.scores : []));
     return scores.length > 0 ? mean(scores.map((score) => logit(score))) : 0;

@@ -14,7 +14,7 @@ from transformers import (
 
 from stepwise_trainer import completions
 from stepwise_trainer.completions import log_policy
-from stepwise_trainer.writer import Writer
+from stepwise_trainer.language_policy import LanguagePolicy
 
 WORDS = ["<s>", "</s>", "<user>", "<bot>", *"abcdefgh"]
 SIZES = dict(
@@ -65,56 +65,56 @@ def llama(tmp_path_factory):
 
 
 def load(folder, seed=0, **learning):
-    return Writer(str(folder), LEARNING | learning, "cpu", seed, threads=1)
+    return LanguagePolicy(str(folder), LEARNING | learning, "cpu", seed, threads=1)
 
 
-def sample(writer, prompts=(PROMPT,), n=8, max_tokens=4, temperature=1):
-    return writer.sample(list(prompts), n, max_tokens, temperature, STOP)["completions"]
+def sample(policy, prompts=(PROMPT,), n=8, max_tokens=4, temperature=1):
+    return policy.sample(list(prompts), n, max_tokens, temperature, STOP)["completions"]
 
 
-def chances(writer, prompt=PROMPT, temperature=1):
-    return log_policy(writer.model, prompt, [[0]], temperature)[0].exp().detach()
+def chances(policy, prompt=PROMPT, temperature=1):
+    return log_policy(policy.model, prompt, [[0]], temperature)[0].exp().detach()
 
 
 def test_updates_raise_the_chance_of_a_rewarded_token_and_move_only_the_adapter(folder):
-    writer = load(folder)
-    token = int(chances(writer).argsort()[-4])
-    before = chances(writer)[token]
-    weights = {name: weight.clone() for name, weight in writer.model.named_parameters()}
+    policy = load(folder)
+    token = int(chances(policy).argsort()[-4])
+    before = chances(policy)[token]
+    weights = {name: weight.clone() for name, weight in policy.model.named_parameters()}
     for _ in range(12):
-        [group] = sample(writer, n=32, max_tokens=2)
-        diagnostics = writer.update([[1 if ids[0] == token else -1 for ids in group]])
+        [group] = sample(policy, n=32, max_tokens=2)
+        diagnostics = policy.update([[1 if ids[0] == token else -1 for ids in group]])
 
-    assert before < 0.2 < 0.6 < chances(writer)[token]
+    assert before < 0.2 < 0.6 < chances(policy)[token]
     assert diagnostics["kl"] > 0.1
-    for name, weight in writer.model.named_parameters():
+    for name, weight in policy.model.named_parameters():
         assert torch.equal(weight, weights[name]) != ("lora_" in name), name
 
 
 def test_the_policy_starts_at_its_reference(folder):
-    writer = load(folder, epochs=1)
-    sample(writer, n=3)
-    diagnostics = writer.update([[1, None, 0]])
+    policy = load(folder, epochs=1)
+    sample(policy, n=3)
+    diagnostics = policy.update([[1, None, 0]])
     assert diagnostics["kl"] == pytest.approx(0, abs=1e-6)
     assert diagnostics["clip_fraction"] == 0
     assert diagnostics["entropy"] > 0
 
 
 def test_samples_follow_the_distribution_that_ppo_uses_whatever_the_repository_asks(llama):
-    writer = load(llama)
+    policy = load(llama)
     prompts = [PROMPT, [7, 8, 9, 10, 11, 4]]
-    groups = sample(writer, prompts, n=2000, max_tokens=1, temperature=2)
+    groups = sample(policy, prompts, n=2000, max_tokens=1, temperature=2)
     for prompt, group in zip(prompts, groups, strict=True):
         shares = torch.tensor(group)[:, 0].bincount(minlength=len(WORDS)) / 2000
-        torch.testing.assert_close(shares, chances(writer, prompt, temperature=2), atol=0.035, rtol=0)
+        torch.testing.assert_close(shares, chances(policy, prompt, temperature=2), atol=0.035, rtol=0)
 
 
 @pytest.mark.parametrize("short", [[4], PROMPT])
 def test_a_padded_prompt_is_continued_as_it_would_be_alone(folder, short):
-    writer = load(folder)
-    [[ids], _] = writer.sample([short, [7, 8, 9, 10, 11, 4]], 1, 6, 0, [])["completions"]
+    policy = load(folder)
+    [[ids], _] = policy.sample([short, [7, 8, 9, 10, 11, 4]], 1, 6, 0, [])["completions"]
     assert len(ids) == 6
-    assert log_policy(writer.model, short, [ids]).argmax(dim=1).tolist() == ids
+    assert log_policy(policy.model, short, [ids]).argmax(dim=1).tolist() == ids
 
 
 def test_a_shared_prompt_gives_the_values_and_gradients_of_separate_passes(folder):
@@ -132,9 +132,9 @@ def test_a_shared_prompt_gives_the_values_and_gradients_of_separate_passes(folde
 
 def test_micro_batches_do_not_change_an_update(llama, monkeypatch):
     def updated():
-        writer = load(llama)
-        sample(writer, [PROMPT, [8, 9]], n=3)
-        return writer.update([[1, 0, None], [-1, 0.5, 1]])
+        policy = load(llama)
+        sample(policy, [PROMPT, [8, 9]], n=3)
+        return policy.update([[1, 0, None], [-1, 0.5, 1]])
 
     whole = updated()
     monkeypatch.setattr(completions, "LOGITS_AT_ONCE", 1)
@@ -153,23 +153,23 @@ def test_completions_end_at_a_stop_token_or_the_limit_and_a_seed_repeats_them(ll
 
 
 def test_what_is_imitated_becomes_the_reference(llama):
-    writer = load(llama, epochs=1)
-    losses = writer.imitate([{"prompt": PROMPT, "completions": [[9, 7, 1]]}] * 30, 0.01, 600)["losses"]
+    policy = load(llama, epochs=1)
+    losses = policy.imitate([{"prompt": PROMPT, "completions": [[9, 7, 1]]}] * 30, 0.01, 600)["losses"]
     assert len(losses) == 30
-    assert sample(writer, n=1, temperature=0) == [[[9, 7, 1]]]
-    sample(writer, n=2)
-    assert writer.update([[1, 0]])["kl"] == pytest.approx(0, abs=1e-6)
-    assert writer.imitate([{"prompt": PROMPT, "completions": [[1]]}], 0.01, 0) == {"losses": []}
+    assert sample(policy, n=1, temperature=0) == [[[9, 7, 1]]]
+    sample(policy, n=2)
+    assert policy.update([[1, 0]])["kl"] == pytest.approx(0, abs=1e-6)
+    assert policy.imitate([{"prompt": PROMPT, "completions": [[1]]}], 0.01, 0) == {"losses": []}
 
 
 def test_rewards_must_match_the_last_sample_and_count_once(llama):
-    writer = load(llama)
-    sample(writer, n=2)
+    policy = load(llama)
+    sample(policy, n=2)
     with pytest.raises(ValueError, match="one reward"):
-        writer.update([[1]])
-    writer.update([[None, None]])
+        policy.update([[1]])
+    policy.update([[None, None]])
     with pytest.raises(ValueError, match="nothing to learn"):
-        writer.update([[1, 0]])
+        policy.update([[1, 0]])
 
 
 @pytest.mark.parametrize(
@@ -194,13 +194,13 @@ def test_a_model_that_needs_its_own_code_is_refused(tmp_path):
 
 
 def test_a_light_policy_learns_in_its_top_layers_alone(folder):
-    writer = Writer(str(folder), LEARNING | {"kl_weight": 0}, "cpu", 0, threads=1, light=True)
-    learning = [name for name, weight in writer.model.named_parameters() if weight.requires_grad]
+    policy = LanguagePolicy(str(folder), LEARNING | {"kl_weight": 0}, "cpu", 0, threads=1, light=True)
+    learning = [name for name, weight in policy.model.named_parameters() if weight.requires_grad]
     assert learning and all(".1." in name for name in learning)
 
-    token = int(chances(writer).argsort()[-2])
-    before = chances(writer)[token]
+    token = int(chances(policy).argsort()[-2])
+    before = chances(policy)[token]
     for _ in range(5):
-        [group] = sample(writer, n=16, max_tokens=1)
-        writer.update([[float(ids[0] == token) for ids in group]])
-    assert chances(writer)[token] > before
+        [group] = sample(policy, n=16, max_tokens=1)
+        policy.update([[float(ids[0] == token) for ids in group]])
+    assert chances(policy)[token] > before
