@@ -1,5 +1,7 @@
 import { type Limits, limits } from "../core/limits.js";
+import { StrategyName } from "../core/solve-schema.js";
 import { createLogger, LOG_LEVELS, type Logger } from "../server/log.js";
+import { parseSearch } from "../server/openai/model.js";
 import { choice, integer, number, type Settings, withDefault } from "./flag.js";
 import { redirectNotices } from "./terminal.js";
 
@@ -10,7 +12,11 @@ const MOST_BODY_BYTES = 500 * 2 ** 20;
 export const limitFlags = {
   limitSteps: withDefault(limits.steps, integer("the most steps in a solution", 1)),
   limitBatchItems: withDefault(limits.batchItems, integer("the most items in a batch", 1)),
-  limitK: withDefault(limits.k, integer("the largest k, and the most candidates", 1)),
+  limitK: withDefault(limits.k, integer("the largest k or n, and the most candidates", 1)),
+  limitTokens: withDefault(
+    limits.tokens,
+    integer("the most that the solver writes for one request, over all its samples; 0 for no limit"),
+  ),
   limitSeconds: withDefault(
     limits.seconds,
     number("the time for one request; a search then returns its best solution", 0.1, MOST_SECONDS),
@@ -30,9 +36,10 @@ export const limitFlags = {
     limits.running,
     integer("verifications that run at once, and as many batches and searches", 1),
   ),
+  limitRelays: withDefault(limits.relays, integer("calls that /v1 passes on at once, with no search", 1)),
   limitQueue: withDefault(
     limits.queue,
-    integer("verifications that wait behind those, and as many batches and searches"),
+    integer("verifications that wait behind those, and as many batches, searches and relays"),
   ),
   limitQueueSeconds: withDefault(
     limits.queueSeconds,
@@ -48,6 +55,13 @@ export function limitsOf(settings: Settings<typeof limitFlags>): Limits {
   ]);
   return Object.fromEntries(given);
 }
+
+export const search = withDefault("off", {
+  help: "search the /v1 requests that name no strategy, where that can help: off, or such as auto or beam:8",
+  placeholder: "strategy[:k]",
+  expects: `off, or a strategy with an optional k, as in auto:8. The strategies are: ${StrategyName.options.join(", ")}`,
+  parse: parseSearch,
+});
 
 export const logLevel = withDefault(
   "info",

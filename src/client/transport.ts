@@ -1,5 +1,6 @@
 import { type ClientErrorCode, StepwiseClientError } from "./error.js";
 import { heedingAbort } from "./heeding-abort.js";
+import { fetchWithoutTimeouts } from "./without-timeouts.js";
 
 export interface ClientOptions {
   /** `http://127.0.0.1:8710` by default. */
@@ -33,7 +34,7 @@ export class Transport {
   constructor({ url = "http://127.0.0.1:8710", key, fetch: given }: ClientOptions) {
     this.#url = url.replace(/\/+$/, "");
     this.#key = key;
-    this.#fetch = heedingAbort((input, init) => (given ?? fetch)(input, init));
+    this.#fetch = heedingAbort(given ?? fetchWithoutTimeouts);
   }
 
   async json<T>(

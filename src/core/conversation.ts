@@ -5,7 +5,7 @@ export interface TextTurn {
 
 /** An app's own request, which a solver answers in place of its usual prompt. */
 export interface Conversation {
-  /** One of the solver's `findModels`. */
+  /** As the solver's server is to be told it. */
   readonly model: string;
   /** As the app sent them, ending with a user's turn. */
   readonly messages: readonly TextTurn[];

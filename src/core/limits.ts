@@ -8,6 +8,8 @@ export interface Limits {
   readonly steps: number;
   readonly batchItems: number;
   readonly k: number;
+  /** The solver's output for one request, over all its samples, or 0 for no limit. */
+  readonly tokens: number;
   /** From a request's arrival to its reply. */
   readonly seconds: number;
   readonly uploadSeconds: number;
@@ -16,6 +18,8 @@ export interface Limits {
   /** Requests of one kind that are worked on at once, and that wait behind those. */
   readonly running: number;
   readonly queue: number;
+  /** In place of `running`, for the calls that /v1 passes on. They cost little here. */
+  readonly relays: number;
   /** The longest wait in a queue. */
   readonly queueSeconds: number;
   /** Of all the bodies in memory. */
@@ -30,11 +34,13 @@ export const limits = {
   steps: 1_024,
   batchItems: 1_024,
   k: 256,
+  tokens: 0,
   seconds: 1_800,
   uploadSeconds: 60,
   rate: 0,
   running: 64,
   queue: 512,
+  relays: 1_024,
   /** Leaves time for the work before `fetch` gives up on a reply, at five minutes. */
   queueSeconds: 120,
   heldBytes: 256 * 2 ** 20,
@@ -63,11 +69,13 @@ const CODES: Record<keyof Limits, ErrorCode> = {
   steps: "limit_exceeded",
   batchItems: "limit_exceeded",
   k: "limit_exceeded",
+  tokens: "limit_exceeded",
   seconds: "timed_out",
   uploadSeconds: "upload_timed_out",
   rate: "rate_limited",
   running: "overloaded",
   queue: "overloaded",
+  relays: "overloaded",
   queueSeconds: "overloaded",
   heldBytes: "overloaded",
 };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { limitedBy } from "./limits.js";
 import { SolveRequest, SolveResult } from "./solve-schema.js";
+import { ScoredStep, Verification } from "./verify-schema.js";
 
 const searchFields = Object.entries(SolveRequest.omit({ stream: true }).shape).map(([name, field]) => {
   const bare = field instanceof z.ZodDefault ? field.unwrap() : field;
@@ -12,30 +13,46 @@ export const SearchOptions = z
   .strictObject(Object.fromEntries(searchFields))
   .describe("Asks for a search, with the options of /solve.") as z.ZodType<Partial<SolveRequest>>;
 
+export const CheckResult = z
+  .object({
+    verdict: z
+      .enum(["refuted", "no_error_found"])
+      .describe("`refuted` is a proof. No PRM has read the text."),
+    first_refuted: Verification.shape.first_refuted,
+    steps: z.array(ScoredStep.pick({ text: true, checks: true, start: true, end: true })),
+  })
+  .describe("What the exact checks found in a reply that was not searched.");
+export type CheckResult = z.infer<typeof CheckResult>;
+
+const Samples = z.int().min(1).meta(limitedBy("k", "maximum")).nullish();
 const shared = {
   model: z
     .string()
     .optional()
     .describe(
-      "A solver or its model, else the default solver answers. It may end in `@strategy`, `@strategy:k` or `@off`.",
+      "A solver's name, or a model of the default solver. It may end in `@strategy`, `@strategy:k` or `@off`.",
     ),
   stream: z.boolean().nullish().describe("Reply with OpenAI's server-sent events."),
   search: SearchOptions.nullish(),
+  n: Samples,
+  best_of: Samples,
 };
-const searched = { stepwise: SolveResult.optional() };
+const stepwise = z
+  .union([SolveResult, CheckResult])
+  .optional()
+  .describe("After a search its result, as /solve gives it. Otherwise what the exact checks found.");
 
 export const ChatCompletionRequest = z
   .looseObject({
     ...shared,
     messages: z.array(z.looseObject({ role: z.string() })).min(1),
-    n: z.int().min(1).meta(limitedBy("k", "maximum")).nullish(),
   })
   .describe("As in OpenAI's API. Other fields go on to the solver.");
 export type ChatCompletionRequest = z.infer<typeof ChatCompletionRequest>;
 
 export const ChatCompletion = z
-  .looseObject({ choices: z.array(z.looseObject({})), ...searched })
-  .describe("As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.");
+  .looseObject({ choices: z.array(z.looseObject({})), stepwise })
+  .describe("As in OpenAI's API.");
 
 export const ResponseRequest = z
   .looseObject({ ...shared, input: z.union([z.string(), z.array(z.looseObject({}))]).optional() })
@@ -43,8 +60,8 @@ export const ResponseRequest = z
 export type ResponseRequest = z.infer<typeof ResponseRequest>;
 
 export const ResponseObject = z
-  .looseObject({ output: z.array(z.looseObject({})), ...searched })
-  .describe("As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.");
+  .looseObject({ output: z.array(z.looseObject({})), stepwise })
+  .describe("As in OpenAI's API.");
 
 export const ModelList = z.object({
   object: z.literal("list"),

@@ -60,18 +60,28 @@ export interface Relayed {
   readonly body: object;
 }
 
+/** An object that another server sent, of which no field can be counted on. */
+export type Json = Record<string, unknown>;
+
+/** A reply in OpenAI's API. A stream that tells of a failure, or breaks off, throws `solver_unavailable`. */
+export type ServerReply = { readonly headers?: Headers } & (
+  | { readonly kind: "refusal"; readonly status: number; readonly text: string }
+  | { readonly kind: "whole"; readonly body: Json }
+  | { readonly kind: "stream"; readonly chunks: AsyncIterable<Json> }
+);
+
 export interface Solver {
   /** The model's name, as replies give it. */
   readonly name: string;
   /** For a solver that has to ask its server for `name`. It rejects as a continuation does. */
   findName?(signal: AbortSignal): Promise<string>;
-  /** For a solver that serves more models than one: `name`, and then the others. */
+  /** For a server whose model the operator left open, so that a request may name any: `name`, and then the others. */
   findModels?(signal: AbortSignal): Promise<string[]>;
   /**
    * For a solver that is a server: sends it a request as it is, once, and has `read` take the reply, a refusal
-   * included. Rejects with `solver_unavailable` where there is no reply, and a reply that breaks off fails so too.
+   * included. It waits for no other call. Rejects with `solver_unavailable` where there is no reply.
    */
-  relay?<T>(request: Relayed, read: (reply: Response) => Promise<T>, signal: AbortSignal): Promise<T>;
+  relay?<T>(request: Relayed, read: (reply: ServerReply) => Promise<T>, signal: AbortSignal): Promise<T>;
   /**
    * Starts `n` continuations of an open path, each one step long or run to the end. They settle one by one,
    * so that a failure or a deadline costs only the samples that it hits. A continuation rejects with

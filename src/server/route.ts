@@ -23,6 +23,8 @@ export interface Exchange extends Services {
   readonly drain: Drain;
   /** How long a search that starts now may run, and still give its result within the time limit. */
   searchSeconds(): number;
+  /** For a route whose body tells which queue its work belongs in. */
+  inQueue<T>(queue: QueueName, work: () => Promise<T>): Promise<T>;
 }
 
 /** One description both serves a route and documents it, so the two cannot drift apart. */

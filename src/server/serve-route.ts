@@ -5,7 +5,7 @@ import type { Drain } from "./drain.js";
 import { hasNoBody, readBody } from "./json-body.js";
 import { HeldBytes, type Holding } from "./limits/held-bytes.js";
 import { limitedVerifier } from "./limits/limited.js";
-import { QUEUE_NAMES, Queue } from "./limits/queue.js";
+import { QUEUE_NAMES, Queue, type QueueName } from "./limits/queue.js";
 import { RateLimit } from "./limits/rate.js";
 import { meteredSolvers, meteredVerifier } from "./metrics/metered.js";
 import type { Metrics } from "./metrics/metrics.js";
@@ -38,12 +38,12 @@ export function routeServer({
   const solvers = meteredSolvers(services.solvers, metrics);
   const rate = new RateLimit(limits.rate);
   const held = new HeldBytes(limits.heldBytes, (total) => metrics.heldBytes.set(total));
-  const queues = new Map(
-    QUEUE_NAMES.map((queue) => [
-      queue,
-      new Queue(limits, (depth) => metrics.queueDepth.set({ queue }, depth)),
-    ]),
-  );
+  const queues = Object.fromEntries(
+    QUEUE_NAMES.map((queue) => {
+      const running = queue === "relay" ? limits.relays : limits.running;
+      return [queue, new Queue({ ...limits, running }, (depth) => metrics.queueDepth.set({ queue }, depth))];
+    }),
+  ) as Record<QueueName, Queue>;
   const searchMs = 1000 * (limits.seconds - Math.min(SEARCH_MARGIN_SECONDS, limits.seconds / 20));
 
   function admit({ access, probe, queue }: Route, request: Request, response: Response): void {
@@ -52,7 +52,7 @@ export function routeServer({
     if (!key) requireOwnOrigin(request, hosts);
     if (probe) return;
     drain.requireOpen();
-    if (queue) queues.get(queue)?.requireRoom();
+    if (queue) queues[queue].requireRoom();
     rate.take(key ?? request.socket.remoteAddress ?? "");
   }
 
@@ -70,24 +70,25 @@ export function routeServer({
         ? route.body?.parse({})
         : route.body && (await readBody(route.body, request, { limits, holding, signal }));
 
+    const inQueue = <T>(queue: QueueName, work: () => Promise<T>): Promise<T> => {
+      const stopWaiting = metrics.stageSeconds.startTimer({ stage: "queue" });
+      return queues[queue].run(signal, () => {
+        trace.queueMs = (trace.queueMs ?? 0) + Math.round(stopWaiting() * 1000);
+        return work();
+      });
+    };
     const handle = () =>
       services.prms.withVerifiers((verifierFor) =>
         route.handle(trace.body, {
           ...services,
-          ...{ solvers, limits, metrics, drain, request, response, signal },
+          ...{ solvers, limits, metrics, drain, request, response, signal, inQueue },
           params: request.params as Record<string, string>,
           verifierFor: async (wanted) =>
             meteredVerifier(limitedVerifier(await verifierFor(wanted), limits), metrics),
           searchSeconds: () => Math.max(0, searchEnds - performance.now()) / 1000,
         }),
       );
-    const queue = route.queue && queues.get(route.queue);
-    if (!queue) return handle();
-    const stopWaiting = metrics.stageSeconds.startTimer({ stage: "queue" });
-    return queue.run(signal, () => {
-      trace.queueMs = Math.round(stopWaiting() * 1000);
-      return handle();
-    });
+    return route.queue ? inQueue(route.queue, handle) : handle();
   }
 
   return (route) => async (request, response) => {

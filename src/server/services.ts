@@ -5,12 +5,15 @@ import type { Solvers } from "../solver/pick-solver.js";
 import type { Catalogue } from "../training/runs/catalogue.js";
 import type { RunSupervisor } from "../training/runs/supervisor.js";
 import type { JobQueue } from "./jobs/queue.js";
+import type { SearchChoice } from "./openai/model.js";
 import type { ResponseStore } from "./openai/responses/store.js";
 
 /** What the routes work with. */
 export interface Services {
   readonly prms: PrmRegistry;
   readonly solvers: Solvers;
+  /** What /v1 does with a request that names no strategy. */
+  readonly defaultSearch?: SearchChoice;
   readonly responses: ResponseStore;
   readonly feedback: Feedback;
   /** Only where the operator has opted in. */

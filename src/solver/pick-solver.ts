@@ -14,16 +14,21 @@ export async function solverName({ names }: Solvers, solver: Solver, signal: Abo
   return names?.get(solver) ?? (await solver.findName?.(signal)) ?? solver.name;
 }
 
+/** Among the names that are known without asking a server. */
+export function findSolver({ all, names }: Solvers, wanted: string): Solver | undefined {
+  return all.find((each) => names?.get(each) === wanted) ?? all.find(({ name }) => name === wanted);
+}
+
 /** A request picks a solver by name, and can never bring its own. */
 export async function pickSolver(
   solvers: Solvers,
   wanted: string | undefined,
   signal: AbortSignal,
 ): Promise<Solver> {
-  const { all, names } = solvers;
+  const { all } = solvers;
   if (wanted === undefined) return all[0];
   // Names that are known come first, so that a server which is down does not stand in another's way.
-  const known = all.find((each) => names?.get(each) === wanted) ?? all.find(({ name }) => name === wanted);
+  const known = findSolver(solvers, wanted);
   if (known) return known;
   const offered = await Promise.all(all.map((solver) => solverName(solvers, solver, signal)));
   const found = all[offered.indexOf(wanted)];

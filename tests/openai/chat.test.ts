@@ -3,41 +3,30 @@ import { SolveResult, StrategyName } from "../../src/core/solve-schema.js";
 import { KEEP_ALIVE_MS } from "../../src/server/event-stream.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { FakeSolver, replay } from "../support/fakes.js";
+import { patiently } from "../support/operations.js";
 import { sendJson } from "../support/scripted-llm.js";
 import {
   contentOf,
   dataOf,
+  event,
+  modeOf,
   PROBLEM,
   RIGHT,
+  read,
   SMALL_TALK,
+  SSE,
   serve,
-  serveScripted,
+  start,
+  startStalled,
+  user,
+  WAYS,
   WEATHER,
   WRONG,
+  withRoutes,
 } from "./service.js";
 
-const user = (content) => [{ role: "user", content }];
-const modeOf = (reply) => reply.headers.get("x-stepwise-mode");
 const tools = [{ type: "function", function: WEATHER }];
-
-function withChat(service) {
-  onTestFinished(service.close);
-  const chat = (body = {}, init = {}) =>
-    service.post("/chat/completions", { model: "scripted", messages: user(PROBLEM), ...body }, init);
-  return { ...service, chat };
-}
-const start = async (...args) => withChat(await serveScripted(...args));
-
-/** An LLM that answers only when the test writes to it. */
-async function startStalled() {
-  const calls = [];
-  const service = await start({ intercept: (response, { body }) => body && calls.push(response) > 0 });
-  const called = () => vi.waitFor(() => calls[0] ?? Promise.reject(new Error("No call yet.")));
-  return { ...service, called };
-}
-const event = (delta, finish_reason = null) =>
-  `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
-const SSE = { "content-type": "text/event-stream" };
+const AUTO = { search: "auto" };
 
 describe("a search that is asked for", () => {
   it.each(StrategyName.options)("brings the whole conversation to the solver under %s", async (strategy) => {
@@ -66,7 +55,10 @@ describe("a search that is asked for", () => {
     expect(SolveResult.parse(stepwise)).toMatchObject({ strategy, answer: "31" });
     expect(usage.prompt_tokens).toBe(llm.stats.promptTokens);
     expect(usage.completion_tokens).toBe(stepwise.usage.solver_completion_tokens);
-    expect(verifier.calls[0].problem).toBe(`A shop sells pens.\n\n${PROBLEM}`);
+    expect(verifier.calls[0]).toMatchObject({
+      problem: PROBLEM,
+      context: messages.slice(0, 4).map(({ content }) => content),
+    });
     for (const body of bodies()) {
       expect(body).toMatchObject({ model: "scripted", ...settings, seed: expect.any(Number) });
       expect(body.messages.slice(0, 5)).toEqual(messages);
@@ -79,7 +71,7 @@ describe("a search that is asked for", () => {
     const { chat, bodies, verifier } = await start();
     const { stepwise } = await (await chat({ search: { k: 3, select: "best", problem: "Pens?" } })).json();
     expect(stepwise).toMatchObject({ select: "best", usage: { solver_calls: 3 } });
-    expect(verifier.calls[0].problem).toBe("Pens?");
+    expect(verifier.calls[0]).toMatchObject({ problem: "Pens?", context: [PROBLEM] });
     expect(bodies()[0]).not.toHaveProperty("search");
   });
 
@@ -118,9 +110,9 @@ describe("a search that is asked for", () => {
   });
 });
 
-describe("with no search asked for", () => {
+describe("under --search", () => {
   it.each([false, true])("searches on from a sample with a marked answer (stream: %s)", async (stream) => {
-    const { chat, llm } = await start();
+    const { chat, llm } = await start({}, {}, AUTO);
     const reply = await chat(stream ? { stream, stream_options: { include_usage: true } } : {});
     const text = await reply.text();
     const whole = stream ? Object.assign({}, ...dataOf(text)) : JSON.parse(text);
@@ -137,8 +129,69 @@ describe("with no search asked for", () => {
     expect([calls, whole.usage.total_tokens]).toEqual([4, promptTokens + completionTokens]);
   });
 
+  it.each(WAYS)(
+    "takes the flag's strategy and k, lowered to the limit (%s, stream: %s)",
+    async (route, stream) => {
+      const { ask } = await start({ tokenDelayMs: 10 }, {}, { search: "best_of_k:16", caps: { k: 5 } });
+      const stepwise = { strategy: "best_of_k", usage: { solver_calls: 5 } };
+      expect(await read(await ask(route, { stream }))).toMatchObject({
+        mode: "search",
+        text: RIGHT,
+        stepwise,
+      });
+      expect((await read(await ask(route, { stream, search: {} }))).stepwise).toMatchObject(stepwise);
+      expect((await read(await ask(route, { stream, model: "@auto" }))).stepwise.strategy).toBe("auto");
+    },
+  );
+
+  it.each(WAYS)("spends one call on a help desk's answer (%s, stream: %s)", async (route, stream) => {
+    const text = "The answer is yes. Open Settings, and choose Export.";
+    const { ask, llm } = await start({ solution: text }, {}, AUTO);
+    const messages = [
+      { role: "system", content: "We are open from 9 to 5." },
+      ...user("Can I export my data?"),
+    ];
+    expect(await read(await ask(route, { messages, stream }))).toMatchObject({ mode: "passthrough", text });
+    expect(llm.stats.calls).toBe(1);
+  });
+
+  it.each([{ messages: user("Can I export my data?") }, { temperature: 0 }, { tools }])(
+    "streams %j before the solver has finished",
+    async (fields) => {
+      const { chat, called } = await startStalled(AUTO);
+      const pending = chat({ ...fields, stream: true });
+      (await called()).writeHead(200, SSE).write(event({ content: "Yes" }));
+      const { value } = await (await pending).body.pipeThrough(new TextDecoderStream()).getReader().read();
+      expect(contentOf(value)).toBe("Yes");
+    },
+  );
+
+  it("searches a problem that has no number, where the app asks for a boxed answer", async () => {
+    const { chat } = await start({}, {}, AUTO);
+    const messages = [
+      { role: "system", content: "Put the answer in \\boxed{}." },
+      ...user("Who is the knave?"),
+    ];
+    expect(modeOf(await chat({ messages, stream: true }))).toBe("search");
+  });
+
+  it.each(WAYS)(
+    "gives the first reply where the search is refused (%s, stream: %s)",
+    async (route, stream) => {
+      const intercept = (_, { body }) => body?.messages[0].content === "Hang";
+      const { ask, chat, bodies } = await start(
+        { intercept },
+        {},
+        { ...AUTO, caps: { running: 1, queue: 0 } },
+      );
+      chat({ messages: user("Hang"), search: { k: 1 } }).catch(() => {});
+      await expect.poll(() => bodies().length, patiently).toBe(1);
+      expect(await read(await ask(route, { stream }))).toMatchObject({ mode: "passthrough", text: WRONG });
+    },
+  );
+
   it("lets the later samples think if the first did", async () => {
-    const { chat, bodies } = await start({ solution: `<think>Hm.</think>\n\n${RIGHT}` });
+    const { chat, bodies } = await start({ solution: `<think>Hm.</think>\n\n${RIGHT}` }, {}, AUTO);
     await chat();
     expect(bodies().map((body) => body.chat_template_kwargs)).toEqual(Array(3).fill(undefined));
   });
@@ -157,13 +210,15 @@ describe("with no search asked for", () => {
   const unsearched = [
     { messages: user("Hello") },
     { model: "scripted@off" },
+    { temperature: 0 },
+    { top_k: 1 },
     { max_tokens: 3 },
     { max_tokens: -1 },
   ];
   it.each([...unsearchable, ...unsearched])(
     "passes %j through in one call, byte for byte",
     async (fields) => {
-      const { chat, bodies, llm, reset } = await start();
+      const { chat, bodies, llm, reset } = await start({}, {}, AUTO);
       for (const stream of [false, true]) {
         const sent = { messages: user(PROBLEM), ...fields, stream, novel: { kept: 1 } };
         reset();
@@ -201,7 +256,10 @@ describe("with no search asked for", () => {
           { "retry-after": "7", "set-cookie": "a=b" },
         );
       const options = { key: "solver-key", model: "scripted", dialect: "vllm" };
-      const { chat, llm } = await start({ intercept: refuse }, options, { api: "client-key" });
+      const { chat, llm } = await start({ intercept: refuse }, options, {
+        ...AUTO,
+        keys: { api: "client-key" },
+      });
       const reply = await chat(fields);
       expect([reply.status, await reply.json()]).toEqual([429, { detail: "*** is over quota" }]);
       expect([reply.headers.get("retry-after"), reply.headers.get("set-cookie")]).toEqual(["7", null]);
@@ -236,7 +294,7 @@ describe("a stream", () => {
     [{ model: "@off" }, "passthrough"],
     [{}, null],
   ])("is held open while the solver is silent, and never guesses its mode (%j)", async (fields, mode) => {
-    const { chat, called } = await startStalled();
+    const { chat, called } = await startStalled(AUTO);
     const real = setTimeout;
     vi.useFakeTimers({ toFake: ["setTimeout", "setInterval"] });
     const fake = setTimeout;
@@ -259,7 +317,7 @@ describe("a stream", () => {
 it.each([{}, { tools }, { search: { k: 1 } }])(
   "hangs up on the solver when the client leaves (%j)",
   async (fields) => {
-    const { chat, called } = await startStalled();
+    const { chat, called } = await startStalled(AUTO);
     const client = new AbortController();
     const pending = chat(fields, { signal: client.signal });
     const call = await called();
@@ -276,7 +334,8 @@ describe("model", () => {
   it.each([
     ["org/m@2024", undefined, "org/m@2024"],
     ["org/m@2024@best_of_k:1", undefined, "org/m@2024"],
-    ["gpt-4o", undefined, "first"],
+    ["gpt-4o", undefined, "gpt-4o"],
+    ["gpt-4o@best_of_k:1", "first", "first"],
     [undefined, undefined, "first"],
     ["org/m@2024", "first", "first"],
   ])("%s, with --solver-model %s, is sent as %s", async (model, configured, sent) => {
@@ -285,13 +344,32 @@ describe("model", () => {
     expect(bodies().map((body) => body.model)).toEqual([sent]);
   });
 
+  it.each(WAYS)(
+    "gets the solver's 404 where it has no such model (%s, stream: %s)",
+    async (route, stream) => {
+      const error = { message: "The model `gpt-4o` does not exist.", code: "model_not_found" };
+      const intercept = (response, request) =>
+        listing(response, request) || (request.body.model === "gpt-4o" && sendJson(response, 404, { error }));
+      const { ask } = await start({ intercept });
+      const [relayed, searched] = [
+        await ask(route, { model: "gpt-4o", stream }),
+        await ask(route, { model: "gpt-4o@auto", stream }),
+      ];
+      expect([relayed.status, await relayed.json()]).toEqual([404, { error }]);
+      expect([searched.status, (await searched.json()).error]).toMatchObject([
+        404,
+        { param: "model", message: expect.stringContaining("`gpt-4o` does not exist") },
+      ]);
+    },
+  );
+
   it("picks a solver by its name, as GET /v1/models lists it", async () => {
     const [{ solver, bodies: toFirst }, { llm, bodies }] = [
       await start({ intercept: listing }),
       await start(),
     ];
     const fast = new OpenAiSolver({ url: llm.url, dialect: "auto" });
-    const { chat, url } = withChat(await serve({ all: [solver, fast], names: new Map([[fast, "fast"]]) }));
+    const { chat, url } = withRoutes(await serve({ all: [solver, fast], names: new Map([[fast, "fast"]]) }));
     const ids = (await (await fetch(`${url}/models`)).json()).data.map(({ id }) => id);
     expect(ids.slice(0, 3)).toEqual(["first", "fast", "org/m@2024"]);
     expect(ids).toContain("fast@off");
@@ -304,7 +382,7 @@ describe("model", () => {
 
 it("chats and searches with a solver that is no server, and refuses the rest", async () => {
   const solver = new FakeSolver(replay(SMALL_TALK, WRONG, RIGHT));
-  const { chat } = withChat(await serve({ all: [solver] }));
+  const { chat } = withRoutes(await serve({ all: [solver] }, AUTO));
   const talk = await chat({ stream: true });
   expect([modeOf(talk), contentOf(await talk.text()), solver.samples]).toEqual([
     "passthrough",

@@ -4,13 +4,13 @@ import { generateText, stepCountIs, streamText, tool } from "ai";
 import OpenAI from "openai";
 import { afterAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { z } from "zod";
-import { PROBLEM, RIGHT, SMALL_TALK, serveScripted, WEATHER } from "./service.js";
+import { PROBLEM, RIGHT, SMALL_TALK, serveScripted, user, WEATHER, WRONG } from "./service.js";
 
 // LangChain sends traces away if the environment tells it to.
 for (const name of Object.keys(process.env))
   if (/^(LANGCHAIN|LANGSMITH|OPENAI)_/.test(name)) vi.stubEnv(name, undefined);
 
-const service = await serveScripted();
+const service = await serveScripted({}, {}, { search: "auto", checks: true });
 const strays = [];
 const realFetch = fetch;
 vi.stubGlobal("fetch", (input, init) => {
@@ -27,7 +27,6 @@ afterAll(async () => {
 
 // Each app keeps the model and the key that it had before.
 const [baseURL, model, apiKey] = [service.url, "gpt-4o", "sk-app"];
-const user = (content) => [{ role: "user", content }];
 const OSLO = { city: "Oslo" };
 
 describe.each([false, true])("with stream: %s", (stream) => {
@@ -93,6 +92,35 @@ describe.each([false, true])("with stream: %s", (stream) => {
     expect(execute.mock.calls).toMatchObject([[OSLO, {}]]);
     const turns = service.bodies().at(-1).messages;
     expect([turns[1].content, turns.at(-1).content]).toEqual([RIGHT, "Rain"]);
+  });
+});
+
+describe.each([false, true])("a reply that is only checked, with stream: %s, is read by", (stream) => {
+  const model = "gpt-4o@off";
+  const stepwise = { verdict: "refuted", first_refuted: 0 };
+
+  it("openai", async () => {
+    const { chat, responses } = new OpenAI({ baseURL, apiKey });
+    const body = { model, messages: user(PROBLEM) };
+    const completion = await (stream
+      ? chat.completions.stream(body).finalChatCompletion()
+      : chat.completions.create(body));
+    expect(completion).toMatchObject({ choices: [{ message: { content: WRONG } }], stepwise });
+    service.reset();
+    const request = { model, input: PROBLEM };
+    const response = await (stream ? responses.stream(request).finalResponse() : responses.create(request));
+    expect(response).toMatchObject({ output: [{ content: [{ text: WRONG }] }], stepwise });
+  });
+
+  it.each([false, true])("LangChain, with useResponsesApi: %s", async (useResponsesApi) => {
+    const llm = new ChatOpenAI({ model, apiKey, useResponsesApi, configuration: { baseURL } });
+    expect((await (stream ? join(await llm.stream(PROBLEM)) : llm.invoke(PROBLEM))).text).toBe(WRONG);
+  });
+
+  it.each(["languageModel", "chat"])("the Vercel AI SDK's %s", async (kind) => {
+    const llm = createOpenAI({ baseURL, apiKey })[kind](model);
+    const reply = await (stream ? streamText : generateText)({ model: llm, prompt: PROBLEM });
+    expect([await reply.text, await reply.finishReason]).toEqual([WRONG, "stop"]);
   });
 });
 

@@ -8,7 +8,7 @@ import { PROBLEM, RIGHT, serveScripted } from "./service.js";
 
 it("gives Python's openai package searched answers and tool calls", async () => {
   const python = await ensurePython({ cacheDir, dev: true, notify: console.error });
-  const { url, close } = await serveScripted();
+  const { url, close } = await serveScripted({}, {}, { search: "auto" });
   onTestFinished(close);
   const { stdout } = await promisify(execFile)(python, [
     packagePath("tests/openai/python_client.py"),

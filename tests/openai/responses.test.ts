@@ -4,7 +4,7 @@ import { sendJson } from "../support/scripted-llm.js";
 import { dataOf, PROBLEM, RIGHT, SMALL_TALK, serveScripted, WEATHER } from "./service.js";
 
 async function start(script = {}, store = {}) {
-  const service = await serveScripted(script, {}, {}, store);
+  const service = await serveScripted(script, {}, { store, search: "auto" });
   onTestFinished(service.close);
   const send = (body) => service.post("/responses", { model: "scripted", ...body });
   return { ...service, send, respond: async (body) => (await send(body)).json() };

@@ -1,6 +1,9 @@
+import { onTestFinished, vi } from "vitest";
+import { limits } from "../../src/core/limits.js";
 import { PrmRegistry } from "../../src/prm/registry.js";
 import { createApp } from "../../src/server/app.js";
 import { listen } from "../../src/server/listen.js";
+import { parseSearch } from "../../src/server/openai/model.js";
 import { ResponseStore } from "../../src/server/openai/responses/store.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { FakeVerifier } from "../support/fakes.js";
@@ -16,11 +19,18 @@ export const WEATHER = {
 };
 
 /** Stepwise on loopback, with a PRM that doubts any step with a 38 in it. */
-export async function serve(solvers, keys = {}, store = {}) {
-  const verifier = new FakeVerifier({ score: (step) => (step.includes("38") ? 0.05 : 0.9) });
+export async function serve(
+  solvers,
+  { keys = {}, store = {}, search = "off", checks = false, caps = {} } = {},
+) {
+  const verifier = new FakeVerifier({ checks, score: (step) => (step.includes("38") ? 0.05 : 0.9) });
   const prms = new PrmRegistry([{ name: "fake-prm", lease: async () => ({ verifier, release() {} }) }]);
   const responses = new ResponseStore(store);
-  const app = createApp({ services: { prms, solvers, responses }, keys });
+  const app = createApp({
+    services: { prms, solvers, responses, defaultSearch: parseSearch(search) },
+    keys,
+    limits: { ...limits, ...caps },
+  });
   const { server, url } = await listen(app, "127.0.0.1", 0);
   const post = (path, body, init = {}) =>
     fetch(`${url}/v1${path}`, {
@@ -37,7 +47,7 @@ export async function serve(solvers, keys = {}, store = {}) {
 }
 
 /** The same, before an LLM whose first try at the problem is wrong, so that only a search gets it right. */
-export async function serveScripted(script: Partial<Script> = {}, options = {}, keys = {}, store = {}) {
+export async function serveScripted(script: Partial<Script> = {}, options = {}, settings = {}) {
   let tries = 0;
   const llm = await startScriptedLlm({
     toolArguments: '{"city": "Oslo"}',
@@ -48,7 +58,7 @@ export async function serveScripted(script: Partial<Script> = {}, options = {}, 
     ...script,
   });
   const solver = new OpenAiSolver({ url: llm.url, dialect: "auto", retries: 0, ...options });
-  const service = await serve({ all: [solver] }, keys, store);
+  const service = await serve({ all: [solver] }, settings);
   return {
     ...service,
     llm,
@@ -70,4 +80,54 @@ export function contentOf(stream: string) {
   return dataOf(stream)
     .map((chunk) => chunk.choices?.[0]?.delta.content ?? "")
     .join("");
+}
+
+export const user = (content) => [{ role: "user", content }];
+export const modeOf = (reply) => reply.headers.get("x-stepwise-mode");
+export const SSE = { "content-type": "text/event-stream" };
+export const event = (delta, finish_reason = null) =>
+  `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
+
+/** A service that lasts for the test, with a way to each route. `ask` sends one question by either. */
+export function withRoutes(service) {
+  onTestFinished(service.close);
+  const chat = (body = {}, init = {}) =>
+    service.post("/chat/completions", { model: "scripted", messages: user(PROBLEM), ...body }, init);
+  const ask = (route, { messages = user(PROBLEM), ...body } = {}) =>
+    route === "chat"
+      ? chat({ messages, ...body })
+      : service.post("/responses", { model: "scripted", input: messages, ...body });
+  return { ...service, chat, ask };
+}
+export const start = async (...args) => withRoutes(await serveScripted(...args));
+
+/** An LLM that answers only when the test writes to it. */
+export async function startStalled(settings = {}, options = {}) {
+  const calls = [];
+  const service = await start(
+    { intercept: (response, { body }) => body && calls.push(response) > 0 },
+    options,
+    settings,
+  );
+  const called = (index = 0) =>
+    vi.waitFor(() => calls[index] ?? Promise.reject(new Error("No call yet.")), 30_000);
+  return { ...service, calls, called };
+}
+
+/** Each route, whole and streamed. */
+export const WAYS = [
+  ["chat", false],
+  ["chat", true],
+  ["responses", false],
+  ["responses", true],
+];
+
+/** What a client makes of a reply by either route, whole or streamed. */
+export async function read(reply) {
+  const raw = await reply.text();
+  const events = dataOf(raw);
+  const whole =
+    events.length > 0 ? (events.at(-1).response ?? Object.assign({}, ...events)) : JSON.parse(raw);
+  const text = whole.output?.[0]?.content?.[0].text ?? whole.choices?.[0]?.message?.content ?? contentOf(raw);
+  return { ...whole, text, mode: modeOf(reply) };
 }

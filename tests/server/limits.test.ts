@@ -58,6 +58,8 @@ describe("a lowered limit", () => {
     ["/solve", { problem, max_steps: 4 }, "max_steps", "steps"],
     ["/v1/chat/completions", { ...chat, model: "any@beam:3" }, "model", "k"],
     ["/v1/chat/completions", { ...chat, n: 3 }, "n", "k"],
+    ["/v1/chat/completions", { ...chat, best_of: 3 }, "best_of", "k"],
+    ["/v1/responses", { input: problem, n: 3 }, "n", "k"],
     ["/v1/responses", { input: problem, search: { k: 3 } }, "search.k", "k"],
     ["/v1/responses", `{"input": ${"[".repeat(8)}`, null, "json-depth"],
     ["/v1/chat/completions", { ...chat, stop: Array(100).fill(0) }, null, "json-values"],
@@ -106,14 +108,16 @@ describe("a full server", () => {
     hang(second);
     await low.reaches({ 'queue_depth{queue="search"}': 1 });
 
-    expect(await low.raw(headOf("/v1/responses", 50)).reply()).toMatch(
+    expect(await low.raw(headOf("/solve", 50)).reply()).toMatch(
       /^HTTP\/1.1 429.*retry-after: 1\r.*overloaded/s,
     );
     for (const path of ["/health", "/ready"]) expect((await low.call("GET", path)).status).toBe(200);
     expect((await low.post("/verify", pens)).status).toBe(200);
+    expect((await low.post("/v1/chat/completions", chat)).status).toBe(200);
+    expect((await low.post("/v1/chat/completions", { ...chat, search: {} })).status).toBe(429);
 
     second.abort();
-    await low.reaches({ 'queue_depth{queue="search"}': 0, 'refusals_total{reason="limit_queue"}': 1 });
+    await low.reaches({ 'queue_depth{queue="search"}': 0, 'refusals_total{reason="limit_queue"}': 2 });
     const next = low.post("/solve", { problem });
     await low.reaches({ 'queue_depth{queue="search"}': 1 });
     first.abort();

@@ -58,6 +58,7 @@ export async function startService(
         'queue_depth{queue="verify"}': 0,
         'queue_depth{queue="batch"}': 0,
         'queue_depth{queue="search"}': 0,
+        'queue_depth{queue="relay"}': 0,
         'calls_in_flight{stage="solver"}': 0,
         'calls_in_flight{stage="prm"}': 0,
       }),

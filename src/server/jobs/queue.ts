@@ -75,8 +75,8 @@ export class JobQueue {
     // BullMQ adds an id once, however many servers bring it at the same time.
     const id = `job_${hash(idempotencyKey ?? randomUUID())}`;
     const fingerprint = hash(JSON.stringify(work));
-    const { steps, k, seconds } = this.#options.limits;
-    const terms = { keep_seconds: this.#options.keepSeconds, limits: { steps, k, seconds } };
+    const { steps, k, tokens, seconds } = this.#options.limits;
+    const terms = { keep_seconds: this.#options.keepSeconds, limits: { steps, k, tokens, seconds } };
     const payload = { format: DATA_FORMAT, fingerprint, ...terms, ...work };
     return this.#reaching(async () => {
       if (idempotencyKey === undefined) return (await this.#add(id, payload)).job;

@@ -15,7 +15,7 @@ export type Payload = JobRequest & {
   readonly fingerprint: string;
   readonly keep_seconds: number;
   /** The accepting server's, so that no worker does less than was agreed. */
-  readonly limits: Pick<Limits, "steps" | "k" | "seconds">;
+  readonly limits: Pick<Limits, "steps" | "k" | "tokens" | "seconds">;
 };
 
 /** What became of a job's attempts so far. It is kept as BullMQ's progress. */

@@ -12,16 +12,19 @@ export function limitedVerifier(verifier: Verifier, { steps }: Limits): Verifier
 }
 
 /**
- * A valid search, with its defaults brought within the limits. After `seconds` it ends as if its own budget had run
+ * A valid search, with its defaults and its budget brought within the limits. After `seconds` it ends as if its own budget had run
  * out, with its best solution.
  */
 export function limitedSearch(request: SolveRequest, limits: Limits, seconds = limits.seconds): SolveRequest {
   const { k, branching, max_steps, budget } = request;
+  const tokens = limits.tokens
+    ? Math.min(budget?.max_tokens ?? limits.tokens, limits.tokens)
+    : budget?.max_tokens;
   return {
     ...request,
     k: Math.min(k, limits.k),
     branching: Math.min(branching, limits.k),
     max_steps: Math.min(max_steps, limits.steps),
-    budget: { ...budget, max_seconds: Math.min(budget?.max_seconds ?? seconds, seconds) },
+    budget: { ...budget, max_tokens: tokens, max_seconds: Math.min(budget?.max_seconds ?? seconds, seconds) },
   };
 }

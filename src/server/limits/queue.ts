@@ -1,7 +1,7 @@
 import { LimitError, type Limits } from "../../core/limits.js";
 
-/** Batches and searches hold their places for long, so they queue apart and cannot keep a verification from the PRM. */
-export const QUEUE_NAMES = ["verify", "batch", "search"] as const;
+/** Each kind of request queues apart, so that none can keep a quicker kind waiting. */
+export const QUEUE_NAMES = ["verify", "batch", "search", "relay"] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 
 /** Runs a few requests at once, in order of arrival. One whose client leaves gives up its place there and then. */

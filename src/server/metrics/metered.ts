@@ -1,10 +1,7 @@
-import type { Solver, SolverUsage } from "../../core/solver.js";
+import type { Json, ServerReply, Solver, SolverUsage } from "../../core/solver.js";
 import type { Verifier } from "../../core/verifier.js";
 import type { Solvers } from "../../solver/pick-solver.js";
 import type { Metrics } from "./metrics.js";
-
-/** A reply's `usage` is at its end, or in the last event of its stream. */
-const TAIL_BYTES = 4096;
 
 export function meteredVerifier(verifier: Verifier, metrics: Metrics): Verifier {
   return {
@@ -61,21 +58,30 @@ function meteredSolver(solver: Solver, metrics: Metrics): Solver {
   };
 }
 
-/** The same reply, which tells of its `usage` once it has been read to the end. */
-function withUsageRead(reply: Response, onUsage: (usage: Omit<SolverUsage, "calls">) => void): Response {
-  if (!reply.ok || !reply.body) return reply;
-  let tail = Buffer.alloc(0);
-  const last = (field: RegExp): number => Number([...tail.toString().matchAll(field)].at(-1)?.[1] ?? 0);
-  const reader = new TransformStream<Uint8Array, Uint8Array>({
-    transform(piece, next) {
-      tail = Buffer.concat([tail, piece.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
-      next.enqueue(piece);
-    },
-    flush: () =>
-      onUsage({
-        promptTokens: last(/"(?:prompt|input)_tokens": ?(\d{1,12})/g),
-        completionTokens: last(/"(?:completion|output)_tokens": ?(\d{1,12})/g),
-      }),
-  });
-  return new Response(reply.body.pipeThrough(reader), reply);
+/** The same reply, which tells of its `usage` once it has been read. */
+function withUsageRead(
+  reply: ServerReply,
+  onUsage: (usage: Omit<SolverUsage, "calls">) => void,
+): ServerReply {
+  const report = (usage: unknown): void => {
+    const { prompt_tokens, input_tokens, completion_tokens, output_tokens } = Object(usage);
+    const [promptTokens = 0, completionTokens = 0] = [
+      prompt_tokens ?? input_tokens,
+      completion_tokens ?? output_tokens,
+    ].map((count) => (Number.isSafeInteger(count) ? count : 0));
+    onUsage({ promptTokens, completionTokens });
+  };
+  async function* watched(chunks: AsyncIterable<Json>): AsyncGenerator<Json> {
+    let usage: unknown;
+    try {
+      for await (const chunk of chunks) {
+        usage = chunk.usage ?? Object(chunk.response).usage ?? usage;
+        yield chunk;
+      }
+    } finally {
+      report(usage);
+    }
+  }
+  if (reply.kind === "whole") report(reply.body.usage);
+  return reply.kind === "stream" ? { ...reply, chunks: watched(reply.chunks) } : reply;
 }

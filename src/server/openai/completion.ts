@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { Readable } from "node:stream";
 import type { SolveResult } from "../../core/solve-schema.js";
-import type { SolverUsage } from "../../core/solver.js";
+import type { ServerReply, SolverUsage } from "../../core/solver.js";
 import type { SolverChat } from "./plain-chat.js";
 
 export interface Written {
@@ -20,57 +22,42 @@ export async function completionOf(
   chat: SolverChat,
   model: () => string,
   write: (onText: (text: string) => void) => Promise<Written>,
-): Promise<Response> {
+): Promise<ServerReply> {
   const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000) };
   if (!chat.stream) {
     const written = await write(() => {});
     const message = { role: "assistant", content: written.text, refusal: null };
     const choices = [{ index: 0, message, logprobs: null, finish_reason: finishOf(written) }];
-    const { stepwise } = written;
-    return Response.json({
-      ...head,
-      object: "chat.completion",
-      model: model(),
-      choices,
-      usage: usageOf(written),
-      stepwise,
-    });
+    const ending = { usage: usageOf(written), stepwise: written.stepwise };
+    return {
+      kind: "whole",
+      body: { ...head, object: "chat.completion", model: model(), choices, ...ending },
+    };
   }
 
-  return new Promise((resolve, reject) => {
-    const stream = new ReadableStream<string>({
-      async start(events) {
-        const send = (fields: object) =>
-          events.enqueue(
-            `data: ${JSON.stringify({ ...head, object: "chat.completion.chunk", model: model(), ...fields })}\n\n`,
-          );
-        const choices = (delta: object, finish_reason: string | null = null) => [
-          { index: 0, delta, logprobs: null, finish_reason },
-        ];
-        let sent: number | undefined;
-        const onText = (text: string) => {
-          if (sent === undefined) send({ choices: choices({ role: "assistant", content: "" }) });
-          sent ??= 0;
-          resolve(reply);
-          if (text.length > sent) send({ choices: choices({ content: text.slice(sent) }) });
-          sent = Math.max(sent, text.length);
-        };
-        const written = await Promise.resolve(onText)
-          .then(write)
-          .catch((error) => {
-            reject(error);
-            throw error;
-          });
-        onText(written.text);
-        send({ choices: choices({}, finishOf(written)), stepwise: written.stepwise });
-        if (Object(chat.stream_options).include_usage) send({ choices: [], usage: usageOf(written) });
-        events.enqueue("data: [DONE]\n\n");
-        events.close();
-      },
-    });
-    const headers = { "content-type": "text/event-stream" };
-    const reply = new Response(stream.pipeThrough(new TextEncoderStream()), { headers });
-  });
+  // Its reader is told of a failure, even one that comes before the reading starts.
+  const chunks = new Readable({ objectMode: true, read() {} }).on("error", () => {});
+  const send = (fields: object) =>
+    chunks.push({ ...head, object: "chat.completion.chunk", model: model(), ...fields });
+  const choices = (delta: object, finish_reason: string | null = null) => [
+    { index: 0, delta, logprobs: null, finish_reason },
+  ];
+  let sent: number | undefined;
+  const onText = (text: string) => {
+    if (sent === undefined) send({ choices: choices({ role: "assistant", content: "" }) });
+    sent ??= 0;
+    if (text.length > sent) send({ choices: choices({ content: text.slice(sent) }) });
+    sent = Math.max(sent, text.length);
+  };
+  const finish = (written: Written) => {
+    onText(written.text);
+    send({ choices: choices({}, finishOf(written)), stepwise: written.stepwise });
+    if (Object(chat.stream_options).include_usage) send({ choices: [], usage: usageOf(written) });
+    chunks.push(null);
+  };
+  write(onText).then(finish, (error) => chunks.destroy(error));
+  await once(chunks, "readable");
+  return { kind: "stream", chunks };
 }
 
 function finishOf({ cut }: Written): string {

@@ -1,38 +1,88 @@
-import type { Conversation } from "../../core/conversation.js";
+import { textOf } from "../../core/conversation.js";
+import { hasCode } from "../../core/errors.js";
 import { limits } from "../../core/limits.js";
-import type { SolverUsage } from "../../core/solver.js";
+import type { Json, ServerReply } from "../../core/solver.js";
 import { readAnswer } from "../../search/reading.js";
 import { Reply } from "../../solver/openai/reply.js";
 import { partThinking } from "../../solver/thinking.js";
-import { chunksOf } from "./chunks.js";
+import type { Exchange } from "../route.js";
+import type { SolverChat } from "./plain-chat.js";
+import { type FirstSample, type Plan, planSearch } from "./search.js";
 
-export interface FirstSample {
-  readonly text: string;
-  readonly thought: boolean;
-  readonly usage: SolverUsage;
+// Under --search, the request goes to the solver as it is, and the reply shows whether there is an answer to vote on.
+
+/** A number, a formula, a question of quantity or a list of options. */
+const PROBLEM =
+  /\p{Nd}|[=^√π∫∑]|\\[a-z(]|\bhow (?:many|much)\b|\b(?:solve|calculate|compute)\b|(?:^|\s)\(?B[).:] /iu;
+const ASKS_FOR_ANSWER = /\\boxed|<answer>|\bfinal answer\b|\bbox (?:the|your) answer\b/i;
+/** As JSON. A stream that is longer goes on to the client, and is not searched. */
+const MOST_HELD_CHARACTERS = 16 * 2 ** 20;
+
+export interface Held {
+  /** Can still be read from its start. */
+  readonly reply: ServerReply;
+  /** Only where it was read to its end. */
+  readonly chunks?: readonly Json[];
 }
 
-/** A reply that is read to its end, so that it can be judged first and still be passed on. */
-export async function hold(reply: Response): Promise<Response> {
-  return new Response(await reply.arrayBuffer(), reply);
-}
-
-/** The reply as a search's first sample, if it is whole and has a marked answer. */
-export async function readFirstSample(
-  held: Response,
-  { messages }: Conversation,
-): Promise<FirstSample | undefined> {
-  if (!held.ok) return undefined;
-  const reply = new Reply({ body: { messages }, basePath: undefined, prefilled: false });
+/** The operator's search, unless the request alone shows that it cannot help. */
+export function planDefaultSearch(chat: SolverChat, exchange: Exchange): Plan | undefined {
+  if ((exchange.defaultSearch ?? "off") === "off") return undefined;
+  let plan: Plan;
   try {
-    for await (const chunk of chunksOf(held.clone())) reply.add(chunk);
+    plan = planSearch(chat, {}, exchange);
+  } catch (error) {
+    if (hasCode(error, "invalid_request") || hasCode(error, "limit_exceeded")) return undefined;
+    throw error;
+  }
+  const isGreedy = chat.temperature === 0 || chat.top_k === 1 || chat.top_p === 0;
+  if (isGreedy || Math.min(plan.request.k, exchange.limits.k) === 1) return undefined;
+  // Only the end of a reply shows its answer, and small talk must not wait for that.
+  return chat.stream && !posesProblem(plan) ? undefined : plan;
+}
+
+/** Reads a reply ahead, so that it can be judged first and still be passed on. */
+export async function hold(reply: ServerReply): Promise<Held> {
+  if (reply.kind !== "stream") return { reply, chunks: reply.kind === "whole" ? [reply.body] : undefined };
+  const [chunks, rest] = [[] as Json[], reply.chunks[Symbol.asyncIterator]()];
+  async function* again(): AsyncGenerator<Json> {
+    yield* chunks;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  const held = { ...reply, chunks: again() };
+  for (let size = 0; size < MOST_HELD_CHARACTERS; ) {
+    const { done, value } = await rest.next();
+    if (done) return { reply: held, chunks };
+    chunks.push(value);
+    size += JSON.stringify(value).length;
+  }
+  return { reply: held };
+}
+
+/** The reply as a search's first sample, if it is whole and has an answer to vote on. */
+export function readFirstSample({ reply, chunks = [] }: Held, plan: Plan): FirstSample | undefined {
+  const read = new Reply({
+    body: { messages: plan.conversation.messages },
+    basePath: undefined,
+    prefilled: false,
+  });
+  try {
+    for (const chunk of chunks) read.add(chunk);
   } catch {
     // What we cannot read is the client's to judge.
     return undefined;
   }
-  const { text } = reply.content;
-  if (reply.ending !== "stop" || text.length > limits.textLength || !readAnswer(text).answer_marked)
-    return undefined;
-  const thought = Boolean(reply.reasoning.text.trim() || partThinking(text).reasoning.trim());
-  return { text, thought, usage: reply.usage(Number.POSITIVE_INFINITY) };
+  const { text } = read.content;
+  if (read.ending !== "stop" || text.length > limits.textLength) return undefined;
+  // A help desk says "the answer is yes" too.
+  if (!(posesProblem(plan) || text.includes("\\boxed")) || !readAnswer(text).answer_marked) return undefined;
+  const thought = Boolean(read.reasoning.text.trim() || partThinking(text).reasoning.trim());
+  return { reply, text, thought, usage: read.usage(Number.POSITIVE_INFINITY) };
+}
+
+/** Numbers in a system prompt or in earlier turns count for nothing, as nearly every app has some. */
+function posesProblem({ request, conversation }: Plan): boolean {
+  return (
+    PROBLEM.test(request.problem) || conversation.messages.some((turn) => ASKS_FOR_ANSWER.test(textOf(turn)))
+  );
 }

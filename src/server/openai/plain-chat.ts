@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Conversation, TextTurn } from "../../core/conversation.js";
 import type { ChatCompletionRequest } from "../../core/openai-schema.js";
+import type { Json } from "../../core/solver.js";
 import { validate } from "../../core/validate.js";
 
 /** A request for the solver: `model` is the solver's own, and `search` is gone. */
@@ -17,6 +18,7 @@ const Sampling = z.object({
 const NOT_SETTINGS = new Set([
   ...Object.keys(Sampling.shape),
   ...["model", "messages", "stream", "stream_options", "n", "logprobs", "top_logprobs", "response_format"],
+  ...["best_of", "n_predict"],
   ...["tools", "tool_choice", "parallel_tool_calls", "functions", "function_call"],
 ]);
 
@@ -27,7 +29,7 @@ export interface PlainChat {
   readonly maxTokens: number | undefined;
 }
 
-/** For a request in which `findObstacle` finds none. */
+/** For a request in which `findUnsupported` finds none. */
 export function readPlainChat(chat: SolverChat): PlainChat {
   const { temperature, seed, max_tokens, max_completion_tokens } = validate(Sampling, chat, {
     subject: "The body",
@@ -40,4 +42,17 @@ export function readPlainChat(chat: SolverChat): PlainChat {
     seed: seed ?? undefined,
     maxTokens: max_completion_tokens ?? max_tokens ?? undefined,
   };
+}
+
+/** The last user turn is the problem. The text of every other turn is its context, which can change what it means. */
+export function problemOf(turns: readonly Json[]): { problem: string; context: string[] } {
+  const last = turns.findLastIndex(({ role }) => role === "user");
+  const texts = turns.map(({ content, output }) => textIn(content ?? output));
+  return { problem: texts[last] ?? "", context: texts.filter((text, index) => text && index !== last) };
+}
+
+/** Of a string, or of a list of parts in either API. */
+export function textIn(content: unknown): string {
+  const texts = Array.isArray(content) ? content.map((part) => part?.text) : [content];
+  return texts.filter((text) => typeof text === "string").join("\n");
 }

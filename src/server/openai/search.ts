@@ -1,16 +1,25 @@
-import { type Conversation, textOf } from "../../core/conversation.js";
-import { limits as fixed, type Limits } from "../../core/limits.js";
+import type { Conversation } from "../../core/conversation.js";
+import { limits as fixed } from "../../core/limits.js";
 import { type SolveNode, SolveRequest } from "../../core/solve-schema.js";
-import type { Path, Solver } from "../../core/solver.js";
+import type { Path, ServerReply, Solver, SolverUsage } from "../../core/solver.js";
 import { validate } from "../../core/validate.js";
-import type { Verifier } from "../../core/verifier.js";
 import { solve } from "../../search/solve.js";
-import type { Written } from "./completion.js";
-import type { FirstSample } from "./first-sample.js";
-import { cannotSearch, findObstacle } from "./obstacles.js";
-import { readPlainChat, type SolverChat } from "./plain-chat.js";
+import { limitedSearch } from "../limits/limited.js";
+import type { Exchange } from "../route.js";
+import { completionOf } from "./completion.js";
+import { problemOf, readPlainChat, type SolverChat } from "./plain-chat.js";
+import { cannotSearch, findUnsupported } from "./unsupported.js";
+
+/** A reply that the solver has already given. */
+export interface FirstSample {
+  readonly reply: ServerReply;
+  readonly text: string;
+  readonly thought: boolean;
+  readonly usage: SolverUsage;
+}
 
 export interface Plan {
+  readonly chat: SolverChat;
   readonly request: SolveRequest;
   readonly conversation: Conversation;
   readonly first?: FirstSample;
@@ -20,49 +29,71 @@ export interface Plan {
 export function planSearch(
   chat: SolverChat,
   options: Partial<SolveRequest>,
-  limits: Limits,
+  { limits, defaultSearch = "off" }: Exchange,
   first?: FirstSample,
 ): Plan {
-  const obstacle = findObstacle(chat);
-  if (obstacle) throw cannotSearch(obstacle);
+  const unsupported = findUnsupported(chat);
+  if (unsupported) throw cannotSearch(unsupported);
   const { conversation, temperature, seed, maxTokens } = readPlainChat(chat);
-  const turns = conversation.messages.filter(({ role }) => role === "user");
   // The default limit must not cut off samples that are only as long as the first.
   const room =
     first &&
     Math.max(SolveRequest.shape.max_sample_tokens.parse(undefined), 2 * first.usage.completionTokens);
   const limit = maxTokens ?? room;
-  const fromChat = {
-    problem: turns.map(textOf).join("\n\n"),
+  const { strategy, k } = options.strategy || defaultSearch === "off" ? {} : defaultSearch;
+  const defaults = {
+    problem: problemOf(chat.messages).problem,
+    strategy,
+    k: k && Math.min(k, limits.k),
     temperature,
     seed,
     max_sample_tokens: limit && Math.min(limit, fixed.sampleTokens),
   };
-  const request = validate(SolveRequest, { ...fromChat, ...options }, { subject: "The search", limits });
-  return { request, conversation: { ...conversation, thinks: first?.thought }, first };
+  const request = validate(SolveRequest, { ...defaults, ...options }, { subject: "The search", limits });
+  return { chat, request, conversation: { ...conversation, thinks: first?.thought }, first };
 }
 
-export async function search(
+/** Waits for a place among the searches, and gives the winner as a chat completion. */
+export function search(
   plan: Plan,
-  { solver, verifier }: { solver: Solver; verifier: Verifier },
-  signal: AbortSignal,
-): Promise<Written> {
-  const texts = new Map<string | null, string>();
-  let longest = "";
-  const onNode = ({ id, parent, text }: SolveNode) => {
-    const whole = (texts.get(parent) ?? "") + text;
-    texts.set(id, whole);
-    if (whole.length > longest.length) longest = whole;
-  };
-  const stepwise = await solve(plan.request, { solver: solverFor(plan, solver), verifier }, signal, onNode);
-  const { solution, usage } = stepwise;
-  return {
+  solver: Solver,
+  exchange: Exchange,
+  onStart?: () => void,
+): Promise<ServerReply> {
+  const { inQueue, verifierFor, traffic, limits, searchSeconds, signal } = exchange;
+  return inQueue("search", async () => {
+    const models = { solver: solverFor(plan, solver), verifier: await verifierFor(plan.request.prm) };
+    onStart?.();
+    const texts = new Map<string | null, string>();
+    let longest = "";
+    const onNode = ({ id, parent, text }: SolveNode) => {
+      const whole = (texts.get(parent) ?? "") + text;
+      texts.set(id, whole);
+      if (whole.length > longest.length) longest = whole;
+    };
+    const { problem, context } = problemOf(plan.chat.messages);
+    const request = {
+      ...limitedSearch(plan.request, limits, searchSeconds()),
+      context: problem === plan.request.problem ? context : [...context, problem],
+    };
+    const stepwise = await solve(request, models, signal, onNode);
+    traffic?.record(request.problem, stepwise.steps);
+
+    const { solution, usage } = stepwise;
     // Where a limit left no solution finished, an app expects the text that was cut off.
-    text: solution ?? longest,
-    cut: solution === null,
-    usage: { promptTokens: usage.solver_prompt_tokens, completionTokens: usage.solver_completion_tokens },
-    stepwise,
-  };
+    const text = solution ?? plan.first?.text ?? longest;
+    const written = {
+      text,
+      cut: solution === null && !plan.first,
+      usage: { promptTokens: usage.solver_prompt_tokens, completionTokens: usage.solver_completion_tokens },
+      stepwise,
+    };
+    return completionOf(
+      plan.chat,
+      () => models.solver.name,
+      async () => written,
+    );
+  });
 }
 
 /** The solver as a strategy sees it: it answers the conversation, and its first whole sample is the one in hand. */
@@ -70,7 +101,7 @@ function solverFor({ conversation, first }: Plan, solver: Solver): Solver {
   let unused = first;
   return {
     get name() {
-      return solver.findModels ? conversation.model : solver.name;
+      return solver.relay ? conversation.model : solver.name;
     },
     extend(path, options, signal) {
       if (!unused || path.text || options.until !== "end")

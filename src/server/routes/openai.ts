@@ -6,12 +6,10 @@ import {
   ResponseObject,
   ResponseRequest,
 } from "../../core/openai-schema.js";
-import { answer } from "../openai/answer.js";
-import { askOnce } from "../openai/ask-once.js";
-import { listModels, pickModel } from "../openai/models.js";
-import { Outlet } from "../openai/outlet.js";
+import { complete } from "../openai/complete.js";
+import { Downstream } from "../openai/downstream.js";
+import { listModels, targetOf } from "../openai/model.js";
 import { respond } from "../openai/responses/respond.js";
-import { readWish } from "../openai/wish.js";
 import { route } from "../route.js";
 
 const errors: ErrorCode[] = ["not_found", "context_exceeded", "solver_unavailable", "prm_unavailable"];
@@ -20,27 +18,21 @@ export const chatCompletionsRoute = route({
   method: "post",
   path: "/v1/chat/completions",
   operationId: "createChatCompletion",
-  summary: "OpenAI's chat completions, with a search where it can help",
+  summary: "OpenAI's chat completions, checked or searched",
   access: "api",
-  queue: "search",
   body: ChatCompletionRequest,
   reply: ChatCompletion,
   events: {},
   relays: true,
   errors,
   async handle({ search, ...body }, exchange) {
-    const wish = readWish({ model: body.model, search }, exchange.limits);
-    const outlet = new Outlet(exchange.response, body.stream === true);
-    const { solver, model } = await pickModel(wish, exchange);
-    await answer(
-      {
-        chat: { ...body, model },
-        solver,
-        wish,
-        outlet,
-        ask: askOnce,
-        deliver: (reply) => outlet.pass(reply),
-      },
+    const downstream = new Downstream(exchange, body.stream === true);
+    const target = await targetOf({ model: body.model, search }, exchange);
+    await complete(
+      { ...body, model: target.model },
+      target,
+      downstream,
+      (reply) => downstream.send(reply),
       exchange,
     );
     return undefined;
@@ -51,19 +43,16 @@ export const responsesRoute = route({
   method: "post",
   path: "/v1/responses",
   operationId: "createResponse",
-  summary: "OpenAI's responses, with a search where it can help",
+  summary: "OpenAI's responses, checked or searched",
   access: "api",
-  queue: "search",
   body: ResponseRequest,
   reply: ResponseObject,
   events: {},
   relays: true,
   errors,
   async handle({ search, ...body }, exchange) {
-    const wish = readWish({ model: body.model, search }, exchange.limits);
-    const outlet = new Outlet(exchange.response, body.stream === true);
-    const { solver, model } = await pickModel(wish, exchange);
-    await respond({ ...body, model }, { solver, wish, outlet }, exchange);
+    const downstream = new Downstream(exchange, body.stream === true);
+    await respond(body, await targetOf({ model: body.model, search }, exchange), downstream, exchange);
     return undefined;
   },
 });

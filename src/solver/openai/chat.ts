@@ -3,6 +3,7 @@ import { addUsage, noUsage } from "../../core/solver.js";
 import { chatTooLong } from "../overflow.js";
 import { partThinking } from "../thinking.js";
 import { inTurn } from "../waiting.js";
+import { BROKE_OFF } from "./body.js";
 import { costNothing, isTooLong } from "./failures.js";
 import { Recovery, type Server } from "./recovery.js";
 import { Reply } from "./reply.js";
@@ -46,5 +47,5 @@ async function read(chunks: AsyncIterable<unknown>, reply: Reply, maxTokens: num
     reply.add(chunk);
     if (!reply.ending && reply.overruns(maxTokens)) return;
   }
-  if (!reply.ending) throw new Error("its reply broke off, or was not a chat completion");
+  if (!reply.ending) throw new Error(BROKE_OFF);
 }

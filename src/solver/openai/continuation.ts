@@ -83,11 +83,16 @@ export class Continuation {
     }
   }
 
-  /** The server has refused fields and turns that an app wrote, so the app is the one to hear of it. */
+  /** The server has refused a model, fields or turns that an app wrote, so the app is the one to hear of it. */
   #blameApp(error: unknown): StepwiseError | undefined {
-    if (!this.#options.conversation || ![400, 422].includes(statusOf(error) ?? 0)) return undefined;
+    const { conversation } = this.#options;
+    if (!conversation) return undefined;
     const message = `The solver refused the request: ${this.#server.endpoint.describe(error)}. Change what it names.`;
-    return new RelayedError("invalid_request", message);
+    if (statusOf(error) === 404 && conversation.model !== this.#server.requests.model)
+      return new RelayedError("not_found", message, { param: "model" });
+    return [400, 422].includes(statusOf(error) ?? 0)
+      ? new RelayedError("invalid_request", message)
+      : undefined;
   }
 
   #noteRestart(request: ChatRequest): void {

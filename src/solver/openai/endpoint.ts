@@ -1,11 +1,13 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
-import { Stream } from "openai/streaming";
 import { z } from "zod";
 import { heedingAbort } from "../../client/heeding-abort.js";
+import { fetchWithoutTimeouts } from "../../client/without-timeouts.js";
 import { StepwiseError } from "../../core/errors.js";
-import type { Relayed } from "../../core/solver.js";
+import type { Json, Relayed, ServerReply } from "../../core/solver.js";
 import { rootCause } from "../root-cause.js";
+import { bounded, isStream, parseReply, readChunks } from "./body.js";
+import { Call } from "./call.js";
 import { flagsAsFields, remedyFor } from "./failures.js";
 import type { ChatRequest } from "./requests.js";
 
@@ -58,7 +60,9 @@ export class Endpoint {
     this.#secrets = [key ?? "", unescapeUrl(url.password), ...url.searchParams.values()];
     this.#timeoutMs = timeoutMs;
     this.#query = url.search;
-    this.#fetch = heedingAbort((input, init) => fetch(input, { ...init, headers, redirect: "manual" }));
+    this.#fetch = heedingAbort(async (input, init) =>
+      bounded(await fetchWithoutTimeouts(input, { ...init, headers, redirect: "manual" })),
+    );
     this.#client = new Client({
       baseURL: this.#url,
       defaultQuery: Object.fromEntries(url.searchParams),
@@ -93,74 +97,81 @@ export class Endpoint {
   }
 
   /** Yields the chunks of a reply, or all of it from a server that does not stream. Leaving early hangs up. */
-  async *chat({ body, basePath }: ChatRequest, signal: AbortSignal): AsyncGenerator<unknown> {
-    const call = new AbortController();
-    const hangUp = () => call.abort(signal.reason);
-    signal.addEventListener("abort", hangUp);
-    const silence = setTimeout(() => call.abort(new APIConnectionTimeoutError()), this.#timeoutMs);
+  async *chat({ body, basePath }: ChatRequest, signal: AbortSignal): AsyncGenerator<Json> {
+    const call = new Call(signal, this.#timeoutMs);
     try {
-      const base = basePath ? this.#root + basePath : this.#url;
-      const response = await this.#client
-        .post(`${base}/chat/completions`, { body, signal: call.signal })
-        .asResponse();
-      const streamed = body.stream && !response.headers.get("content-type")?.includes("application/json");
-      const chunks = streamed
-        ? Stream.fromSSEResponse(response, new AbortController(), this.#client)
-        : [await response.json()];
+      const response = await this.#send(
+        `${basePath ? this.#root + basePath : this.#url}/chat/completions`,
+        body,
+        call,
+      );
+      const chunks = isStream(response, body) ? readChunks(response) : [parseReply(await response.text())];
       for await (const chunk of chunks) {
-        silence.refresh();
-        if (Object(chunk).error) throw new APIError(undefined, Object(chunk).error, undefined, undefined);
+        call.signal.throwIfAborted();
+        call.heard();
         yield chunk;
       }
-      // The SDK ends an aborted stream as if it were whole.
-      call.signal.throwIfAborted();
+      call.complete = true;
     } catch (error) {
-      throw call.signal.aborted ? call.signal.reason : error;
+      throw call.signal.reason ?? error;
     } finally {
-      clearTimeout(silence);
-      signal.removeEventListener("abort", hangUp);
-      call.abort();
+      call.close();
+    }
+  }
+
+  /** The body of the reply to a request that is no chat. */
+  async post({ path, body }: Relayed, signal: AbortSignal): Promise<string> {
+    const call = new Call(signal, this.#timeoutMs);
+    try {
+      return await (await this.#send(this.#url + path, body, call)).text();
+    } catch (error) {
+      throw call.signal.reason ?? error;
+    } finally {
+      call.close();
     }
   }
 
   /** As `Solver.relay`. It hangs up once `read` is done. */
   async relay<T>(
-    { path, body }: Relayed,
-    read: (reply: Response) => Promise<T>,
+    request: Relayed,
+    read: (reply: ServerReply) => Promise<T>,
     signal: AbortSignal,
   ): Promise<T> {
-    signal.throwIfAborted();
-    const call = new AbortController();
-    const hangUp = () => call.abort(signal.reason);
-    signal.addEventListener("abort", hangUp);
-    const silence = setTimeout(() => call.abort(new APIConnectionTimeoutError()), this.#timeoutMs);
+    const call = new Call(signal, this.#timeoutMs);
     const fail = (error: unknown): never => {
       signal.throwIfAborted();
       throw this.unavailable(call.signal.reason ?? error);
     };
     try {
-      const init = { method: "POST", body: JSON.stringify(body), signal: call.signal };
-      const reply = await this.#fetch(this.#url + path + this.#query, init).catch((cause) =>
-        fail(new APIConnectionError({ cause })),
-      );
-      if (reply.status >= 400)
-        return await read(new Response(this.#hide(await reply.text().catch(fail)), reply));
-      const pieces = reply.status === 200 ? reply.body?.getReader() : undefined;
-      if (!pieces) return fail(new APIError(reply.status, undefined, undefined, reply.headers));
-      const watched = new ReadableStream({
-        async pull(controller) {
-          const { done, value } = await pieces.read().catch(fail);
-          silence.refresh();
-          if (done) controller.close();
-          else controller.enqueue(value);
-        },
-      });
-      return await read(new Response(watched, reply));
+      return await read(await this.#forward(request, call, fail).catch(fail));
     } finally {
-      clearTimeout(silence);
-      signal.removeEventListener("abort", hangUp);
-      call.abort();
+      call.close();
     }
+  }
+
+  /** Goes round the SDK, which would keep only a part of a refusal. */
+  async #forward({ path, body }: Relayed, call: Call, fail: (error: unknown) => never): Promise<ServerReply> {
+    const init = { method: "POST", body: JSON.stringify(body), signal: call.signal };
+    const response = await this.#fetch(this.#url + path + this.#query, init).catch((cause) => {
+      throw new APIConnectionError({ cause });
+    });
+    const { status, headers } = response;
+    if (status >= 400) return { kind: "refusal", status, headers, text: this.#hide(await response.text()) };
+    if (!response.ok) throw new APIError(status, undefined, undefined, headers);
+    if (!isStream(response, body)) return { kind: "whole", headers, body: parseReply(await response.text()) };
+    async function* chunks(): AsyncGenerator<Json> {
+      try {
+        yield* readChunks(response, call.heard);
+        call.complete = true;
+      } catch (error) {
+        fail(error);
+      }
+    }
+    return { kind: "stream", headers, chunks: chunks() };
+  }
+
+  #send(url: string, body: object, { signal }: Call): Promise<Response> {
+    return this.#client.post(url, { body, signal }).asResponse();
   }
 
   describe(error: unknown): string {

@@ -18,10 +18,14 @@ export function costNothing(error: unknown): boolean {
 
 /** Whether the prompt, with the output that was asked for, is more than the model can hold. */
 export function isTooLong(error: unknown): boolean {
-  const wording =
-    /context.(?:length|size|window)|(?:prompt|input).{0,40}(?:too long|longer than)|max_\w*tokens.{0,30}(?:too large|valid range)/i;
   // llama.cpp's slots can share one cache. When that is full it answers 500, and a retry may well succeed.
-  return [400, 413, 422].includes(statusOf(error) ?? 0) && wording.test(messageOf(error));
+  return [400, 413, 422].includes(statusOf(error) ?? 0) && saysTooLong(messageOf(error));
+}
+
+export function saysTooLong(refusal: string): boolean {
+  return /context.(?:length|size|window)|(?:prompt|input).{0,40}(?:too long|longer than)|max_\w*tokens.{0,30}(?:too large|valid range)/i.test(
+    refusal,
+  );
 }
 
 /** How long to wait before another try, or undefined if none is worth making. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
-import type { ExtendOptions, Path, Relayed, Solver } from "../../core/solver.js";
+import type { ExtendOptions, Path, Relayed, ServerReply, Solver } from "../../core/solver.js";
 import { fairLimit, type Limit } from "../../core/turns.js";
-import { inTurn, Lazy, startSamples } from "../waiting.js";
+import { Lazy, startSamples } from "../waiting.js";
 import { chatWith } from "./chat.js";
 import { Continuation } from "./continuation.js";
 import { type DialectName, detectDialect, dialects } from "./dialects.js";
@@ -18,7 +18,7 @@ export interface OpenAiSolverOptions {
   readonly model?: string;
   readonly key?: string;
   readonly dialect: DialectName;
-  /** The most calls in flight, over all callers. */
+  /** The most calls in flight, over all callers. Relays do not count. */
   readonly concurrency?: number;
   /** Further tries after a failure that may pass. */
   readonly retries?: number;
@@ -32,6 +32,7 @@ export interface OpenAiSolverOptions {
 
 /** Samples from any server that speaks OpenAI's chat completions. */
 export class OpenAiSolver implements Solver, Chat {
+  readonly findModels: Solver["findModels"];
   readonly #endpoint: Endpoint;
   readonly #dialect: DialectName;
   readonly #limit: Limit;
@@ -56,6 +57,7 @@ export class OpenAiSolver implements Solver, Chat {
     this.#dialect = dialect;
     this.#limit = fairLimit(concurrency);
     this.#retries = retries;
+    if (!model) this.findModels = async (signal) => [await this.findName(signal), ...this.#otherModels];
   }
 
   get name(): string {
@@ -65,11 +67,6 @@ export class OpenAiSolver implements Solver, Chat {
   async findName(signal: AbortSignal): Promise<string> {
     if (!this.#model) await this.#server.get(signal);
     return this.name;
-  }
-
-  /** All that the server lists, unless the operator has named one. */
-  async findModels(signal: AbortSignal): Promise<string[]> {
-    return [await this.findName(signal), ...this.#otherModels];
   }
 
   extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path>[] {
@@ -89,8 +86,8 @@ export class OpenAiSolver implements Solver, Chat {
     });
   }
 
-  relay<T>(request: Relayed, read: (reply: Response) => Promise<T>, signal: AbortSignal): Promise<T> {
-    return inTurn(this.#limit, signal, () => this.#endpoint.relay(request, read, signal));
+  relay<T>(request: Relayed, read: (reply: ServerReply) => Promise<T>, signal: AbortSignal): Promise<T> {
+    return this.#endpoint.relay(request, read, signal);
   }
 
   async chat(

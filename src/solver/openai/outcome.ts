@@ -1,5 +1,6 @@
 import type { ExtendOptions, Path } from "../../core/solver.js";
 import { cutContinuation, type Ending } from "../step-cut.js";
+import { BROKE_OFF } from "./body.js";
 import { isRestart, newText } from "./repeats.js";
 import type { Reply } from "./reply.js";
 
@@ -25,7 +26,7 @@ export async function readOutcome(
     if (outcome) return outcome;
   }
   const outcome = reply.ending && judge(reply, reply.ending, goal);
-  if (!outcome) throw new Error("its reply broke off, or was not a chat completion");
+  if (!outcome) throw new Error(BROKE_OFF);
   return outcome;
 }
 

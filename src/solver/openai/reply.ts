@@ -64,7 +64,8 @@ export class Reply {
     const { choices, usage, timings } = parsed.data;
     const { delta, message, finish_reason, logprobs } = choices?.[0] ?? {};
     for (const { token, top_logprobs: top } of logprobs?.content ?? []) this.logprobs.push({ token, top });
-    const part = delta ?? message;
+    // Only token counts may follow the ending.
+    const part = this.ending ? undefined : (delta ?? message);
     const content = part?.content ?? "";
     const reasoning = part?.reasoning_content || part?.reasoning || "";
 
@@ -78,22 +79,14 @@ export class Reply {
     this.#promptTokens =
       usage?.prompt_tokens || (timings?.cache_n ?? 0) + (timings?.prompt_n ?? 0) || this.#promptTokens;
 
-    if (
-      finish_reason === "abort" ||
-      finish_reason === "error" ||
-      finish_reason === "insufficient_system_resource"
-    ) {
-      throw new Error(`it gave up on the reply, with finish_reason "${finish_reason}"`);
-    }
     if (finish_reason || message)
       this.ending = /length|content_filter/.test(finish_reason ?? "") ? "length" : "stop";
     return [this.content.append(content), this.reasoning.append(reasoning)].includes(true);
   }
 
-  /** Whether the server is surely writing past the limit. Neither pieces nor characters alone would prove it. */
   overruns(maxTokens: number): boolean {
     const characters = this.content.text.length + this.reasoning.text.length - this.#prefill.length;
-    return this.#countedTokens > maxTokens || (this.#pieces > maxTokens + 1 && characters > 4 * maxTokens);
+    return this.#countedTokens > maxTokens || surelyOver(maxTokens, this.#pieces, characters);
   }
 
   completionTokens(maxTokens: number): number {
@@ -113,6 +106,12 @@ export class Reply {
       completionTokens: this.completionTokens(maxTokens),
     };
   }
+}
+
+/** Whether a stream has passed a token limit. Some servers split a token into pieces, and some send many in one. */
+export function surelyOver(maxTokens: number, pieces: number, characters: number): boolean {
+  const [usualToken, longestToken] = [4, 256];
+  return characters > maxTokens * (pieces > maxTokens + 1 ? usualToken : longestToken);
 }
 
 /** Splits roughly as byte-pair tokenizers do, so that a streamed token nearly always counts as one. */

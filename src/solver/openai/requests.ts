@@ -28,7 +28,7 @@ const unsupported =
  * the first, and few say whether the second fired. So each sample is a stream of its own, which we cut.
  */
 export class RequestWriter {
-  readonly #model: string;
+  readonly model: string;
   readonly #dialect: Dialect;
   readonly #holdsBackNewline: boolean;
   readonly #refused = new Set<string>();
@@ -37,14 +37,14 @@ export class RequestWriter {
   /** With `holdsBackNewline`, the last line break of a prefill is left for the model to write. */
   constructor(model: string, dialect: Dialect, holdsBackNewline: boolean) {
     this.#holdsBackNewline = holdsBackNewline;
-    this.#model = model;
+    this.model = model;
     this.#dialect = dialect;
     this.#prefill = dialect.prefill;
   }
 
   /** A writer that starts from what this one knows, and learns apart from it. */
   copy(): RequestWriter {
-    const copy = new RequestWriter(this.#model, this.#dialect, this.#holdsBackNewline);
+    const copy = new RequestWriter(this.model, this.#dialect, this.#holdsBackNewline);
     copy.learnFrom(this);
     return copy;
   }
@@ -68,7 +68,7 @@ export class RequestWriter {
     };
     const fields = { ...this.#optionalFields(sampling, more), ...prefill?.fields };
     return {
-      body: { model: conversation?.model ?? this.#model, messages, ...fields },
+      body: { model: conversation?.model ?? this.model, messages, ...fields },
       basePath: prefill?.basePath,
       prefilled: prefill !== undefined,
     };
@@ -77,7 +77,7 @@ export class RequestWriter {
   /** Without the dialect's fields, so that a model which thinks before it replies still does. */
   writeChat(messages: readonly ChatMessage[], sampling: Sampling): ChatRequest {
     const logprobs = sampling.topLogprobs ? { logprobs: true, top_logprobs: sampling.topLogprobs } : {};
-    const body = { model: this.#model, messages, ...this.#optionalFields(sampling, logprobs) };
+    const body = { model: this.model, messages, ...this.#optionalFields(sampling, logprobs) };
     return { body, basePath: undefined, prefilled: false };
   }
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { APIError } from "openai";
 import { z } from "zod";
 import { StepwiseError } from "../../../core/errors.js";
 import { fairLimit } from "../../../core/turns.js";
 import { Score } from "../../../core/verify-schema.js";
+import { parseObject } from "../../../solver/openai/body.js";
 import { Endpoint } from "../../../solver/openai/endpoint.js";
 import { isTooLong, retryDelayMs, statusOf } from "../../../solver/openai/failures.js";
 import { inTurn } from "../../../solver/waiting.js";
@@ -43,7 +43,7 @@ export function poolingScores(options: RemotePrmOptions): Scorer["score"] {
     for (let retries = 0; ; retries++) {
       try {
         return await inTurn(limit, signal, () =>
-          endpoint.relay({ path: "/pooling", body }, readReply, signal),
+          endpoint.post({ path: "/pooling", body }, signal).then(parseObject),
         );
       } catch (error) {
         signal.throwIfAborted();
@@ -53,7 +53,6 @@ export function poolingScores(options: RemotePrmOptions): Scorer["score"] {
         }
         const mayRetry = retries < RETRIES && Date.now() - start < TIMEOUT_MS;
         const delay = mayRetry ? retryDelayMs(error, retries) : undefined;
-        if (delay === undefined && error instanceof StepwiseError) throw error;
         if (delay === undefined)
           throw endpoint.unavailable(
             error,
@@ -79,16 +78,4 @@ export function poolingScores(options: RemotePrmOptions): Scorer["score"] {
     };
     return once.get(input, ask, signal);
   };
-}
-
-async function readReply(reply: Response): Promise<unknown> {
-  const text = await reply.text();
-  let body: unknown;
-  try {
-    body = JSON.parse(text);
-  } catch {
-    // A proxy's page of HTML. The status or the schema says what is wrong.
-  }
-  if (reply.ok) return body;
-  throw new APIError(reply.status, Object(body).error ?? body, text, reply.headers);
 }

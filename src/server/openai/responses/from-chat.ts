@@ -1,6 +1,8 @@
 import { z } from "zod";
 import type { ResponseRequest } from "../../../core/openai-schema.js";
-import { badReply, chunksOf } from "../chunks.js";
+import type { Json } from "../../../core/solver.js";
+import { BROKE_OFF } from "../../../solver/openai/body.js";
+import { badReply } from "../downstream.js";
 import { newId } from "./items.js";
 import { type Emit, Output } from "./output.js";
 import type { Memory } from "./store.js";
@@ -33,7 +35,7 @@ const INCOMPLETE = new Map([
 
 /** Turns a chat completion into a response, and tells `emit` of each event of its stream. */
 export async function fromChat(
-  reply: Response,
+  chunks: AsyncIterable<Json>,
   request: ResponseRequest,
   memory: Memory,
   emit: Emit,
@@ -47,7 +49,7 @@ export async function fromChat(
   let usage = Usage.parse({});
   let stepwise: unknown;
   let { model } = request;
-  for await (const data of chunksOf(reply)) {
+  for await (const data of chunks) {
     const chunk = Chunk.safeParse(data).data;
     if (!chunk) throw badReply("its reply is not a chat completion");
     const { delta, message, finish_reason } = chunk.choices?.[0] ?? {};
@@ -60,8 +62,7 @@ export async function fromChat(
     model = chunk.model || model;
     stepwise ??= chunk.stepwise;
   }
-  if (!ending || ["abort", "error"].includes(ending))
-    throw badReply("its reply broke off, or was not a chat completion");
+  if (!ending) throw badReply(BROKE_OFF);
 
   const reason = INCOMPLETE.get(ending);
   const status = reason ? "incomplete" : "completed";

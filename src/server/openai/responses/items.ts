@@ -14,3 +14,7 @@ export function newId(kind: "resp" | "msg" | "fc" | "call"): string {
 export function isOurs(id: unknown): id is string {
   return typeof id === "string" && /^[a-z]+_stepwise/.test(id);
 }
+
+export function refers(item: Item): boolean {
+  return (item.type ?? item.role ?? "item_reference") === "item_reference";
+}

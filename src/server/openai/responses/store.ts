@@ -4,7 +4,7 @@ import { StepwiseError } from "../../../core/errors.js";
 import { LimitError, type Limits } from "../../../core/limits.js";
 import type { ResponseRequest } from "../../../core/openai-schema.js";
 import { excerpt } from "../../../core/validate.js";
-import { type Item, isOurs, itemsOf } from "./items.js";
+import { type Item, isOurs, itemsOf, refers } from "./items.js";
 
 export const RESPONSE_CACHE_MB = 64;
 /** An entry's key, timer and place in the cache. */
@@ -57,7 +57,7 @@ export class ResponseStore {
 
   #recall(caller: string, request: ResponseRequest, limits: Limits): ResponseRequest {
     const { previous_response_id: previous, ...rest } = request;
-    if (!isOurs(previous) && !itemsOf(request).some(refers)) return request;
+    if (!isOurs(previous) && !itemsOf(request).some(refersToOurs)) return request;
     if (isOurs(previous) && !this.#conversations) {
       const message = `This server keeps no conversations. ${SEND_ALL}, or start it with --store-responses.`;
       throw new StepwiseError("not_found", message, { param: "previous_response_id" });
@@ -77,13 +77,13 @@ export class ResponseStore {
       throw new LimitError("bodyBytes", message, { param });
     };
     const input = itemsOf(request).flatMap((item) =>
-      refers(item) ? find(String(item.id), "input") : [item],
+      refersToOurs(item) ? find(String(item.id), "input") : [item],
     );
     if (!isOurs(previous)) return { ...request, input };
     return { ...rest, input: [...find(previous, "previous_response_id"), ...input] };
   }
 }
 
-function refers(item: Item): boolean {
-  return (item.type ?? item.role ?? "item_reference") === "item_reference" && isOurs(item.id);
+function refersToOurs(item: Item): boolean {
+  return refers(item) && isOurs(item.id);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ChatCompletionRequest, ResponseRequest } from "../../../core/openai-schema.js";
 import { TO_FIRST_FAULT } from "../../../core/validate.js";
-import type { Obstacle } from "../obstacles.js";
+import type { Unsupported } from "../unsupported.js";
 import { itemsOf } from "./items.js";
 
 const TextPart = z
@@ -63,11 +63,13 @@ const NOT_IN_CHAT = new Set([
   ...["store", "metadata", "truncation", "max_tool_calls", "context_management", "stream_options"],
 ]);
 
-export function toChat(request: ResponseRequest): { chat: ChatCompletionRequest } | { obstacle: Obstacle } {
+export function toChat(
+  request: ResponseRequest,
+): { chat: ChatCompletionRequest } | { unsupported: Unsupported } {
   const { data, error } = Translatable.safeParse({ ...request, input: itemsOf(request) }, TO_FIRST_FAULT);
   if (!data) {
     const param = String(error.issues[0]?.path[0]);
-    return { obstacle: { what: `this \`${param}\`, which chat completions cannot express`, param } };
+    return { unsupported: { what: `this \`${param}\`, which chat completions cannot express`, param } };
   }
   const translated = {
     tools: data.tools?.length ? data.tools : null,

@@ -2,7 +2,7 @@ import { StepwiseError } from "../../core/errors.js";
 import type { ChatCompletionRequest } from "../../core/openai-schema.js";
 
 /** Something in a request that only the solver's own server can honour. */
-export interface Obstacle {
+export interface Unsupported {
   readonly what: string;
   readonly param: string;
 }
@@ -13,7 +13,7 @@ const CONSTRAINT =
   /^(?:guided_(?:json|regex|choice|grammar)|structured_outputs|json_schema|grammar|regex|ebnf)$/;
 
 /** The first thing that makes a request more than text in and one free text out. */
-export function findObstacle(chat: ChatCompletionRequest): Obstacle | undefined {
+export function findUnsupported(chat: ChatCompletionRequest): Unsupported | undefined {
   const tools = ["tools", "functions", "web_search_options"].find((field) => isSet(chat[field]));
   if (tools) return { what: "tools", param: tools };
   const { messages } = chat;
@@ -35,12 +35,12 @@ export function findObstacle(chat: ChatCompletionRequest): Obstacle | undefined 
   return undefined;
 }
 
-export function cannotSearch({ what, param }: Obstacle): StepwiseError {
+export function cannotSearch({ what, param }: Unsupported): StepwiseError {
   const message = `A search cannot run with ${what}. To pass the request through, remove \`search\` and the @strategy of \`model\`.`;
   return new StepwiseError("invalid_request", message, { param });
 }
 
-export function needsServer({ what, param }: Obstacle): StepwiseError {
+export function needsServer({ what, param }: Unsupported): StepwiseError {
   const message = `The embedded solver does only plain chat, and cannot run with ${what}. Start Stepwise with --solver-url to pass such a request to a server.`;
   return new StepwiseError("invalid_request", message, { param });
 }

@@ -1,0 +1,87 @@
+import { limits } from "../../core/limits.js";
+import { sum } from "../../core/numbers.js";
+import type { CheckResult } from "../../core/openai-schema.js";
+import type { Json, ServerReply } from "../../core/solver.js";
+import { turnToRead } from "../../core/turns.js";
+import { splitSteps } from "../../math/steps/split.js";
+import { choicesOf } from "../../solver/openai/body.js";
+import { abortable } from "../../solver/waiting.js";
+import type { Exchange } from "../route.js";
+import { problemOf, textIn } from "./plain-chat.js";
+
+/** The longest that the end of a reply waits for the checks, which mostly take milliseconds. */
+const PATIENCE_MS = 3_000;
+
+/**
+ * The solver's reply to `turns`, in either API, with what the exact checks find in its first choice. In a stream that
+ * goes in the chunk which ends the choice, as many apps fail on a chunk that has none.
+ */
+export async function withChecks(
+  reply: ServerReply,
+  turns: readonly Json[],
+  exchange: Exchange,
+): Promise<ServerReply> {
+  let text = "";
+  async function annotate(chunk: Json): Promise<Json> {
+    if (chunk.response) return { ...chunk, response: await annotate(Object(chunk.response)) };
+    const { piece, ending } = readChunk(chunk);
+    if (text.length <= limits.textLength) text += piece;
+    if (!ending) return chunk;
+    const stepwise = await check(text, ending === "whole", turns, exchange).catch(() => undefined);
+    text = "";
+    return stepwise ? { ...chunk, stepwise } : chunk;
+  }
+  async function* annotated(chunks: AsyncIterable<Json>): AsyncGenerator<Json> {
+    for await (const chunk of chunks) yield annotate(chunk);
+  }
+  if (reply.kind === "whole") return { ...reply, body: await annotate(reply.body) };
+  return reply.kind === "stream" ? { ...reply, chunks: annotated(reply.chunks) } : reply;
+}
+
+/** Of a chat completion, a chunk of one, or a response. */
+function readChunk(chunk: Json): { piece: string; ending?: "whole" | "cut" } {
+  const { output, status } = chunk;
+  if (Array.isArray(output) && (status === "completed" || status === "incomplete")) {
+    const piece = output
+      .flatMap((item) => (item?.type === "message" ? textIn(item.content) : []))
+      .join("\n\n");
+    return { piece, ending: status === "completed" ? "whole" : "cut" };
+  }
+  const { delta, message, finish_reason } = choicesOf(chunk).find(({ index }) => !index) ?? {};
+  const piece = textIn(Object(delta ?? message).content);
+  if (!finish_reason && !message) return { piece };
+  return {
+    piece,
+    ending: ["stop", "tool_calls"].includes(String(finish_reason ?? "stop")) ? "whole" : "cut",
+  };
+}
+
+async function check(
+  text: string,
+  isWhole: boolean,
+  turns: readonly Json[],
+  { verifierFor, limits: { steps: mostSteps }, signal: request }: Exchange,
+): Promise<CheckResult | undefined> {
+  const { problem, context } = problemOf(turns);
+  // A part of the conversation is no ground for a proof.
+  if (!text || sum([text, problem, ...context].map(({ length }) => length)) > limits.textLength)
+    return undefined;
+  const signal = AbortSignal.any([request, AbortSignal.timeout(PATIENCE_MS)]);
+  await abortable(turnToRead([text]), signal);
+  const split = splitSteps(text);
+  if (split.length === 0 || split.length > mostSteps) return undefined;
+
+  // A limit may have fallen inside a number of the last step.
+  const texts = split.slice(0, isWhole ? undefined : -1).map((step) => step.text);
+  const checking = verifierFor(undefined).then((verifier) =>
+    verifier.check?.({ problem, context, steps: texts }, signal),
+  );
+  const checks = await abortable(checking, signal);
+  if (!checks) return undefined;
+  const refuted = checks.findIndex((found) => found.some(({ status }) => status === "refuted"));
+  return {
+    verdict: refuted < 0 ? "no_error_found" : "refuted",
+    first_refuted: refuted < 0 ? null : refuted,
+    steps: split.map((step, index) => ({ ...step, checks: checks[index] ?? [] })),
+  };
+}
