@@ -308,7 +308,7 @@ paths:
   /v1/chat/completions:
     post:
       operationId: createChatCompletion
-      summary: OpenAI's chat completions, with a search where it can help
+      summary: OpenAI's chat completions, checked or searched
       security:
         - apiKey: []
         - {}
@@ -333,342 +333,410 @@ paths:
                       properties: {}
                       additionalProperties: {}
                   stepwise:
-                    type: object
-                    properties:
-                      answer:
-                        description: Null where no finished solution gives one.
-                        type:
-                          - string
-                          - "null"
-                      solution:
-                        description: The winner's text, verbatim but for `repairs`. Null where none was finished.
-                        type:
-                          - string
-                          - "null"
-                      steps:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            text:
-                              type: string
-                            score:
-                              type: number
-                              minimum: 0
-                              maximum: 1
-                              description: "`model_score`, capped by a refutation."
-                            model_score:
-                              type: number
-                              minimum: 0
-                              maximum: 1
-                              description: The learned model's score.
-                            checks:
-                              type: array
-                              items:
-                                type: object
-                                properties:
-                                  kind:
-                                    type: string
-                                    description: Which check spoke, such as `arithmetic`.
-                                  status:
-                                    type: string
-                                    enum:
-                                      - verified
-                                      - refuted
-                                  claim:
-                                    type: string
-                                    description: What the step asserts.
-                                  expected:
-                                    description: The right value, where the claim is refuted.
-                                    type: string
-                                  counterexample:
-                                    description: Values for which a refuted claim fails.
-                                    type: string
-                                required:
-                                  - kind
-                                  - status
-                                  - claim
-                            start:
-                              description: Where the step starts in `solution`, in Unicode code points.
-                              type: integer
-                              minimum: 0
-                              maximum: 9007199254740991
-                            end:
-                              description: Where it ends, exclusive.
-                              type: integer
-                              minimum: 0
-                              maximum: 9007199254740991
-                            repaired:
-                              description: A check's value stands here in place of the solver's.
-                              type: boolean
-                              const: true
-                          required:
-                            - text
-                            - score
-                            - model_score
-                            - checks
-                        description: The winner's steps, as /verify gives them. Empty if it has no score.
-                      repairs:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            step:
-                              type: integer
-                              minimum: 0
-                              maximum: 9007199254740991
-                              description: The index of the step that was changed.
-                            claim:
-                              type: string
-                              description: What the solver wrote, and a check refuted.
-                            expected:
-                              type: string
-                              description: The right value, which now stands in the step.
-                          required:
-                            - step
-                            - claim
-                            - expected
-                        description: The values that checks put right in `solution`.
-                      score:
-                        anyOf:
-                          - type: number
-                            minimum: 0
-                            maximum: 1
-                          - type: "null"
-                        description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
-                      verdict:
-                        anyOf:
-                          - type: string
-                            enum:
-                              - refuted
-                              - suspect
-                              - incomplete
-                              - no_error_found
-                            description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
-                              `off_topic`."
-                          - type: "null"
-                      threshold:
-                        anyOf:
-                          - type: number
-                            minimum: 0
-                            maximum: 1
-                          - type: "null"
-                      first_error:
-                        anyOf:
-                          - type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          - type: "null"
-                        description: The first step whose score is under `threshold`.
-                      first_refuted:
-                        anyOf:
-                          - type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          - type: "null"
-                        description: The first step that an exact check refutes.
-                      confidence:
-                        type: number
-                        minimum: 0
-                        maximum: 1
-                        description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
-                          and how they score. It was calibrated with the bundled PRM on mathematics.
-                      strategy:
-                        type: string
-                        enum:
-                          - auto
-                          - best_of_k
-                          - beam
-                          - mcts
-                          - dvts
-                          - particle
-                          - majority
-                        description: How solutions are searched for.
-                      select:
-                        type: string
-                        enum:
-                          - weighted
-                          - best
-                          - majority
-                          - hmr
-                          - wrf
-                        description: The rule that chose the winner.
-                      solver:
-                        description: The solver's model. Null where `candidates` were sent.
-                        type:
-                          - string
-                          - "null"
-                      prm:
-                        type: string
-                        description: "`name@version` of the PRM that scored."
-                      candidates:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            solution:
-                              type: string
-                            answer:
-                              type:
-                                - string
-                                - "null"
-                            answer_marked:
-                              type: boolean
-                              description: Whether the text marks its answer. If not, `answer` is the last step's last expression.
-                            score:
-                              anyOf:
-                                - type: number
+                    description: After a search its result, as /solve gives it. Otherwise what the exact checks found.
+                    anyOf:
+                      - type: object
+                        properties:
+                          answer:
+                            description: Null where no finished solution gives one.
+                            type:
+                              - string
+                              - "null"
+                          solution:
+                            description: The winner's text, verbatim but for `repairs`. Null where none was finished.
+                            type:
+                              - string
+                              - "null"
+                          steps:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                text:
+                                  type: string
+                                score:
+                                  type: number
                                   minimum: 0
                                   maximum: 1
-                                - type: "null"
-                              description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
-                                ran out."
-                            repairs:
-                              type: array
-                              items:
-                                type: object
-                                properties:
-                                  step:
-                                    type: integer
-                                    minimum: 0
-                                    maximum: 9007199254740991
-                                    description: The index of the step that was changed.
-                                  claim:
-                                    type: string
-                                    description: What the solver wrote, and a check refuted.
-                                  expected:
-                                    type: string
-                                    description: The right value, which now stands in the step.
-                                required:
-                                  - step
-                                  - claim
-                                  - expected
-                            node:
-                              type: string
-                              description: The `id` of the node that ends it.
-                          required:
-                            - solution
-                            - answer
-                            - answer_marked
-                            - score
-                            - repairs
-                            - node
-                        description: Every finished solution; those sent to us keep their order.
-                      selected:
-                        anyOf:
-                          - type: integer
+                                  description: "`model_score`, capped by a refutation."
+                                model_score:
+                                  type: number
+                                  minimum: 0
+                                  maximum: 1
+                                  description: The learned model's score.
+                                checks:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      kind:
+                                        type: string
+                                        description: Which check spoke, such as `arithmetic`.
+                                      status:
+                                        type: string
+                                        enum:
+                                          - verified
+                                          - refuted
+                                      claim:
+                                        type: string
+                                        description: What the step asserts.
+                                      expected:
+                                        description: The right value, where the claim is refuted.
+                                        type: string
+                                      counterexample:
+                                        description: Values for which a refuted claim fails.
+                                        type: string
+                                    required:
+                                      - kind
+                                      - status
+                                      - claim
+                                start:
+                                  description: Where the step starts in `solution`, in Unicode code points.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                end:
+                                  description: Where it ends, exclusive.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                repaired:
+                                  description: A check's value stands here in place of the solver's.
+                                  type: boolean
+                                  const: true
+                              required:
+                                - text
+                                - score
+                                - model_score
+                                - checks
+                            description: The winner's steps, as /verify gives them. Empty if it has no score.
+                          repairs:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                step:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                  description: The index of the step that was changed.
+                                claim:
+                                  type: string
+                                  description: What the solver wrote, and a check refuted.
+                                expected:
+                                  type: string
+                                  description: The right value, which now stands in the step.
+                              required:
+                                - step
+                                - claim
+                                - expected
+                            description: The values that checks put right in `solution`.
+                          score:
+                            anyOf:
+                              - type: number
+                                minimum: 0
+                                maximum: 1
+                              - type: "null"
+                            description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
+                          verdict:
+                            anyOf:
+                              - type: string
+                                enum:
+                                  - refuted
+                                  - suspect
+                                  - incomplete
+                                  - no_error_found
+                                description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
+                                  `off_topic`."
+                              - type: "null"
+                          threshold:
+                            anyOf:
+                              - type: number
+                                minimum: 0
+                                maximum: 1
+                              - type: "null"
+                          first_error:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The first step whose score is under `threshold`.
+                          first_refuted:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The first step that an exact check refutes.
+                          confidence:
+                            type: number
                             minimum: 0
-                            maximum: 9007199254740991
-                          - type: "null"
-                        description: The winner's index in `candidates`.
-                      votes:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            answer:
-                              type: string
-                              description: One spelling of the answer.
-                            count:
-                              type: integer
-                              minimum: 1
-                              maximum: 9007199254740991
-                              description: Candidates that give an answer of this value.
-                          required:
-                            - answer
-                            - count
-                        description: The distinct answers, the commonest first.
-                      lost:
-                        type: object
-                        properties:
-                          failed:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: The solver failed on them, even after its retries.
-                          cut:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: They ran into `max_sample_tokens`, the budget or the solver's context.
-                          refuted:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: They were cancelled at a refuted step.
+                            maximum: 1
+                            description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
+                              and how they score. It was calibrated with the bundled PRM on mathematics.
+                          strategy:
+                            type: string
+                            enum:
+                              - auto
+                              - best_of_k
+                              - beam
+                              - mcts
+                              - dvts
+                              - particle
+                              - majority
+                            description: How solutions are searched for.
+                          select:
+                            type: string
+                            enum:
+                              - weighted
+                              - best
+                              - majority
+                              - hmr
+                              - wrf
+                            description: The rule that chose the winner.
+                          solver:
+                            description: The solver's model. Null where `candidates` were sent.
+                            type:
+                              - string
+                              - "null"
+                          prm:
+                            type: string
+                            description: "`name@version` of the PRM that scored."
+                          candidates:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                solution:
+                                  type: string
+                                answer:
+                                  type:
+                                    - string
+                                    - "null"
+                                answer_marked:
+                                  type: boolean
+                                  description: Whether the text marks its answer. If not, `answer` is the last step's last expression.
+                                score:
+                                  anyOf:
+                                    - type: number
+                                      minimum: 0
+                                      maximum: 1
+                                    - type: "null"
+                                  description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
+                                    ran out."
+                                repairs:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      step:
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                        description: The index of the step that was changed.
+                                      claim:
+                                        type: string
+                                        description: What the solver wrote, and a check refuted.
+                                      expected:
+                                        type: string
+                                        description: The right value, which now stands in the step.
+                                    required:
+                                      - step
+                                      - claim
+                                      - expected
+                                node:
+                                  type: string
+                                  description: The `id` of the node that ends it.
+                              required:
+                                - solution
+                                - answer
+                                - answer_marked
+                                - score
+                                - repairs
+                                - node
+                            description: Every finished solution; those sent to us keep their order.
+                          selected:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The winner's index in `candidates`.
+                          votes:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                answer:
+                                  type: string
+                                  description: One spelling of the answer.
+                                count:
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 9007199254740991
+                                  description: Candidates that give an answer of this value.
+                              required:
+                                - answer
+                                - count
+                            description: The distinct answers, the commonest first.
+                          lost:
+                            type: object
+                            properties:
+                              failed:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: The solver failed on them, even after its retries.
+                              cut:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: They ran into `max_sample_tokens`, the budget or the solver's context.
+                              refuted:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: They were cancelled at a refuted step.
+                            required:
+                              - failed
+                              - cut
+                              - refuted
+                            description: Samples that gave no candidate, and so why there may be fewer than k.
+                          stop_reason:
+                            type: string
+                            enum:
+                              - completed
+                              - settled
+                              - unsettled
+                              - budget
+                              - deadline
+                            description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
+                              samples were unlikely to change the answer, or to settle it. `budget` and
+                              `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
+                          usage:
+                            type: object
+                            properties:
+                              solver_calls:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              solver_prompt_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              solver_completion_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: All output, including pruned, failed and cancelled samples.
+                              prm_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: Tokens that the PRM really computed.
+                              cached_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: Tokens that it did not need to.
+                            required:
+                              - solver_calls
+                              - solver_prompt_tokens
+                              - solver_completion_tokens
+                              - prm_tokens
+                              - cached_tokens
                         required:
-                          - failed
-                          - cut
-                          - refuted
-                        description: Samples that gave no candidate, and so why there may be fewer than k.
-                      stop_reason:
-                        type: string
-                        enum:
-                          - completed
-                          - settled
-                          - unsettled
-                          - budget
-                          - deadline
-                        description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
-                          samples were unlikely to change the answer, or to settle it. `budget` and
-                          `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
-                      usage:
-                        type: object
+                          - answer
+                          - solution
+                          - steps
+                          - repairs
+                          - score
+                          - verdict
+                          - threshold
+                          - first_error
+                          - first_refuted
+                          - confidence
+                          - strategy
+                          - select
+                          - solver
+                          - prm
+                          - candidates
+                          - selected
+                          - votes
+                          - lost
+                          - stop_reason
+                          - usage
+                      - type: object
                         properties:
-                          solver_calls:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          solver_prompt_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          solver_completion_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: All output, including pruned, failed and cancelled samples.
-                          prm_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: Tokens that the PRM really computed.
-                          cached_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: Tokens that it did not need to.
+                          verdict:
+                            type: string
+                            enum:
+                              - refuted
+                              - no_error_found
+                            description: "`refuted` is a proof. No PRM has read the text."
+                          first_refuted:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The first step that an exact check refutes.
+                          steps:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                text:
+                                  type: string
+                                checks:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      kind:
+                                        type: string
+                                        description: Which check spoke, such as `arithmetic`.
+                                      status:
+                                        type: string
+                                        enum:
+                                          - verified
+                                          - refuted
+                                      claim:
+                                        type: string
+                                        description: What the step asserts.
+                                      expected:
+                                        description: The right value, where the claim is refuted.
+                                        type: string
+                                      counterexample:
+                                        description: Values for which a refuted claim fails.
+                                        type: string
+                                    required:
+                                      - kind
+                                      - status
+                                      - claim
+                                start:
+                                  description: Where the step starts in `solution`, in Unicode code points.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                end:
+                                  description: Where it ends, exclusive.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                              required:
+                                - text
+                                - checks
                         required:
-                          - solver_calls
-                          - solver_prompt_tokens
-                          - solver_completion_tokens
-                          - prm_tokens
-                          - cached_tokens
-                    required:
-                      - answer
-                      - solution
-                      - steps
-                      - repairs
-                      - score
-                      - verdict
-                      - threshold
-                      - first_error
-                      - first_refuted
-                      - confidence
-                      - strategy
-                      - select
-                      - solver
-                      - prm
-                      - candidates
-                      - selected
-                      - votes
-                      - lost
-                      - stop_reason
-                      - usage
+                          - verdict
+                          - first_refuted
+                          - steps
+                        description: What the exact checks found in a reply that was not searched.
                 required:
                   - choices
                 additionalProperties: {}
-                description: As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.
+                description: As in OpenAI's API.
             text/event-stream:
               schema:
                 type: object
@@ -819,7 +887,7 @@ paths:
   /v1/responses:
     post:
       operationId: createResponse
-      summary: OpenAI's responses, with a search where it can help
+      summary: OpenAI's responses, checked or searched
       security:
         - apiKey: []
         - {}
@@ -844,342 +912,410 @@ paths:
                       properties: {}
                       additionalProperties: {}
                   stepwise:
-                    type: object
-                    properties:
-                      answer:
-                        description: Null where no finished solution gives one.
-                        type:
-                          - string
-                          - "null"
-                      solution:
-                        description: The winner's text, verbatim but for `repairs`. Null where none was finished.
-                        type:
-                          - string
-                          - "null"
-                      steps:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            text:
-                              type: string
-                            score:
-                              type: number
-                              minimum: 0
-                              maximum: 1
-                              description: "`model_score`, capped by a refutation."
-                            model_score:
-                              type: number
-                              minimum: 0
-                              maximum: 1
-                              description: The learned model's score.
-                            checks:
-                              type: array
-                              items:
-                                type: object
-                                properties:
-                                  kind:
-                                    type: string
-                                    description: Which check spoke, such as `arithmetic`.
-                                  status:
-                                    type: string
-                                    enum:
-                                      - verified
-                                      - refuted
-                                  claim:
-                                    type: string
-                                    description: What the step asserts.
-                                  expected:
-                                    description: The right value, where the claim is refuted.
-                                    type: string
-                                  counterexample:
-                                    description: Values for which a refuted claim fails.
-                                    type: string
-                                required:
-                                  - kind
-                                  - status
-                                  - claim
-                            start:
-                              description: Where the step starts in `solution`, in Unicode code points.
-                              type: integer
-                              minimum: 0
-                              maximum: 9007199254740991
-                            end:
-                              description: Where it ends, exclusive.
-                              type: integer
-                              minimum: 0
-                              maximum: 9007199254740991
-                            repaired:
-                              description: A check's value stands here in place of the solver's.
-                              type: boolean
-                              const: true
-                          required:
-                            - text
-                            - score
-                            - model_score
-                            - checks
-                        description: The winner's steps, as /verify gives them. Empty if it has no score.
-                      repairs:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            step:
-                              type: integer
-                              minimum: 0
-                              maximum: 9007199254740991
-                              description: The index of the step that was changed.
-                            claim:
-                              type: string
-                              description: What the solver wrote, and a check refuted.
-                            expected:
-                              type: string
-                              description: The right value, which now stands in the step.
-                          required:
-                            - step
-                            - claim
-                            - expected
-                        description: The values that checks put right in `solution`.
-                      score:
-                        anyOf:
-                          - type: number
-                            minimum: 0
-                            maximum: 1
-                          - type: "null"
-                        description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
-                      verdict:
-                        anyOf:
-                          - type: string
-                            enum:
-                              - refuted
-                              - suspect
-                              - incomplete
-                              - no_error_found
-                            description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
-                              `off_topic`."
-                          - type: "null"
-                      threshold:
-                        anyOf:
-                          - type: number
-                            minimum: 0
-                            maximum: 1
-                          - type: "null"
-                      first_error:
-                        anyOf:
-                          - type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          - type: "null"
-                        description: The first step whose score is under `threshold`.
-                      first_refuted:
-                        anyOf:
-                          - type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          - type: "null"
-                        description: The first step that an exact check refutes.
-                      confidence:
-                        type: number
-                        minimum: 0
-                        maximum: 1
-                        description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
-                          and how they score. It was calibrated with the bundled PRM on mathematics.
-                      strategy:
-                        type: string
-                        enum:
-                          - auto
-                          - best_of_k
-                          - beam
-                          - mcts
-                          - dvts
-                          - particle
-                          - majority
-                        description: How solutions are searched for.
-                      select:
-                        type: string
-                        enum:
-                          - weighted
-                          - best
-                          - majority
-                          - hmr
-                          - wrf
-                        description: The rule that chose the winner.
-                      solver:
-                        description: The solver's model. Null where `candidates` were sent.
-                        type:
-                          - string
-                          - "null"
-                      prm:
-                        type: string
-                        description: "`name@version` of the PRM that scored."
-                      candidates:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            solution:
-                              type: string
-                            answer:
-                              type:
-                                - string
-                                - "null"
-                            answer_marked:
-                              type: boolean
-                              description: Whether the text marks its answer. If not, `answer` is the last step's last expression.
-                            score:
-                              anyOf:
-                                - type: number
+                    description: After a search its result, as /solve gives it. Otherwise what the exact checks found.
+                    anyOf:
+                      - type: object
+                        properties:
+                          answer:
+                            description: Null where no finished solution gives one.
+                            type:
+                              - string
+                              - "null"
+                          solution:
+                            description: The winner's text, verbatim but for `repairs`. Null where none was finished.
+                            type:
+                              - string
+                              - "null"
+                          steps:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                text:
+                                  type: string
+                                score:
+                                  type: number
                                   minimum: 0
                                   maximum: 1
-                                - type: "null"
-                              description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
-                                ran out."
-                            repairs:
-                              type: array
-                              items:
-                                type: object
-                                properties:
-                                  step:
-                                    type: integer
-                                    minimum: 0
-                                    maximum: 9007199254740991
-                                    description: The index of the step that was changed.
-                                  claim:
-                                    type: string
-                                    description: What the solver wrote, and a check refuted.
-                                  expected:
-                                    type: string
-                                    description: The right value, which now stands in the step.
-                                required:
-                                  - step
-                                  - claim
-                                  - expected
-                            node:
-                              type: string
-                              description: The `id` of the node that ends it.
-                          required:
-                            - solution
-                            - answer
-                            - answer_marked
-                            - score
-                            - repairs
-                            - node
-                        description: Every finished solution; those sent to us keep their order.
-                      selected:
-                        anyOf:
-                          - type: integer
+                                  description: "`model_score`, capped by a refutation."
+                                model_score:
+                                  type: number
+                                  minimum: 0
+                                  maximum: 1
+                                  description: The learned model's score.
+                                checks:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      kind:
+                                        type: string
+                                        description: Which check spoke, such as `arithmetic`.
+                                      status:
+                                        type: string
+                                        enum:
+                                          - verified
+                                          - refuted
+                                      claim:
+                                        type: string
+                                        description: What the step asserts.
+                                      expected:
+                                        description: The right value, where the claim is refuted.
+                                        type: string
+                                      counterexample:
+                                        description: Values for which a refuted claim fails.
+                                        type: string
+                                    required:
+                                      - kind
+                                      - status
+                                      - claim
+                                start:
+                                  description: Where the step starts in `solution`, in Unicode code points.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                end:
+                                  description: Where it ends, exclusive.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                repaired:
+                                  description: A check's value stands here in place of the solver's.
+                                  type: boolean
+                                  const: true
+                              required:
+                                - text
+                                - score
+                                - model_score
+                                - checks
+                            description: The winner's steps, as /verify gives them. Empty if it has no score.
+                          repairs:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                step:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                  description: The index of the step that was changed.
+                                claim:
+                                  type: string
+                                  description: What the solver wrote, and a check refuted.
+                                expected:
+                                  type: string
+                                  description: The right value, which now stands in the step.
+                              required:
+                                - step
+                                - claim
+                                - expected
+                            description: The values that checks put right in `solution`.
+                          score:
+                            anyOf:
+                              - type: number
+                                minimum: 0
+                                maximum: 1
+                              - type: "null"
+                            description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
+                          verdict:
+                            anyOf:
+                              - type: string
+                                enum:
+                                  - refuted
+                                  - suspect
+                                  - incomplete
+                                  - no_error_found
+                                description: "`refuted` is a proof; `suspect` is the model's guess; `incomplete` has no answer, or is
+                                  `off_topic`."
+                              - type: "null"
+                          threshold:
+                            anyOf:
+                              - type: number
+                                minimum: 0
+                                maximum: 1
+                              - type: "null"
+                          first_error:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The first step whose score is under `threshold`.
+                          first_refuted:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The first step that an exact check refutes.
+                          confidence:
+                            type: number
                             minimum: 0
-                            maximum: 9007199254740991
-                          - type: "null"
-                        description: The winner's index in `candidates`.
-                      votes:
-                        type: array
-                        items:
-                          type: object
-                          properties:
-                            answer:
-                              type: string
-                              description: One spelling of the answer.
-                            count:
-                              type: integer
-                              minimum: 1
-                              maximum: 9007199254740991
-                              description: Candidates that give an answer of this value.
-                          required:
-                            - answer
-                            - count
-                        description: The distinct answers, the commonest first.
-                      lost:
-                        type: object
-                        properties:
-                          failed:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: The solver failed on them, even after its retries.
-                          cut:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: They ran into `max_sample_tokens`, the budget or the solver's context.
-                          refuted:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: They were cancelled at a refuted step.
+                            maximum: 1
+                            description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
+                              and how they score. It was calibrated with the bundled PRM on mathematics.
+                          strategy:
+                            type: string
+                            enum:
+                              - auto
+                              - best_of_k
+                              - beam
+                              - mcts
+                              - dvts
+                              - particle
+                              - majority
+                            description: How solutions are searched for.
+                          select:
+                            type: string
+                            enum:
+                              - weighted
+                              - best
+                              - majority
+                              - hmr
+                              - wrf
+                            description: The rule that chose the winner.
+                          solver:
+                            description: The solver's model. Null where `candidates` were sent.
+                            type:
+                              - string
+                              - "null"
+                          prm:
+                            type: string
+                            description: "`name@version` of the PRM that scored."
+                          candidates:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                solution:
+                                  type: string
+                                answer:
+                                  type:
+                                    - string
+                                    - "null"
+                                answer_marked:
+                                  type: boolean
+                                  description: Whether the text marks its answer. If not, `answer` is the last step's last expression.
+                                score:
+                                  anyOf:
+                                    - type: number
+                                      minimum: 0
+                                      maximum: 1
+                                    - type: "null"
+                                  description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
+                                    ran out."
+                                repairs:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      step:
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                        description: The index of the step that was changed.
+                                      claim:
+                                        type: string
+                                        description: What the solver wrote, and a check refuted.
+                                      expected:
+                                        type: string
+                                        description: The right value, which now stands in the step.
+                                    required:
+                                      - step
+                                      - claim
+                                      - expected
+                                node:
+                                  type: string
+                                  description: The `id` of the node that ends it.
+                              required:
+                                - solution
+                                - answer
+                                - answer_marked
+                                - score
+                                - repairs
+                                - node
+                            description: Every finished solution; those sent to us keep their order.
+                          selected:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The winner's index in `candidates`.
+                          votes:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                answer:
+                                  type: string
+                                  description: One spelling of the answer.
+                                count:
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 9007199254740991
+                                  description: Candidates that give an answer of this value.
+                              required:
+                                - answer
+                                - count
+                            description: The distinct answers, the commonest first.
+                          lost:
+                            type: object
+                            properties:
+                              failed:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: The solver failed on them, even after its retries.
+                              cut:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: They ran into `max_sample_tokens`, the budget or the solver's context.
+                              refuted:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: They were cancelled at a refuted step.
+                            required:
+                              - failed
+                              - cut
+                              - refuted
+                            description: Samples that gave no candidate, and so why there may be fewer than k.
+                          stop_reason:
+                            type: string
+                            enum:
+                              - completed
+                              - settled
+                              - unsettled
+                              - budget
+                              - deadline
+                            description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
+                              samples were unlikely to change the answer, or to settle it. `budget` and
+                              `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
+                          usage:
+                            type: object
+                            properties:
+                              solver_calls:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              solver_prompt_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              solver_completion_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: All output, including pruned, failed and cancelled samples.
+                              prm_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: Tokens that the PRM really computed.
+                              cached_tokens:
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                                description: Tokens that it did not need to.
+                            required:
+                              - solver_calls
+                              - solver_prompt_tokens
+                              - solver_completion_tokens
+                              - prm_tokens
+                              - cached_tokens
                         required:
-                          - failed
-                          - cut
-                          - refuted
-                        description: Samples that gave no candidate, and so why there may be fewer than k.
-                      stop_reason:
-                        type: string
-                        enum:
-                          - completed
-                          - settled
-                          - unsettled
-                          - budget
-                          - deadline
-                        description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
-                          samples were unlikely to change the answer, or to settle it. `budget` and
-                          `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
-                      usage:
-                        type: object
+                          - answer
+                          - solution
+                          - steps
+                          - repairs
+                          - score
+                          - verdict
+                          - threshold
+                          - first_error
+                          - first_refuted
+                          - confidence
+                          - strategy
+                          - select
+                          - solver
+                          - prm
+                          - candidates
+                          - selected
+                          - votes
+                          - lost
+                          - stop_reason
+                          - usage
+                      - type: object
                         properties:
-                          solver_calls:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          solver_prompt_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                          solver_completion_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: All output, including pruned, failed and cancelled samples.
-                          prm_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: Tokens that the PRM really computed.
-                          cached_tokens:
-                            type: integer
-                            minimum: 0
-                            maximum: 9007199254740991
-                            description: Tokens that it did not need to.
+                          verdict:
+                            type: string
+                            enum:
+                              - refuted
+                              - no_error_found
+                            description: "`refuted` is a proof. No PRM has read the text."
+                          first_refuted:
+                            anyOf:
+                              - type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
+                              - type: "null"
+                            description: The first step that an exact check refutes.
+                          steps:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                text:
+                                  type: string
+                                checks:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      kind:
+                                        type: string
+                                        description: Which check spoke, such as `arithmetic`.
+                                      status:
+                                        type: string
+                                        enum:
+                                          - verified
+                                          - refuted
+                                      claim:
+                                        type: string
+                                        description: What the step asserts.
+                                      expected:
+                                        description: The right value, where the claim is refuted.
+                                        type: string
+                                      counterexample:
+                                        description: Values for which a refuted claim fails.
+                                        type: string
+                                    required:
+                                      - kind
+                                      - status
+                                      - claim
+                                start:
+                                  description: Where the step starts in `solution`, in Unicode code points.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                                end:
+                                  description: Where it ends, exclusive.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 9007199254740991
+                              required:
+                                - text
+                                - checks
                         required:
-                          - solver_calls
-                          - solver_prompt_tokens
-                          - solver_completion_tokens
-                          - prm_tokens
-                          - cached_tokens
-                    required:
-                      - answer
-                      - solution
-                      - steps
-                      - repairs
-                      - score
-                      - verdict
-                      - threshold
-                      - first_error
-                      - first_refuted
-                      - confidence
-                      - strategy
-                      - select
-                      - solver
-                      - prm
-                      - candidates
-                      - selected
-                      - votes
-                      - lost
-                      - stop_reason
-                      - usage
+                          - verdict
+                          - first_refuted
+                          - steps
+                        description: What the exact checks found in a reply that was not searched.
                 required:
                   - output
                 additionalProperties: {}
-                description: As in OpenAI's API. After a search, `stepwise` holds its result, as /solve gives it.
+                description: As in OpenAI's API.
             text/event-stream:
               schema:
                 type: object
@@ -2898,8 +3034,8 @@ components:
       type: object
       properties:
         model:
-          description: A solver or its model, else the default solver answers. It may end in `@strategy`, `@strategy:k`
-            or `@off`.
+          description: A solver's name, or a model of the default solver. It may end in `@strategy`, `@strategy:k` or
+            `@off`.
           type: string
         stream:
           description: Reply with OpenAI's server-sent events.
@@ -2909,6 +3045,20 @@ components:
         search:
           anyOf:
             - $ref: "#/components/schemas/SearchOptions"
+            - type: "null"
+        n:
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 256
+              x-limit: k
+            - type: "null"
+        best_of:
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 256
+              x-limit: k
             - type: "null"
         messages:
           minItems: 1
@@ -2921,13 +3071,6 @@ components:
             required:
               - role
             additionalProperties: {}
-        n:
-          anyOf:
-            - type: integer
-              minimum: 1
-              maximum: 256
-              x-limit: k
-            - type: "null"
       required:
         - messages
       additionalProperties: {}
@@ -2936,8 +3079,8 @@ components:
       type: object
       properties:
         model:
-          description: A solver or its model, else the default solver answers. It may end in `@strategy`, `@strategy:k`
-            or `@off`.
+          description: A solver's name, or a model of the default solver. It may end in `@strategy`, `@strategy:k` or
+            `@off`.
           type: string
         stream:
           description: Reply with OpenAI's server-sent events.
@@ -2947,6 +3090,20 @@ components:
         search:
           anyOf:
             - $ref: "#/components/schemas/SearchOptions"
+            - type: "null"
+        n:
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 256
+              x-limit: k
+            - type: "null"
+        best_of:
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 256
+              x-limit: k
             - type: "null"
         input:
           anyOf:

@@ -6,6 +6,7 @@ const PARTS: Record<string, () => Promise<Part>> = {
   search: async () => (await import("./search/part.js")).measureSearch,
   votes: async () => (await import("./votes/part.js")).measureVotes,
   "real-solver": async () => (await import("./real-solver/part.js")).measureRealSolver,
+  relay: async () => (await import("./relay/part.js")).measureRelay,
   soak: async () => (await import("./soak/part.js")).measureSoak,
 };
 

@@ -1,7 +1,7 @@
 import { type Limits, limits } from "../core/limits.js";
+import { parseSearch } from "../core/openai-schema.js";
 import { StrategyName } from "../core/solve-schema.js";
 import { createLogger, LOG_LEVELS, type Logger } from "../server/log.js";
-import { parseSearch } from "../server/openai/model.js";
 import { choice, integer, number, type Settings, withDefault } from "./flag.js";
 import { redirectNotices } from "./terminal.js";
 

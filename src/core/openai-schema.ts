@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { limitedBy } from "./limits.js";
-import { SolveRequest, SolveResult } from "./solve-schema.js";
+import { SolveRequest, SolveResult, StrategyName } from "./solve-schema.js";
 import { ScoredStep, Verification } from "./verify-schema.js";
 
 const searchFields = Object.entries(SolveRequest.omit({ stream: true }).shape).map(([name, field]) => {
@@ -12,6 +12,16 @@ const searchFields = Object.entries(SolveRequest.omit({ stream: true }).shape).m
 export const SearchOptions = z
   .strictObject(Object.fromEntries(searchFields))
   .describe("Asks for a search, with the options of /solve.") as z.ZodType<Partial<SolveRequest>>;
+
+export type SearchChoice = Partial<SolveRequest> | "off";
+
+/** Reads `off`, `beam` or `beam:8`, as in a model's suffix and in --search. */
+export function parseSearch(text: string): SearchChoice | undefined {
+  if (text === "off") return text;
+  const [, name, k] = /^(\w+)(?::0*([1-9]\d*))?$/.exec(text) ?? [];
+  const strategy = StrategyName.safeParse(name).data;
+  return strategy && { strategy, ...(k && { k: Number(k) }) };
+}
 
 export const CheckResult = z
   .object({

@@ -1,3 +1,4 @@
+import type { SearchChoice } from "../core/openai-schema.js";
 import type { Feedback } from "../data/feedback.js";
 import type { Traffic } from "../data/traffic.js";
 import type { PrmRegistry } from "../prm/registry.js";
@@ -5,7 +6,6 @@ import type { Solvers } from "../solver/pick-solver.js";
 import type { Catalogue } from "../training/runs/catalogue.js";
 import type { RunSupervisor } from "../training/runs/supervisor.js";
 import type { JobQueue } from "./jobs/queue.js";
-import type { SearchChoice } from "./openai/model.js";
 import type { ResponseStore } from "./openai/responses/store.js";
 
 /** What the routes work with. */

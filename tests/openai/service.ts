@@ -1,9 +1,9 @@
 import { onTestFinished, vi } from "vitest";
 import { limits } from "../../src/core/limits.js";
+import { parseSearch } from "../../src/core/openai-schema.js";
 import { PrmRegistry } from "../../src/prm/registry.js";
 import { createApp } from "../../src/server/app.js";
 import { listen } from "../../src/server/listen.js";
-import { parseSearch } from "../../src/server/openai/model.js";
 import { ResponseStore } from "../../src/server/openai/responses/store.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { FakeVerifier } from "../support/fakes.js";

@@ -1,13 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { limits } from "../../src/core/limits.js";
 import { validate } from "../../src/core/validate.js";
 import { HeldBytes } from "../../src/server/limits/held-bytes.js";
 import { scanJson } from "../../src/server/limits/json-shape.js";
 import { RateLimit } from "../../src/server/limits/rate.js";
+import { stepwise } from "../support/cli.js";
 import { patiently } from "../support/operations.js";
 import { pens } from "../support/prm.js";
 import { startScriptedLlm } from "../support/scripted-llm.js";
@@ -97,6 +98,30 @@ it("takes more than the defaults where they are raised", async () => {
   ]);
   expect(replies.map(({ status }) => status)).toEqual([200, 200, 200]);
   expect(replies[0].body.steps).toHaveLength(1_050);
+});
+
+it("caps the tokens of /solve, and takes --search from a variable", async () => {
+  vi.stubEnv("STEPWISE_SEARCH", "majority:16");
+  const service = await startService(llm, flagsOf({ tokens: 50, k: 2 })).finally(vi.unstubAllEnvs);
+  const { body } = await service.post("/solve", {
+    problem,
+    strategy: "majority",
+    max_sample_tokens: 10,
+    k: 2,
+    budget: { max_tokens: 15 },
+  });
+  expect(body.usage.solver_completion_tokens).toBe(15);
+  const { stepwise } = (await service.post("/v1/chat/completions", chat)).body;
+  expect([stepwise.strategy, stepwise.candidates.length]).toEqual(["majority", 2]);
+
+  const calls = llm.requests.length;
+  await service.post("/solve", { problem, k: 1, budget: { max_tokens: 9_999 } });
+  expect(llm.requests.slice(calls)).toMatchObject([{ body: { max_tokens: 50 } }]);
+});
+
+it.each(["fast", "auto:0", "beam:many", "off:2"])("refuses --search %s", async (value) => {
+  const { code, stderr } = await stepwise(["serve", "--search", value]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("--search must be off, or a strategy")]);
 });
 
 describe("a full server", () => {

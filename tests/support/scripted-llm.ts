@@ -144,7 +144,8 @@ export async function startScriptedLlm(script: Script) {
         usage: usage(tokens.length),
       });
     }
-    const send = (chunk: object) => response.write(`data: ${JSON.stringify({ id: "chatcmpl-1", ...chunk })}\n\n`);
+    const send = (chunk: object) =>
+      response.write(`data: ${JSON.stringify({ id: "chatcmpl-1", ...chunk })}\n\n`);
     response.writeHead(200, { "content-type": "text/event-stream" });
     send({ choices: [{ index: 0, delta: { role: "assistant", content: null } }] });
     for (const [index, token] of tokens.entries()) {

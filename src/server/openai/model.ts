@@ -1,15 +1,13 @@
 import { StepwiseError } from "../../core/errors.js";
 import { type Limits, requireWithin } from "../../core/limits.js";
-import type { ChatCompletionRequest } from "../../core/openai-schema.js";
-import { type SolveRequest, StrategyName } from "../../core/solve-schema.js";
+import { type ChatCompletionRequest, parseSearch, type SearchChoice } from "../../core/openai-schema.js";
+import { StrategyName } from "../../core/solve-schema.js";
 import type { Solver } from "../../core/solver.js";
 import { findSolver, pickSolver, solverName } from "../../solver/pick-solver.js";
 import type { Exchange } from "../route.js";
 
 const SUFFIXES = [...StrategyName.options, "off"];
 const SUFFIX = new RegExp(`@((?:${SUFFIXES.join("|")})(?::[^@]*)?)$`);
-
-export type SearchChoice = Partial<SolveRequest> | "off";
 
 /** Who answers a request, and how. */
 export interface Target {
@@ -20,14 +18,6 @@ export interface Target {
   readonly search: SearchChoice | undefined;
   /** The chat was written by us, from a request in another API. */
   readonly translated?: true;
-}
-
-/** Reads `off`, `beam` or `beam:8`, as in a model's suffix and in --search. */
-export function parseSearch(text: string): SearchChoice | undefined {
-  if (text === "off") return text;
-  const [, name, k] = /^(\w+)(?::0*([1-9]\d*))?$/.exec(text) ?? [];
-  const strategy = StrategyName.safeParse(name).data;
-  return strategy && { strategy, ...(k && { k: Number(k) }) };
 }
 
 /** A name that is no solver's goes to the default solver's server, which alone knows whether it has that model. */
