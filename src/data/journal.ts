@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { appendFile, readFile, rm, stat, truncate } from "node:fs/promises";
+import { open, readFile, rm, stat, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import {
@@ -7,8 +7,8 @@ import {
   checkFormat,
   DATA_FORMAT,
   entriesOf,
+  isMissing,
   makeFolder,
-  sync,
   syncFolder,
 } from "../core/storage/files.js";
 import type { Row } from "./rows.js";
@@ -19,6 +19,11 @@ const FILE_BYTES = 4 * 2 ** 20;
 export interface Entry {
   readonly id: string;
   readonly created_at: string;
+}
+
+interface Written {
+  readonly path: string;
+  readonly bytes: number;
 }
 
 /** Sorts by time, and differs between processes. */
@@ -38,7 +43,7 @@ export function isId(name: string): boolean {
 export class Journal {
   readonly #folder: string;
   readonly #oneAtATime = pLimit(1);
-  #file: { path: string; bytes: number } | undefined;
+  #file: Written | undefined;
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -54,21 +59,18 @@ export class Journal {
     return this.#oneAtATime(async () => {
       const entry = { id: newId(), created_at: new Date().toISOString() };
       const line = Buffer.from(`${JSON.stringify({ format: DATA_FORMAT, ...entry, ...row })}\n`);
-      const file = this.#file ?? { path: join(this.#folder, `${entry.id}.jsonl`), bytes: 0 };
+      const last = this.#file;
+      // Whatever a failure leaves, no row is written after it.
+      this.#file = undefined;
+      const file = last && (await isAsLeft(last)) ? last.path : join(this.#folder, `${entry.id}.jsonl`);
       try {
         await makeFolder(this.#folder);
-        await appendFile(file.path, line);
-        await sync(file.path);
+        const bytes = await appendWhole(file, line);
         await syncFolder(this.#folder);
+        if (bytes < FILE_BYTES) this.#file = { path: file, bytes };
       } catch (cause) {
-        await truncate(file.path, file.bytes).catch(() => {
-          this.#file = undefined;
-        });
-        if (file.bytes === 0) await rm(file.path, { force: true }).catch(() => {});
         throw cannotStore(cause);
       }
-      const bytes = file.bytes + line.length;
-      this.#file = bytes < FILE_BYTES ? { path: file.path, bytes } : undefined;
       return entry;
     });
   }
@@ -80,14 +82,45 @@ export class Journal {
   async *rows(since = ""): AsyncGenerator<Row> {
     for (const name of await entriesOf(this.#folder)) {
       const path = join(this.#folder, name);
-      if (!name.endsWith(".jsonl") || (await stat(path)).mtime.toISOString() < since) continue;
-      const lines = (await readFile(path, "utf8")).split("\n");
+      const lines = name.endsWith(".jsonl") ? await linesOf(path, since) : [];
       for (const [index, line] of lines.entries()) {
         const row = { value: parseLine(line), place: `${path}, line ${index + 1}` };
         checkFormat(row.value, row.place);
         if (row.value !== undefined || (line.trim() && index < lines.length - 1)) yield row;
       }
     }
+  }
+}
+
+/** An operator may delete, empty or edit a file at any time. */
+async function isAsLeft({ path, bytes }: Written): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.size === bytes;
+}
+
+/** Returns the file's new size. A line that does not fit is taken back. */
+async function appendWhole(path: string, line: Buffer): Promise<number> {
+  const handle = await open(path, "a");
+  let before: number | undefined;
+  try {
+    before = (await handle.stat()).size;
+    await handle.appendFile(line);
+    await handle.sync();
+    return before + line.length;
+  } catch (error) {
+    if (before !== undefined) await (before > 0 ? truncate(path, before) : rm(path)).catch(() => {});
+    throw error;
+  } finally {
+    await handle.close();
+  }
+}
+
+/** None for a file that is older than `since`, or was deleted after the folder was listed. */
+async function linesOf(path: string, since: string): Promise<string[]> {
+  try {
+    return (await stat(path)).mtime.toISOString() < since ? [] : (await readFile(path, "utf8")).split("\n");
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
   }
 }
 

@@ -1,5 +1,5 @@
-import { appendFileSync, existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, existsSync, readdirSync, rmSync, truncateSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { Feedback } from "../../src/data/feedback.js";
 import { readRows } from "../../src/data/rows.js";
@@ -57,6 +57,23 @@ it("says so when the disk has no room for feedback, and keeps the rest whole", a
   expect(await server.live()).toBe(root);
   const traffic = () => readRows(join(dataDir, "traffic", readdirSync(join(dataDir, "traffic"))[0]));
   await expect.poll(traffic, patiently).toMatchObject([{ value: pens }]);
+});
+
+it.each([
+  ["deleted", (file) => rmSync(file)],
+  ["deleted with its folder", (file) => rmSync(dirname(file), { recursive: true })],
+  ["emptied", (file) => truncateSync(file)],
+  ["cut in mid-line", (file) => truncateSync(file, 20)],
+])("keeps all feedback that it acknowledges after its file is %s, and the disk fills", async (_, tamper) => {
+  const dataDir = scratchFolder();
+  const server = await operate(dataDir, [], { shell: "ulimit -f 16" });
+  const send = async (problem) => (await server.call("POST", "/feedback", { ...correction, problem })).status;
+  await send("old ".repeat(500));
+  tamper(join(dataDir, "feedback", readdirSync(join(dataDir, "feedback"))[0]));
+  expect([await send("before"), await send("long ".repeat(10_000)), await send("after")]).toEqual([
+    201, 507, 201,
+  ]);
+  expect((await storedFeedback(dataDir)).map(({ prompt }) => prompt)).toEqual(["before", "after"]);
 });
 
 it.each([

@@ -44,19 +44,29 @@ export async function readRecord<S extends z.ZodType>(
   return validate(schema, stored, { code: "storage_failed", subject: file });
 }
 
-/** Readers, and a restart after a power cut, find the old record or the new one, whole. */
 export async function writeRecord(file: string, record: object): Promise<void> {
   await requireOurs(file);
-  const draft = `${file}.${randomUUID()}.tmp`;
   try {
     await makeFolder(dirname(file));
-    await writeFile(draft, `${JSON.stringify({ format: DATA_FORMAT, ...record }, null, 2)}\n`);
-    await sync(draft);
-    await rename(draft, file);
+    await writeAtomically(file, `${JSON.stringify({ format: DATA_FORMAT, ...record }, null, 2)}\n`);
     await syncFolder(dirname(file));
   } catch (cause) {
-    await rm(draft, { force: true }).catch(() => {});
     throw cannotStore(cause);
+  }
+}
+
+/**
+ * Readers, and a restart after a power cut, find the old text or the new one, whole. write-file-atomic would take a
+ * short write for a whole one, and so put half a file in place when the disk fills.
+ */
+export async function writeAtomically(file: string, text: string): Promise<void> {
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    await writeFile(draft, text, { flush: true });
+    await rename(draft, file);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => {});
+    throw error;
   }
 }
 
@@ -98,6 +108,6 @@ export function cannotStore(cause: unknown): StepwiseError {
   return new StepwiseError("storage_failed", message, { cause });
 }
 
-function isMissing(error: unknown): boolean {
+export function isMissing(error: unknown): boolean {
   return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
 }
