@@ -119,6 +119,19 @@ describe.skipIf(noRedis)("jobs on two replicas", () => {
     expect(status).toBe(429);
   });
 
+  it("bounds the bytes of a Redis that has no maxmemory", async () => {
+    const own = await startRedis();
+    const replica = await startReplica(own, shared);
+    // These leave a few of the 384 MiB that jobs may fill.
+    await own.client.setrange("other", 319 * 2 ** 20, "x");
+    await own.client.setrange("more", 55 * 2 ** 20, "x");
+    const steps = Array(10).fill("word ".repeat(10_000));
+    const large = { type: "verify", request: { problem: pens.problem, steps } };
+    const replies = await Promise.all(Array.from({ length: 40 }, () => post(replica, large)));
+    expect(new Set(replies.map(({ status }) => status))).toEqual(new Set([202, 429]));
+    expect(Number(/used_memory:(\d+)/.exec(await own.client.info("memory"))[1])).toBeLessThan(390 * 2 ** 20);
+  });
+
   it("gives the results that the routes give", async () => {
     const args = ["--job-attempts", "3", "--drain-seconds", "0.5", "--api-key", "k"];
     worker = await startWorker(redis, solver, [...shared, ...args], atEnd);

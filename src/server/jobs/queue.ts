@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
+import { formatBytes } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import type { JobRequest } from "../../core/job-schema.js";
 import type { Limits } from "../../core/limits.js";
@@ -15,6 +16,8 @@ import { Ends, type Payload, QUEUE, requireKnownFormat, type Stored, unfinished 
 const ANSWER_MS = 3_000;
 /** A full Redis refuses results too, and would never empty. */
 const MOST_MEMORY = 0.75;
+/** Stands in for the `maxmemory` of a Redis that has none, which would grow until its machine kills it. */
+const DEFAULT_MAXMEMORY = 512 * 2 ** 20;
 const ID = /^job_[\da-f]{32}$/;
 
 export interface QueueOptions {
@@ -32,7 +35,7 @@ export class JobQueue {
   readonly #queue: Queue<Payload>;
   readonly #ends: Ends;
   /** Jobs that were given room, and that Redis does not count yet. */
-  #arriving = 0;
+  readonly #arriving = { jobs: 0, bytes: 0 };
 
   /** Resolves once Redis has answered, or has failed to. */
   static async open(options: QueueOptions): Promise<JobQueue> {
@@ -128,20 +131,23 @@ export class JobQueue {
 
   async #add(id: string, payload: Payload): Promise<Stored> {
     const { maxQueued } = this.#options;
-    const memory = await this.#redis.info("memory");
-    if (infoField(memory, "used_memory") > MOST_MEMORY * (infoField(memory, "maxmemory") || Infinity)) {
-      const message =
-        "Redis is nearly full. Try again later, or raise its `maxmemory`, or lower --job-keep-seconds.";
+    const bytes = Buffer.byteLength(JSON.stringify(payload));
+    const [counts, memory] = await Promise.all([this.counts(), this.#redis.info("memory")]);
+    const room = MOST_MEMORY * (infoField(memory, "maxmemory") || DEFAULT_MAXMEMORY);
+    if (infoField(memory, "used_memory") + this.#arriving.bytes + bytes > room) {
+      const message = `Jobs may fill ${formatBytes(room)} of Redis, and it has no room for this one. Try again later, or set a higher \`maxmemory\` there, or lower --job-keep-seconds.`;
       throw new StepwiseError("overloaded", message);
     }
-    if ((await this.counts()).queued + this.#arriving >= maxQueued) {
+    if (counts.queued + this.#arriving.jobs >= maxQueued) {
       const message = `${maxQueued} jobs are queued already. Try again later, or add workers, or raise --max-queued-jobs.`;
       throw new StepwiseError("overloaded", message);
     }
-    this.#arriving++;
-    const queued = await this.#queue
-      .add(payload.type, payload, { jobId: id })
-      .finally(() => this.#arriving--);
+    this.#arriving.jobs++;
+    this.#arriving.bytes += bytes;
+    const queued = await this.#queue.add(payload.type, payload, { jobId: id }).finally(() => {
+      this.#arriving.jobs--;
+      this.#arriving.bytes -= bytes;
+    });
     return unfinished(queued, "queued");
   }
 
