@@ -8,6 +8,7 @@ import { readTextFile } from "../core/text-file.js";
 import { validate } from "../core/validate.js";
 import { Aggregate, Score } from "../core/verify-schema.js";
 import { EvidenceHead } from "./evidence-head.js";
+import { withEdits } from "./seal.js";
 import { Template } from "./template.js";
 
 /** Format 2 added what an imported PRM needs to `template` and `head`. */
@@ -37,6 +38,8 @@ export const Manifest = z.object({
   format: z.literal([1, MANIFEST_FORMAT]),
   name: Identifier,
   version: Identifier,
+  /** A hash of the settings that `version` was stamped for. */
+  seal: z.string().optional(),
   template: Template,
   /** A score is the sigmoid of the graph's logit. An imported PRM says which head was built into the graph. */
   head: z.union([z.literal("sigmoid"), PublishedHead], "must be `sigmoid`, or an object with `layers`"),
@@ -54,7 +57,10 @@ export const Manifest = z.object({
   /** How the weights were made. For people; serving reads none of it. */
   training: z.record(z.string(), z.unknown()).optional(),
 });
-export type Manifest = z.infer<typeof Manifest>;
+export type Manifest = z.infer<typeof Manifest> & {
+  /** The version in the file, where an edit of the settings has made `version` another. */
+  readonly edited_from?: string;
+};
 
 export function prmId({ name, version }: Manifest): string {
   return `${name}@${version}`;
@@ -68,7 +74,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
   const file = join(folder, "manifest.json");
   const stored = await readModelJson(file);
   requireFormat(Object(stored).format, MANIFEST_FORMAT, file, "invalid_model");
-  return validate(Manifest, stored, { code: "invalid_model", subject: file });
+  return withEdits(validate(Manifest, stored, { code: "invalid_model", subject: file }), folder);
 }
 
 export async function writeManifest(folder: string, manifest: Manifest): Promise<Manifest> {

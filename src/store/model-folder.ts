@@ -3,7 +3,8 @@ import { constants, createReadStream, existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, StepwiseError } from "../core/errors.js";
-import { isImported, type Manifest, writeManifest } from "../prm/manifest.js";
+import { Manifest, writeManifest } from "../prm/manifest.js";
+import { sealOf } from "../prm/seal.js";
 
 const STAGING = ".staging";
 /** Only weights over 2 GB have a file of their own, and only an imported PRM that was trained has an adapter. */
@@ -63,15 +64,13 @@ export function copyNetwork(from: string, to: string): Promise<void> {
   return transfer(NETWORK, from, to, (file, copy) => copyFile(file, copy, constants.COPYFILE_FICLONE));
 }
 
-/** Writes the manifest with a version that follows from the weights, so that no two models can share one. */
+/** Writes the manifest with a version that follows from all that can change a score. */
 export async function stampManifest(folder: string, draft: DraftManifest): Promise<Manifest> {
-  const hash = createHash("sha256");
-  for (const file of presentIn(folder, GRAPH_FILES))
+  const seal = sealOf(Manifest.omit({ version: true }).parse(draft));
+  const hash = createHash("sha256").update(seal);
+  for (const file of presentIn(folder, [...GRAPH_FILES, "tokenizer.json"]))
     for await (const chunk of createReadStream(join(folder, file))) hash.update(chunk);
-  hash.update(JSON.stringify(draft.evidence ?? null));
-  // The same weights can be imported under another prompt.
-  if (isImported(draft)) hash.update(JSON.stringify(draft.template));
-  return writeManifest(folder, { ...draft, version: hash.digest("hex").slice(0, 8) });
+  return writeManifest(folder, { ...draft, seal, version: hash.digest("hex").slice(0, 8) });
 }
 
 async function transfer(

@@ -6,13 +6,13 @@ import { Run } from "../../src/core/run-schema.js";
 import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 import { packSuspicion } from "../../src/prm/evidence-head.js";
 import { TRAIT_BUCKETS } from "../../src/prm/features/names.js";
+import { prmId, readManifest } from "../../src/prm/manifest.js";
 import { ensurePython } from "../../src/python/environment.js";
 import { cacheDir } from "../support/cache-dir.js";
 import {
   childrenOf,
   correction,
   isRunning,
-  name,
   operate,
   patiently,
   root,
@@ -54,7 +54,7 @@ it("plays on generated problems, exports, judges and swaps, while it serves", as
     status: "promoted",
     gate: { passed: true, held_out: { source: "gate_data" } },
     lineage: {
-      parent: `${name}@${root}`,
+      parent: prmId(await readManifest(novice)),
       generated: { word_problems: expect.toSatisfy((count) => count > 0) },
       feedback: { rows: 1 },
       rounds: 1,

@@ -12,24 +12,39 @@ const Active = z.object({
 });
 export type Active = z.infer<typeof Active>;
 
+/** They differ once the root's settings are edited. The file holds the first, which no edit changes. */
+interface RootNames {
+  readonly stamped: string;
+  readonly served: string;
+}
+
 /** Which version is live, for every process that shares the data folder. */
 export class Pointer {
   readonly #file: string;
+  readonly #root: RootNames;
 
-  constructor(folder: string) {
+  constructor(folder: string, root: RootNames) {
     this.#file = join(folder, "active.json");
+    this.#root = root;
   }
 
-  read(): Promise<Active | undefined> {
-    return readRecord(Active, this.#file);
+  async read(): Promise<Active | undefined> {
+    const active = await readRecord(Active, this.#file);
+    return active && renamed(active, this.#root.stamped, this.#root.served);
   }
 
   write(version: string, previous: string): Promise<void> {
-    return writeRecord(this.#file, { version, previous, activated_at: new Date().toISOString() });
+    const active = { version, previous, activated_at: new Date().toISOString() };
+    return writeRecord(this.#file, renamed(active, this.#root.served, this.#root.stamped));
   }
 
   /** Nobody else moves the pointer, or prunes, while `use` runs. */
   locked<T>(use: () => Promise<T>): Promise<T> {
     return withLock(this.#file, new AbortController().signal, use);
   }
+}
+
+function renamed(active: Active, from: string, to: string): Active {
+  const rename = (version: string): string => (version === from ? to : version);
+  return { ...active, version: rename(active.version), previous: rename(active.previous) };
 }

@@ -32,7 +32,7 @@ interface Unreadable {
 
 /**
  * The versions that descend from one configured model, the root. They are filed under its name and version, so
- * another model of that name, or an upgraded one, has a history of its own.
+ * another model of that name, or an upgraded one, has a history of its own. An edit of its settings keeps the history.
  */
 export class VersionStore {
   readonly name: string;
@@ -49,10 +49,11 @@ export class VersionStore {
   }
 
   private constructor(prms: string, rootFolder: string, manifest: Manifest) {
-    const folder = join(prms, prmId(manifest));
+    const stamped = manifest.edited_from ?? manifest.version;
+    const folder = join(prms, prmId({ ...manifest, version: stamped }));
     this.name = manifest.name;
     this.root = manifest.version;
-    this.pointer = new Pointer(folder);
+    this.pointer = new Pointer(folder, { stamped, served: manifest.version });
     this.marks = new Marks(folder);
     this.#rootFolder = rootFolder;
     this.#prms = prms;
