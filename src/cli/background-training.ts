@@ -109,6 +109,8 @@ async function catalogueOf(settings: TrainingSettings): Promise<Catalogue> {
     const message = `There is no file ${resolve(path)}. Check --data, --gate-data and --dataset.`;
     throw new StepwiseError("invalid_config", message);
   }
+  if (new Map(namedGenerator).size < namedGenerator.length)
+    throw new StepwiseError("invalid_config", "--named-generator gives one name twice. Rename one.");
   return {
     datasets: dataset,
     generators: namedGenerator,

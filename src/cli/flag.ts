@@ -7,10 +7,16 @@ export interface Flag<T> {
   readonly expects: string;
   /** Undefined where the text is no such value. */
   readonly parse: (text: string) => T | undefined;
+  /** For a setting that the config file may give as a map. */
+  readonly parseMap?: (map: unknown) => T | undefined;
   readonly fallback?: T;
   readonly required?: true;
   /** It may be given several times. */
   readonly repeats?: true;
+  /** One mention may be followed by several values, as by the files of a shell's pattern. */
+  readonly variadic?: true;
+  /** To name it and leave it empty is a mistake, and never asks for the default. */
+  readonly secret?: true;
 }
 
 export type Flags = Readonly<Record<string, Flag<unknown>>>;
@@ -26,6 +32,12 @@ export type Settings<Fs extends Flags> = {
 
 export function text(placeholder: string, help: string): Flag<string> {
   return { help, placeholder, expects: "a text that is not blank", parse: (value) => value || undefined };
+}
+
+export function secret(help: string): Flag<string> {
+  // After an unset shell variable, the next flag would be taken for the key.
+  const parse = (value: string): string | undefined => (/^(--[a-z-]+)?$/.test(value) ? undefined : value);
+  return { help, placeholder: "key", expects: "given a key", parse, secret: true };
 }
 
 export function matching(placeholder: string, pattern: RegExp, expects: string, help: string): Flag<string> {
@@ -69,7 +81,7 @@ export function required<F extends Flag<unknown>>(flag: F): F & { required: true
 }
 
 export function repeated<F extends Flag<unknown>>(flag: F): F & { repeats: true } {
-  return { ...flag, repeats: true };
+  return { ...flag, repeats: true, variadic: true };
 }
 
 /** `solverUrl`, `solver_url` and `solver-url` are one name, written as the last. */

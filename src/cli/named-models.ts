@@ -4,7 +4,7 @@ import { excerpt, validate } from "../core/validate.js";
 import { Aggregate } from "../core/verify-schema.js";
 import { REMOTE_KINDS, type RemotePrmOptions } from "../prm/scorers/remote/settings.js";
 import { dialectNames } from "../solver/openai/dialects.js";
-import { parseYaml } from "./config-file.js";
+import { isBlank, isMap, parseYaml } from "./config-file.js";
 import { type Flag, integer, kebab, number, toggle } from "./flag.js";
 
 /** It starts with a letter, as an object would put a name like `7` first, and the first is the default. */
@@ -21,7 +21,10 @@ function asFlag<T>({ parse, expects }: Flag<T>): z.ZodType<T> {
 const Filled = z.string().min(1);
 const Url = z.string().refine((text) => /^https?:/i.test(text) && URL.canParse(text), "must be an HTTP URL");
 const access = {
-  key: Filled.optional(),
+  key: z
+    .string()
+    .refine((key) => !isBlank(key.trim()), "is named but empty. Give the key in quotes, or remove it")
+    .optional(),
   "key-env": Filled.optional(),
   concurrency: asFlag(integer("", 1, 4096)).optional(),
 };
@@ -83,13 +86,12 @@ function named<Entry>(
   help: string,
   readEntry: (fields: Fields, subject: string) => Entry,
 ): Flag<ReadonlyMap<string, Entry>> {
-  const parse = (text: string): Map<string, Entry> | undefined => {
-    const map = parseYaml(text, `\`${setting}\``);
-    if (!isMap(map, NAME)) return undefined;
+  const parseMap = (map: unknown): Map<string, Entry> | undefined => {
+    if (!isMapOf(map, NAME)) return undefined;
     const entries = Object.entries(map).map(([name, entry]): [string, Entry] => {
       const subject = `\`${setting}.${name}\``;
       // With no space after its colon, a key would be taken for a field's name, and be quoted.
-      if (!isMap(entry, /^[a-z_-]+$/i))
+      if (!isMapOf(entry, /^[a-z_-]+$/i))
         throw new StepwiseError("invalid_config", `${subject} must be a map. Write \`field: value\` pairs.`);
       const fields = Object.entries(entry).map(([field, value]) => [kebab(field), value]);
       return [name, readEntry(Object.fromEntries(fields), subject)];
@@ -97,13 +99,17 @@ function named<Entry>(
     return new Map(entries);
   };
   const expects = "a map from names to settings. A name is a letter, then letters, digits, `.`, `_` or `-`";
-  return { help, placeholder: "yaml", expects, parse };
+  return {
+    help,
+    placeholder: "yaml",
+    expects,
+    parseMap,
+    parse: (text) => parseMap(parseYaml(text, `\`${setting}\``)),
+  };
 }
 
-function isMap(value: unknown, keys: RegExp): value is Fields {
-  return (
-    value instanceof Object && !Array.isArray(value) && Object.keys(value).every((key) => keys.test(key))
-  );
+function isMapOf(value: unknown, keys: RegExp): value is Fields {
+  return isMap(value) && Object.keys(value).every((key) => keys.test(key));
 }
 
 function read<Schema extends z.ZodType>(schema: Schema, fields: Fields, subject: string): z.output<Schema> {

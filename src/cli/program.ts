@@ -28,19 +28,29 @@ export function buildProgram(entries: readonly Entry[], signal: AbortSignal): Co
       for (const member of entry.commands) add(subcommand, member);
       return;
     }
+    // Commander would keep only the last of a repeated flag.
+    const commandLine: Record<string, string[]> = {};
     for (const [name, flag] of Object.entries<Flag<unknown>>({ ...entry.flags, ...configFlag })) {
-      subcommand.addOption(toOption(name, flag));
-      if (flag.fallback === true) subcommand.option(`--no-${kebab(name)}`, "the opposite");
+      const note = (value: string): void => {
+        commandLine[name] = [...(commandLine[name] ?? []), value];
+      };
+      subcommand
+        .addOption(toOption(name, flag))
+        .on(`option:${kebab(name)}`, (value) => note(value ?? "true"));
+      if (flag.fallback === true)
+        subcommand
+          .option(`--no-${kebab(name)}`, "the opposite")
+          .on(`option:no-${kebab(name)}`, () => note("false"));
     }
     subcommand.action(async () => {
-      const sources = { commandLine: subcommand.opts(), environment: process.env };
+      const sources = { commandLine, environment: process.env };
       const { config: path } = resolveSettings(configFlag, sources);
       const config = path === undefined ? undefined : { path, values: await readConfigFile(path, known) };
       await entry.run(
         resolveSettings(entry.flags, { ...sources, config }),
         subcommand.args,
         signal,
-        Object.keys(sources.commandLine),
+        Object.keys(commandLine),
       );
     });
   };
@@ -48,8 +58,8 @@ export function buildProgram(entries: readonly Entry[], signal: AbortSignal): Co
   return program;
 }
 
-function toOption(name: string, { help, placeholder, fallback, repeats }: Flag<unknown>): Option {
-  const value = placeholder ? ` <${placeholder}${repeats ? "..." : ""}>` : "";
+function toOption(name: string, { help, placeholder, fallback, variadic }: Flag<unknown>): Option {
+  const value = placeholder ? ` <${placeholder}${variadic ? "..." : ""}>` : "";
   return new Option(
     `--${kebab(name)}${value}`,
     fallback === undefined ? help : `${help} (default: ${fallback})`,

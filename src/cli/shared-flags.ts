@@ -2,7 +2,18 @@ import { EDITS } from "../core/run-schema.js";
 import { Aggregate } from "../core/verify-schema.js";
 import { STALL_SECONDS } from "../prm/scorers/local/watchdog.js";
 import { dialectNames } from "../solver/openai/dialects.js";
-import { choice, type Flag, integer, matching, number, repeated, text, toggle, withDefault } from "./flag.js";
+import {
+  choice,
+  type Flag,
+  integer,
+  matching,
+  number,
+  repeated,
+  secret,
+  text,
+  toggle,
+  withDefault,
+} from "./flag.js";
 import { namedPrms, namedSolvers } from "./named-models.js";
 
 export function device(help: string): Flag<string> & { fallback: string } {
@@ -63,7 +74,7 @@ export const solverFlags = {
     "an OpenAI-compatible base URL, ending in /v1 (default: the embedded solver)",
   ),
   solverModel: text("model", "the model at that URL; without one, a GGUF's path or hub name"),
-  solverKey: text("key", "the solver's API key"),
+  solverKey: secret("the solver's API key"),
   solverDialect: withDefault("auto", choice(dialectNames, "how the solver continues a partial solution")),
   solverConcurrency: integer("the most calls that the solver gets at once", 1, 4096),
   solverTimeoutSeconds: number(

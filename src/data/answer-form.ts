@@ -26,8 +26,10 @@ export function pose({ problem, form, unit }: Problem): string {
 }
 
 /** Several choices are right only all together: there is no partial credit. */
-export function isCorrect({ answer: reference, form }: Problem, answer: string): boolean {
+export function isCorrect({ answer: reference, form, option }: Problem, answer: string): boolean {
   if (sameAnswer(answer, readReference(reference))) return true;
+  // A lone letter names an option, whatever the texts are.
+  if (option && !/^\W*[a-z]\W*$/i.test(answer)) return sameAnswer(answer, option);
   return form === "decimal" && Math.abs(numberIn(answer) - numberIn(reference)) <= DECIMAL_TOLERANCE;
 }
 

@@ -1,8 +1,8 @@
 import { messageOf, StepwiseError } from "../core/errors.js";
 import { decodeText, readBytes } from "../core/text-file.js";
+import { excerpt } from "../core/validate.js";
+import { readCsv } from "./csv.js";
 import { isParquet, readParquet } from "./parquet.js";
-
-const LINE_BREAK = /\r\n?|\n/;
 
 export interface Row {
   readonly value: unknown;
@@ -10,7 +10,7 @@ export interface Row {
   readonly place: string;
 }
 
-/** The rows of a JSON Lines or Parquet file, or of a JSON file that holds a list or one row. */
+/** The rows of a JSON Lines, CSV or Parquet file, or of a JSON file that holds a list or one row. */
 export async function readRows(path: string): Promise<Row[]> {
   const rows = await rowsOf(await readBytes(path, "invalid_data"), path);
   if (rows.length === 0) throw new StepwiseError("invalid_data", `${path} has no rows. Check the path.`);
@@ -19,22 +19,33 @@ export async function readRows(path: string): Promise<Row[]> {
 
 /** The same from a file's bytes, which may hold none. */
 export async function rowsOf(bytes: Buffer, path: string): Promise<Row[]> {
-  return isParquet(bytes) ? numbered(await readParquet(bytes, path), path) : asJson(decodeText(bytes), path);
+  if (isParquet(bytes)) return numbered(await readParquet(bytes, path), path);
+  const text = decodeText(bytes).replace(/\r\n?/g, "\n");
+  const isJson = /\.(jsonl?|ndjson)$/i.test(path) || /^\s*([[{]|$)/.test(text);
+  return isJson ? (asDocument(text, path) ?? asLines(text, path)) : readCsv(text, path);
+}
+
+/** Says which fields are not `used`, as a misspelt or unknown one would change the result in silence. */
+export function noteUnused(
+  rows: readonly Row[],
+  used: readonly string[],
+  notify: (message: string) => void,
+): void {
+  const fields = new Set(rows.flatMap(({ value }) => Object.keys(Object(value))));
+  const unused = [...fields].filter((field) => !used.includes(field));
+  if (unused.length > 0)
+    notify(`These fields of the rows are not used: ${unused.slice(0, 20).map(excerpt).join(", ")}.`);
 }
 
 function numbered(values: readonly unknown[], path: string): Row[] {
   return values.map((value, index) => ({ value, place: `${path}, row ${index + 1}` }));
 }
 
-function asJson(text: string, path: string): Row[] {
-  return asDocument(text, path) ?? asLines(text, path);
-}
-
 function asDocument(text: string, path: string): Row[] | undefined {
   try {
     const document: unknown = JSON.parse(text.trim());
     if (Array.isArray(document)) return numbered(document, path);
-    const line = text.slice(0, text.length - text.trimStart().length).split(LINE_BREAK).length;
+    const line = text.slice(0, text.length - text.trimStart().length).split("\n").length;
     return [{ value: document, place: `${path}, line ${line}` }];
   } catch (cause) {
     // What opens with a list or a lone brace was not meant as JSON Lines, and its first line is not at fault.
@@ -47,7 +58,7 @@ function faultyLine(text: string, cause: unknown): number {
   const start = text.length - text.trimStart().length;
   const position = /JSON at position (\d+)/.exec(messageOf(cause))?.[1];
   const end = position ? start + Number(position) : firstUnexpectedToken(text, start);
-  return text.slice(0, end).split(LINE_BREAK).length;
+  return text.slice(0, end).split("\n").length;
 }
 
 /** V8 gives no position for this fault, so we bisect for the longest start of the text that lacks it. */
@@ -67,7 +78,7 @@ function firstUnexpectedToken(text: string, start: number): number {
 }
 
 function asLines(text: string, path: string): Row[] {
-  return text.split(LINE_BREAK).flatMap((line, index) => {
+  return text.split("\n").flatMap((line, index) => {
     const place = `${path}, line ${index + 1}`;
     try {
       return line.trim() ? [{ value: JSON.parse(line.trim()), place }] : [];

@@ -7,7 +7,7 @@ import { stepwise } from "../support/cli.js";
 const folder = mkdtempSync(join(tmpdir(), "stepwise-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 const audit = (...flags) =>
-  stepwise(["audit", "--limit", "3", "--threads", "1", "--data-dir", folder, ...flags]);
+  stepwise(["audit", "--threads", "1", "--data-dir", folder, ...flags], { env: { STEPWISE_LIMIT: "3" } });
 const LENIENT = [
   "--max-lifted",
   "1",

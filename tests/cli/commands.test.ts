@@ -20,7 +20,11 @@ it("verify keeps a text's escape codes from the terminal", async () => {
 });
 
 it("verify scores a file of requests, and names the line of a bad one", async () => {
-  const rows = [{ ...pens, id: 7 }, { problem }, { problem, solution: "The answer is 31." }];
+  const rows = [
+    { ...pens, id: 7 },
+    { problem, id: "bad" },
+    { problem, solution: "The answer is 31." },
+  ];
   const file = scratchFile("requests.jsonl", rows.map((row) => JSON.stringify(row)).join("\n\n"));
   const { code, stdout, stderr } = await stepwise(["verify", file, "--json", "--reference", "31"]);
   const results = stdout
@@ -28,11 +32,18 @@ it("verify scores a file of requests, and names the line of a bad one", async ()
     .split("\n")
     .map((line) => JSON.parse(line));
   expect(results).toMatchObject([
-    { answer_correct: false },
-    { error: { param: "steps" } },
+    { id: 7, answer_correct: false },
+    { id: "bad", error: { param: "steps" } },
     { answer_correct: true },
   ]);
   expect([code, stderr]).toEqual([1, expect.stringContaining("requests.jsonl, line 3")]);
+});
+
+it("verify reads CSV from standard input, and names a column that it does not use", async () => {
+  const input = `id,problem,solution,refrence\n007,${problem},"${steps.join("\n")}",31\n`;
+  const { stdout, stderr } = await stepwise(["verify", "-", "--json"], { input });
+  expect(JSON.parse(stdout)).toMatchObject({ id: "007", first_refuted: 0 });
+  expect(stderr).toContain("not used: refrence.");
 });
 
 it.each([

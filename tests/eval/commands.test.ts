@@ -63,3 +63,25 @@ it("eval solve searches a sample of the problems", async () => {
   ]);
   expect(stdout).toMatch(/^scripted with .* on 2 problems.*Vote +100\.0 .*k=2 +100\.0/s);
 });
+
+it("eval solve shows a row's options, runs each strategy, and names the fields that it does not use", async () => {
+  const llm = await startScriptedLlm({ solution: "3 * 12 = 36.\n\n36 - 5 = 31, so \\boxed{31}." });
+  onTestFinished(() => llm.close());
+  const file = jsonLines({ problem, options: ["36", "31"], answer: "B", hint: "Subtract." });
+  const flags = ["--k", "2", "--solver-url", llm.url, "--json"];
+  const { stdout, stderr } = await stepwise([
+    "eval",
+    "solve",
+    "--strategy",
+    "beam",
+    "--strategy",
+    "mcts",
+    file,
+    ...flags,
+  ]);
+  expect(JSON.parse(stdout).reports).toMatchObject(
+    ["beam", "mcts"].map((strategy) => ({ request: { strategy }, search: { value: 1 } })),
+  );
+  expect(JSON.stringify(llm.requests)).toContain("(A) 36\\n(B) 31");
+  expect(stderr).toContain("not used: hint.");
+});

@@ -96,8 +96,10 @@ describe("commands", () => {
 });
 
 describe("settings", () => {
-  const resolve = (commandLine, environment = {}) =>
-    resolveSettings({ ...prmFlags, ...solverFlags }, { commandLine, environment });
+  const resolve = (typed, environment = {}) => {
+    const commandLine = Object.fromEntries(Object.entries(typed).map(([name, value]) => [name, [value]]));
+    return resolveSettings({ ...prmFlags, ...solverFlags }, { commandLine, environment });
+  };
 
   it("take the default solver from --solver, then its flags, then the first name", () => {
     const environment = { STEPWISE_SOLVERS: '{"a": {"model": "A"}, "b": {"model": "B"}}' };

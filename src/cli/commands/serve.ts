@@ -8,7 +8,7 @@ import { sampleProcess, sampleRuns } from "../../server/metrics/sampled.js";
 import { RESPONSE_CACHE_MB, ResponseStore } from "../../server/openai/responses/store.js";
 import { trainingFlags, withTraining } from "../background-training.js";
 import { command } from "../command.js";
-import { integer, text, toggle, withDefault } from "../flag.js";
+import { integer, secret, toggle, withDefault } from "../flag.js";
 import { followVersions } from "../follow-versions.js";
 import { hostFlags, hostsOf } from "../hosts.js";
 import { queueFlags, withJobQueue } from "../job-queue.js";
@@ -26,12 +26,11 @@ export const serveCommand = command({
   flags: {
     port: withDefault(8710, integer("the port to listen on; 0 takes a free one", 0, 65_535)),
     ...hostFlags,
-    apiKey: text(
-      "key",
+    apiKey: secret(
       "a bearer key for /verify, /solve, /v1, /jobs and /metrics. Once any key is set, a route without one is closed",
     ),
-    feedbackKey: text("key", "a bearer key for /feedback"),
-    adminKey: text("key", "a bearer key for /prms, /training/runs and /feedback"),
+    feedbackKey: secret("a bearer key for /feedback"),
+    adminKey: secret("a bearer key for /prms, /training/runs and /feedback"),
     search,
     storeResponses: toggle("hold the conversations of /v1/responses in memory, for previous_response_id"),
     responseCacheMb: withDefault(RESPONSE_CACHE_MB, integer("memory for what /v1/responses holds", 1)),

@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { StepwiseError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import { VerifyRequest } from "../../core/verify-schema.js";
-import { type Row, readRows, rowsOf } from "../../data/rows.js";
+import { noteUnused, type Row, readRows, rowsOf } from "../../data/rows.js";
 import { PrmRegistry, type VerifierFor } from "../../prm/registry.js";
 import { verifyBatch } from "../../prm/verify-batch.js";
 import { errorBody } from "../../server/errors.js";
@@ -30,7 +30,7 @@ export const verifyCommand = command({
   usage: "verify <problem> [solution]",
   description:
     "Score each step of a solution. Each of the two is a text, a file, or - for standard input. " +
-    "One argument alone is a JSON or JSON Lines file of /verify requests, or - to read them from standard input",
+    "One argument alone is a JSON, JSON Lines or CSV file of /verify requests, or - to read them from standard input",
   flags,
   async run(settings, [first = "", second], signal) {
     if (second === undefined) return verifyFile(first, settings, signal);
@@ -65,7 +65,8 @@ async function verifyFile(path: string, settings: VerifySettings, signal: AbortS
     const hint = "To verify one solution, give two arguments: the problem and the solution.";
     throw new StepwiseError(error.code, `${error.message}\n${hint}`, { cause: error });
   });
-  // Files of solutions carry ids and labels too, which are not ours to refuse.
+  // Files of solutions carry labels too, which are not ours to refuse.
+  noteUnused(rows, ["id", ...Object.keys(VerifyRequest.shape)], notify);
   const items = rows.map(({ value }) => {
     const fields = Object.entries(Object(value)).filter(
       ([key, field]) => Object.hasOwn(VerifyRequest.shape, key) && field !== null,
@@ -77,16 +78,17 @@ async function verifyFile(path: string, settings: VerifySettings, signal: AbortS
     const outcomes = verifyBatch(items, verifierFor, signal);
     // An interrupt rejects them all, and the loop reports only the first.
     void Promise.allSettled(outcomes);
-    for (const [index, { place }] of rows.entries()) {
+    for (const [index, { value, place }] of rows.entries()) {
+      const { id } = Object(value);
       const outcome = await outcomes[index];
       if (outcome instanceof StepwiseError) {
         process.exitCode = 1;
         notify(`error: ${place}: ${outcome.message}`);
-        if (settings.json) print(JSON.stringify(errorBody(outcome)));
+        if (settings.json) print(JSON.stringify({ id, ...errorBody(outcome) }));
       } else if (outcome) {
         print(
           settings.json
-            ? JSON.stringify(outcome)
+            ? JSON.stringify({ id, ...outcome })
             : `${styled("bold", printable(place))}\n${renderVerification(outcome)}\n`,
         );
       }

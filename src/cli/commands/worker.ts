@@ -5,7 +5,7 @@ import { listen } from "../../server/listen.js";
 import { Metrics } from "../../server/metrics/metrics.js";
 import { sampleProcess } from "../../server/metrics/sampled.js";
 import { command } from "../command.js";
-import { integer, number, required, text, withDefault } from "../flag.js";
+import { integer, number, required, secret, withDefault } from "../flag.js";
 import { followVersions } from "../follow-versions.js";
 import { hostFlags, hostsOf } from "../hosts.js";
 import { redisUrl } from "../job-queue.js";
@@ -28,7 +28,7 @@ export const workerCommand = command({
     jobLockSeconds: withDefault(30, number("how long a silent worker keeps its jobs", 1, 3_600)),
     port: integer("serve /health, /ready and /metrics on this port; 0 takes a free one", 0, 65_535),
     ...hostFlags,
-    apiKey: text("key", "a bearer key for /metrics"),
+    apiKey: secret("a bearer key for /metrics"),
     drainSeconds,
     logLevel,
     ...prmFlags,

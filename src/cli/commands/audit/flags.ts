@@ -1,5 +1,15 @@
 import { DEFAULT_LIMITS } from "../../../audit/findings.js";
-import { choice, type Flag, integer, number, repeated, text, toggle, withDefault } from "../../flag.js";
+import {
+  choice,
+  type Flag,
+  integer,
+  number,
+  repeated,
+  secret,
+  text,
+  toggle,
+  withDefault,
+} from "../../flag.js";
 import { cacheDir, json, prmFlags, solverFlags } from "../../shared-flags.js";
 
 const share = (help: string): Flag<number> => number(help, 0, 1);
@@ -41,7 +51,7 @@ export const auditFlags = {
     help: "an OpenAI-compatible LLM that writes the edits (default: rules)",
   },
   rewriterModel: text("model", "the model at that URL (default: its first)"),
-  rewriterKey: text("key", "the rewriter's API key"),
+  rewriterKey: secret("the rewriter's API key"),
   rewriterConcurrency: integer("the most calls that the rewriter gets at once", 1, 4096),
 
   tokenSizes: listOf(integer("how many tokens to learn (default: 1,50,100)", 1, 1000)),

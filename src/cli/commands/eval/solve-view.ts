@@ -3,7 +3,7 @@ import type { SolveReport } from "../../../eval/solve/report.js";
 import { printable } from "../../terminal.js";
 import { counted, gain, interval, paragraphs, percent, table } from "./table.js";
 
-type Report = SolveReport & {
+export type Report = SolveReport & {
   readonly prm: string;
   readonly solver: string;
   readonly request: { readonly strategy: string; readonly k: number };
@@ -44,7 +44,7 @@ export function renderSolve(report: Report): string {
   );
 }
 
-export function solveCharts(report: Report): Record<string, LineChart> {
+export function solveCharts(report: Report): { tokens: LineChart } {
   const { cost, request } = report;
   const start = { x: sampleTokens(report), ...report.one_sample };
   const most = Math.max(cost.search_tokens, cost.vote_tokens, 10);
@@ -65,6 +65,16 @@ export function solveCharts(report: Report): Record<string, LineChart> {
       ],
     },
   };
+}
+
+export function renderEach({ reports }: { reports: readonly Report[] }): string {
+  return paragraphs(...reports.map(renderSolve));
+}
+
+export function chartsOfEach({ reports }: { reports: readonly Report[] }): Record<string, LineChart> {
+  return Object.fromEntries(
+    reports.map((report) => [`tokens-${report.request.strategy}`, solveCharts(report).tokens]),
+  );
 }
 
 function sampleTokens({ cost }: Report): number {

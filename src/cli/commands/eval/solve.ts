@@ -8,8 +8,9 @@ import { integer, withDefault } from "../../flag.js";
 import { asSolverFlags, withModels } from "../../open-models.js";
 import { searchFlags, searchOptions } from "../../search-flags.js";
 import { prmFlags, solverFlags } from "../../shared-flags.js";
+import { notify } from "../../terminal.js";
 import { evalFlags, prepareRun, publish } from "./harness.js";
-import { renderSolve, solveCharts } from "./solve-view.js";
+import { chartsOfEach, type Report, renderEach, renderSolve, solveCharts } from "./solve-view.js";
 
 export const solveCommand = command({
   usage: "solve <file>",
@@ -17,6 +18,11 @@ export const solveCommand = command({
   flags: {
     ...evalFlags,
     ...searchFlags,
+    strategy: {
+      ...searchFlags.strategy,
+      help: `${searchFlags.strategy.help}; may be repeated`,
+      repeats: true,
+    },
     concurrency: withDefault(1, integer("problems searched at once", 1, 1024)),
     ...prmFlags,
     ...solverFlags,
@@ -24,21 +30,27 @@ export const solveCommand = command({
   async run(given, [file = ""], signal) {
     const settings = asSolverFlags(given);
     const { limit, seed } = settings;
-    const problems = sample(await readProblems(file), limit, seed);
+    const problems = sample(await readProblems(file, notify), limit, seed);
     const solverSetup = [settings.solverUrl, settings.solverModel, settings.solverDialect];
-    const report = await withModels(settings, async (models) => {
+    const reports = await withModels(settings, async (models) => {
       if (settings.solverUrl && !settings.solverModel) await learnName(models.solver, signal);
-      const search = { ...searchOptions(settings), aggregate: settings.aggregate ?? models.aggregate };
-      const options = { ...(await prepareRun(settings, "problems")), search, solverSetup };
-      const rows = await solveProblems(problems, models, options, signal);
-      return {
-        prm: models.verifier.id,
-        solver: models.solver.name,
-        request: search,
-        ...solveReport(rows, seed),
-      };
+      const aggregate = settings.aggregate ?? models.aggregate;
+      const done: Report[] = [];
+      for (const strategy of new Set(settings.strategy)) {
+        const search = { ...searchOptions({ ...settings, strategy }), aggregate };
+        const options = { ...(await prepareRun(settings, "problems")), search, solverSetup };
+        const rows = await solveProblems(problems, models, options, signal);
+        done.push({
+          prm: models.verifier.id,
+          solver: models.solver.name,
+          request: search,
+          ...solveReport(rows, seed),
+        });
+      }
+      return done;
     });
-    await publish(settings, report, renderSolve, solveCharts);
+    if (reports.length === 1) await publish(settings, reports[0] as Report, renderSolve, solveCharts);
+    else await publish(settings, { reports }, renderEach, chartsOfEach);
   },
 });
 

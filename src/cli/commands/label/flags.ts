@@ -1,5 +1,5 @@
 import { limits } from "../../../core/limits.js";
-import { integer, number, required, text, toggle, withDefault } from "../../flag.js";
+import { integer, number, required, secret, text, toggle, withDefault } from "../../flag.js";
 import { json, prmFlags, solverFlags } from "../../shared-flags.js";
 
 export const labelFlags = {
@@ -34,7 +34,7 @@ export const judgeFlags = {
     help: "the judge's OpenAI-compatible base URL (default: the solver's)",
   },
   judgeModel: text("model", "the model that judges (default: the solver, or the first at --judge-url)"),
-  judgeKey: text("key", "the judge's API key"),
+  judgeKey: secret("the judge's API key"),
   judgeConcurrency: integer("the most calls that the judge gets at once", 1, 4096),
   judgeMaxTokens: withDefault(
     8192,
