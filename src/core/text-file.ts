@@ -1,4 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { type ErrorCode, messageOf, StepwiseError } from "./errors.js";
 
 const REASONS: Record<string, string> = {
@@ -22,12 +24,5 @@ export async function readTextFile(path: string, code: ErrorCode): Promise<strin
 
 /** Text as editors and shells save it: UTF-8, UTF-16 with its byte order mark, or else Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Without `stream`, some Node releases read this encoding as Latin-1, and lose its quotes and dashes.
-    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
-  }
+  return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
 }
