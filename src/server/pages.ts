@@ -1,29 +1,30 @@
-import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import express, { type ErrorRequestHandler, type RequestHandler, Router } from "express";
-import { parse } from "yaml";
 import { packagePath } from "../core/package-path.js";
 
 const STATIC = packagePath("web/static");
 const BUILT = packagePath("dist/browser");
-const KATEX = dirname(createRequire(import.meta.url).resolve("katex"));
+const folderOf = (name: string): string => dirname(createRequire(import.meta.url).resolve(name));
 
-/** The pages reach only this server, and with Trusted Types the browser refuses to parse any string as markup. */
+/** The pages reach only this server. */
 const POLICY = [
   "default-src 'none'",
-  ...["script", "style", "font", "img", "connect"].map((kind) => `${kind}-src 'self'`),
+  ...["script", "style", "font", "connect"].map((kind) => `${kind}-src 'self'`),
+  "img-src 'self' data:",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
-  "require-trusted-types-for 'script'",
-  "trusted-types 'none'",
-].join("; ");
+];
+/** With these, the browser refuses to parse any string as markup. Swagger UI cannot do without that. */
+const NO_MARKUP = ["require-trusted-types-for 'script'", "trusted-types 'none'"];
 
-const guard: RequestHandler = (_request, response, next) => {
-  response.set({ "content-security-policy": POLICY, "x-content-type-options": "nosniff" });
-  next();
-};
+function guardedBy(policy: readonly string[]): RequestHandler {
+  return (_request, response, next) => {
+    response.set({ "content-security-policy": policy.join("; "), "x-content-type-options": "nosniff" });
+    next();
+  };
+}
 
 /** The file server throws this, though it is no fault of ours. */
 const failedPrecondition: ErrorRequestHandler = (error, _request, response, next) =>
@@ -32,17 +33,14 @@ const failedPrecondition: ErrorRequestHandler = (error, _request, response, next
 /** The playground, the API reference and their assets. They hold no secret, so they need no key. */
 export function pages(): Router {
   const files = { index: false, redirect: false, acceptRanges: false };
-  let document: unknown;
+  const guard = guardedBy([...POLICY, ...NO_MARKUP]);
   // Strict, as the pages' links are relative and would break under `/docs/`.
   return Router({ strict: true })
     .get("/", guard, page("playground.html"))
-    .get("/docs", guard, page("reference.html"))
+    .get("/docs", guardedBy(POLICY), page("reference.html"))
     .get("/docs/", (_request, response) => response.redirect("../docs"))
-    .get("/assets/openapi.json", async (_request, response) => {
-      document ??= parse(await readFile(packagePath("openapi.yaml"), "utf8"));
-      response.json(document);
-    })
-    .use("/assets/katex", guard, express.static(KATEX, files))
+    .use("/assets/swagger", guard, express.static(folderOf("swagger-ui-dist"), files))
+    .use("/assets/katex", guard, express.static(folderOf("katex"), files))
     .use("/assets", guard, express.static(STATIC, files), express.static(BUILT, files))
     .use(failedPrecondition);
 }

@@ -213,12 +213,27 @@ describe.skipIf(!chromiumPath)("the playground", () => {
     );
     const response = await page.goto(`${site.url}/docs/`);
     expect(response.headers()["content-security-policy"]).toContain("default-src 'none'");
-    await shows("#verify", "The question.");
-    expect(await texts(".entry h3")).toEqual([...routes, ...Object.keys(components.schemas)]);
-    const broken = await page
-      .locator("a[href^='#']")
-      .evaluateAll((links) => links.map(({ hash }) => hash).filter((id) => !document.querySelector(id)));
-    expect(broken).toEqual([]);
-    expect(await sideways()).toBe(0);
+    await shows(".opblock", "/verify");
+    const listed = await page
+      .locator(".opblock-summary")
+      .evaluateAll((all) =>
+        all.map(
+          (each) =>
+            `${each.querySelector(".opblock-summary-method").textContent} ${each.querySelector("[data-path]").dataset.path}`,
+        ),
+      );
+    expect(listed).toEqual(routes);
+    await shows(".models", "VerifyRequest");
+    expect(await texts(".models .json-schema-2020-12__title")).toEqual(Object.keys(components.schemas));
+
+    const operation = (path) => page.locator(".opblock", { has: page.locator(`[data-path='${path}']`) });
+    await operation("/verify").locator(".opblock-summary-control").click();
+    await shows(".responses-wrapper", "first_refuted");
+    const health = operation("/health");
+    await health.locator(".opblock-summary-control").click();
+    await health.getByRole("button", { name: "Try it out" }).click();
+    await health.getByRole("button", { name: "Execute" }).click();
+    await shows(".live-responses-table", '"ok"');
+    expect(await texts(".errors-wrapper, .fallback")).toEqual([]);
   });
 });
