@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { limits } from "../../src/core/limits.js";
+import { asCaller, currentCaller } from "../../src/core/turns.js";
 import { Queue } from "../../src/server/limits/queue.js";
 
 const { signal } = new AbortController();
@@ -41,4 +42,12 @@ it("refuses new requests at once while the first has waited over half of the lim
   release();
   expect(await first).toBe("first");
   expect(await send("later")).toBe("later");
+});
+
+it("runs a request that has waited as its own caller, and not as the one whose place it takes", async () => {
+  const queue = new Queue({ ...limits, running: 1 }, () => {});
+  const callers = [1, 2, 3].map((caller) =>
+    asCaller(() => queue.run(signal, async () => currentCaller()), caller),
+  );
+  expect(await Promise.all(callers)).toEqual([1, 2, 3]);
 });

@@ -104,6 +104,8 @@ describe("discovery", () => {
 describe("a refused field", () => {
   it.each([
     ["temperature", "Unsupported value: 'temperature' does not support 0 with this model."],
+    ["temperature", "`temperature` is deprecated for this model."],
+    ["chat_template_kwargs", "chat_template is not supported for Mistral tokenizers."],
     ["seed", 'Unknown name "seed": Cannot find field.'],
     ["stream_options", "body.stream_options: Extra inputs are not permitted"],
     ["stream", "Your organization must be verified to stream this model."],

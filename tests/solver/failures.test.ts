@@ -195,3 +195,14 @@ it("ends a call that is cancelled once its whole reply has come, and before all 
   };
   await expect(read()).rejects.toThrow("No longer needed");
 }, 10_000);
+
+it("waits as long as Retry-After asks", async () => {
+  const times = [];
+  const refuse = failing(1, status(429, { "retry-after-ms": "900" }));
+  const { one } = await scripted({
+    intercept: (response, request) =>
+      request.body && times.push(performance.now()) && refuse(response, request),
+  });
+  await one(root);
+  expect(times[1] - times[0]).toBeGreaterThan(890);
+});

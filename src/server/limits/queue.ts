@@ -1,3 +1,5 @@
+import { AsyncResource } from "node:async_hooks";
+import PQueue from "p-queue";
 import { LimitError, type Limits } from "../../core/limits.js";
 
 /** Each kind of request queues apart, so that none can keep a quicker kind waiting. */
@@ -8,59 +10,51 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
 export class Queue {
   readonly #limits: Limits;
   readonly #onDepth: (depth: number) => void;
-  /** What starts each waiting request, and since when it has waited. */
-  readonly #waiting = new Map<() => void, number>();
-  #running = 0;
+  readonly #queue: PQueue;
+  /** What ends each wait, and since when it has lasted. */
+  readonly #waits = new Map<AbortController, number>();
 
   constructor(limits: Limits, onDepth: (depth: number) => void) {
     this.#limits = limits;
     this.#onDepth = onDepth;
+    this.#queue = new PQueue({ concurrency: limits.running });
     onDepth(0);
   }
 
   requireRoom(): void {
     const { running, queue, queueSeconds } = this.#limits;
-    if (this.#running < running) return;
-    if (this.#waiting.size >= queue) {
+    if (this.#queue.pending < running) return;
+    if (this.#queue.size >= queue) {
       const message = `The queue is full: ${running} requests run, and ${queue} wait. Try again shortly.`;
       throw new LimitError("queue", message, { retryAfter: 1 });
     }
     // In a growing queue the last waits longer than the first has, and is better refused now than at the limit.
-    const [since] = this.#waiting.values();
+    const [since] = this.#waits.values();
     if (since !== undefined && performance.now() - since > (1000 * queueSeconds) / 2) throw this.#tooSlow();
   }
 
   async run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     signal.throwIfAborted();
     this.requireRoom();
-    if (this.#running < this.#limits.running) this.#running++;
-    else await this.#turn(signal);
-    try {
-      return await work();
-    } finally {
-      const [next] = this.#waiting.keys();
-      if (next) next();
-      else this.#running--;
-    }
-  }
+    if (this.#queue.pending < this.#limits.running) return this.#queue.add(work);
 
-  /** Resolves when a request that has ended hands its place on. */
-  #turn(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const end = (refusal?: unknown): void => {
-        clearTimeout(timer);
-        signal.removeEventListener("abort", leave);
-        this.#waiting.delete(end);
-        this.#onDepth(this.#waiting.size);
-        if (refusal === undefined) resolve();
-        else reject(refusal);
-      };
-      const leave = (): void => end(signal.reason);
-      const timer = setTimeout(() => end(this.#tooSlow()), 1000 * this.#limits.queueSeconds);
-      signal.addEventListener("abort", leave);
-      this.#waiting.set(end, performance.now());
-      this.#onDepth(this.#waiting.size);
+    // Given `signal` itself, the queue would free a running request's place before its work had stopped.
+    const wait = new AbortController();
+    const leave = (): void => wait.abort(signal.reason);
+    const timer = setTimeout(() => wait.abort(this.#tooSlow()), 1000 * this.#limits.queueSeconds);
+    const endWait = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", leave);
+      if (this.#waits.delete(wait)) this.#onDepth(this.#waits.size);
+    };
+    signal.addEventListener("abort", leave);
+    this.#onDepth(this.#waits.set(wait, performance.now()).size);
+    // Unbound, it would run as the caller whose place it takes.
+    const start = AsyncResource.bind(() => {
+      endWait();
+      return work();
     });
+    return this.#queue.add(start, { signal: wait.signal }).finally(endWait);
   }
 
   #tooSlow(): LimitError {

@@ -56,7 +56,10 @@ export class HubRepo {
     return paths;
   }
 
-  /** The hub library's downloads report no progress, log to stdout, and fail on mirrors that send no ETag. */
+  /**
+   * The hub library's downloads report no progress, log to stdout, and fail on mirrors that send no ETag.
+   * node-llama-cpp's go on retrying one that breaks off, so the caller would not hear of it.
+   */
   async download(path: string, folder = this.folder): Promise<void> {
     const target = join(folder, path);
     if (existsSync(target)) return;

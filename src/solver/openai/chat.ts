@@ -2,11 +2,11 @@ import type { ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import { addUsage, noUsage } from "../../core/solver.js";
 import { chatTooLong } from "../overflow.js";
 import { partThinking } from "../thinking.js";
-import { inTurn } from "../waiting.js";
 import { BROKE_OFF } from "./body.js";
 import { costNothing, isTooLong } from "./failures.js";
-import { Recovery, type Server } from "./recovery.js";
 import { Reply } from "./reply.js";
+import type { ChatRequest } from "./requests.js";
+import { askServer, type Server } from "./server.js";
 
 /** One whole reply from a server, over as many calls as it takes. */
 export async function chatWith(
@@ -16,30 +16,32 @@ export async function chatWith(
   signal: AbortSignal,
 ): Promise<ChatReply> {
   const { maxTokens } = options;
-  const recovery = new Recovery(server, signal);
+  const { endpoint, requests } = server;
   let usage = noUsage;
-  for (;;) {
-    const limit = recovery.sendsLimit ? maxTokens : undefined;
-    const request = server.requests.writeChat(messages, { ...options, maxTokens: limit });
+  async function call(request: ChatRequest): Promise<Reply> {
     const reply = new Reply(request);
     try {
-      await inTurn(server.limit, signal, () => read(server.endpoint.chat(request, signal), reply, maxTokens));
+      await read(endpoint.chat(request, signal), reply, maxTokens);
+      return reply;
     } catch (error) {
-      signal.throwIfAborted();
-      if (isTooLong(error) && !recovery.sendsLimit) throw chatTooLong(server.endpoint.describe(error));
       usage = addUsage(usage, costNothing(error) ? { ...noUsage, calls: 1 } : reply.usage(maxTokens));
-      await recovery.from(error, request);
-      continue;
+      throw error;
     }
-    const { text, reasoning } = partThinking(reply.content.text);
-    return {
-      text,
-      reasoning: reply.reasoning.text + reasoning,
-      cut: reply.ending !== "stop",
-      ...(reply.logprobs.length > 0 && { logprobs: reply.logprobs }),
-      usage: addUsage(usage, reply.usage(maxTokens)),
-    };
   }
+  const write = (withLimit: boolean) =>
+    requests.writeChat(messages, { ...options, maxTokens: withLimit ? maxTokens : undefined });
+  const reply = await askServer(server, write, call, signal).catch((error) => {
+    signal.throwIfAborted();
+    throw isTooLong(error) ? chatTooLong(endpoint.describe(error)) : endpoint.unavailable(error);
+  });
+  const { text, reasoning } = partThinking(reply.content.text);
+  return {
+    text,
+    reasoning: reply.reasoning.text + reasoning,
+    cut: reply.ending !== "stop",
+    ...(reply.logprobs.length > 0 && { logprobs: reply.logprobs }),
+    usage: addUsage(usage, reply.usage(maxTokens)),
+  };
 }
 
 async function read(chunks: AsyncIterable<unknown>, reply: Reply, maxTokens: number): Promise<void> {

@@ -1,12 +1,12 @@
 import { RelayedError, type StepwiseError } from "../../core/errors.js";
 import type { ExtendOptions, Path } from "../../core/solver.js";
 import { endOverflowed } from "../overflow.js";
-import { inTurn, offsetSeed } from "../waiting.js";
+import { offsetSeed } from "../waiting.js";
 import { costNothing, isTooLong, statusOf } from "./failures.js";
 import { type Outcome, readOutcome } from "./outcome.js";
-import { Recovery, type Server } from "./recovery.js";
 import { Reply } from "./reply.js";
 import type { ChatRequest } from "./requests.js";
+import { askServer, type Server } from "./server.js";
 
 /** Moves a second try's seed clear of its siblings' seeds. */
 const seedStride = 1_000_003;
@@ -17,7 +17,6 @@ export class Continuation {
   readonly #path: Path;
   readonly #options: ExtendOptions;
   readonly #signal: AbortSignal;
-  readonly #recovery: Recovery;
   #tokensLeft: number;
   #restarts = 0;
   #empties = 0;
@@ -27,37 +26,32 @@ export class Continuation {
     this.#path = path;
     this.#options = options;
     this.#signal = signal;
-    this.#recovery = new Recovery(server, signal);
     this.#tokensLeft = Math.floor(options.maxTokens);
   }
 
   async run(): Promise<Path> {
-    const path = this.#path;
-    while (this.#tokensLeft > 0) {
-      const request = this.#nextRequest();
-      let outcome: Outcome;
-      try {
-        outcome = await inTurn(this.#server.limit, this.#signal, () => this.#call(request));
-      } catch (error) {
+    const { endpoint } = this.#server;
+    for (;;) {
+      const outcome = await askServer(
+        this.#server,
+        (withLimit) => this.#write(withLimit),
+        (request) => this.#call(request),
+        this.#signal,
+      ).catch((error) => {
         this.#signal.throwIfAborted();
-        if (isTooLong(error) && !this.#recovery.sendsLimit)
-          return endOverflowed(path, this.#server.endpoint.describe(error));
-        await this.#recovery.from(error, request).catch((failure) => {
-          throw this.#blameApp(error) ?? failure;
-        });
-        continue;
-      }
+        if (isTooLong(error)) return endOverflowed(this.#path, endpoint.describe(error));
+        throw this.#blameApp(error) ?? endpoint.unavailable(error);
+      });
       if (typeof outcome === "object") return outcome;
-      if (outcome === "restart") this.#noteRestart(request);
+      if (outcome === "restart") this.#noteRestart();
       else if (++this.#empties > 2) return this.#endEmpty();
     }
-    return { ...path, state: "cut" };
   }
 
-  #nextRequest(): ChatRequest {
+  #write(withLimit: boolean): ChatRequest {
     const { temperature, seed, conversation } = this.#options;
     const sampling = {
-      maxTokens: this.#recovery.sendsLimit ? this.#tokensLeft : undefined,
+      maxTokens: withLimit ? this.#tokensLeft : undefined,
       temperature,
       seed: offsetSeed(seed, (this.#restarts + this.#empties) * seedStride),
     };
@@ -66,13 +60,16 @@ export class Continuation {
   }
 
   async #call(request: ChatRequest): Promise<Outcome> {
+    if (this.#tokensLeft <= 0) return { ...this.#path, state: "cut" };
     const reply = new Reply(request);
     const { until, onText, onUsage } = this.#options;
     const maxTokens = this.#tokensLeft;
     let free = false;
     try {
       const chunks = this.#server.endpoint.chat(request, this.#signal);
-      return await readOutcome(chunks, reply, { path: this.#path, until, maxTokens, onText });
+      const outcome = await readOutcome(chunks, reply, { path: this.#path, until, maxTokens, onText });
+      if (outcome === "restart" && request.prefilled) this.#server.requests.learnFromRestart();
+      return outcome;
     } catch (error) {
       free = costNothing(error);
       throw error;
@@ -95,8 +92,7 @@ export class Continuation {
       : undefined;
   }
 
-  #noteRestart(request: ChatRequest): void {
-    if (request.prefilled) this.#server.requests.learnFromRestart();
+  #noteRestart(): void {
     if (++this.#restarts <= 2) return;
     throw this.#server.endpoint.unavailable(
       "it starts the solution again when asked to continue it",

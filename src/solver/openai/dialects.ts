@@ -1,6 +1,3 @@
-export const dialectNames = ["auto", "vllm", "sglang", "llamacpp", "ollama", "deepseek", "openai"] as const;
-export type DialectName = (typeof dialectNames)[number];
-
 type Fields = Readonly<Record<string, unknown>>;
 
 /** What a kind of server needs beyond OpenAI's API. */
@@ -27,7 +24,7 @@ export interface Dialect {
 const noThinking = { chat_template_kwargs: { enable_thinking: false } };
 const runningUsage = { stream_options: { include_usage: true, continuous_usage_stats: true } };
 
-export const dialects: Record<Exclude<DialectName, "auto">, Dialect> = {
+export const dialects = {
   vllm: {
     owner: "vllm",
     fields: runningUsage,
@@ -49,9 +46,34 @@ export const dialects: Record<Exclude<DialectName, "auto">, Dialect> = {
   ollama: { owner: "library", noThinking: { reasoning_effort: "none" }, prefill: { byModel: true } },
   deepseek: { owner: "deepseek", prefill: { messageFields: { prefix: true }, basePath: "/beta" } },
   openai: {},
-};
+} satisfies Record<string, Dialect>;
+
+export type DialectName = "auto" | keyof typeof dialects;
+export const dialectNames = ["auto", ...Object.keys(dialects)] as [DialectName, ...DialectName[]];
 
 /** An unknown server gets plain OpenAI requests, which work anywhere. */
 export function detectDialect(owner: unknown): Dialect {
-  return Object.values(dialects).find((dialect) => dialect.owner === owner) ?? dialects.openai;
+  return Object.values<Dialect>(dialects).find((dialect) => dialect.owner === owner) ?? dialects.openai;
 }
+
+/** A field that requests do without, once a server has refused it. Any server may stand behind a gateway, so all apply to all. */
+export interface Quirk {
+  readonly field: string;
+  /** What the refusal says. By default it names the field, and calls it unsupported in one of the usual ways. */
+  readonly says?: RegExp;
+  /** A field that has no meaning without it. */
+  readonly with?: string;
+}
+
+/** The first that fits a refusal counts. A dialect's own fields are optional too. */
+export const quirks: readonly Quirk[] = [
+  { field: "max_tokens" },
+  { field: "temperature" },
+  { field: "seed" },
+  { field: "stream_options" },
+  { field: "logprobs", with: "top_logprobs" },
+  { field: "stream", with: "stream_options" },
+  { field: "stream", with: "stream_options", says: /must be verified to stream/i },
+  { field: "temperature", says: /temperature\W+is deprecated/i },
+  { field: "chat_template_kwargs", says: /chat_template is not supported/i },
+];

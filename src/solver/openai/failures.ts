@@ -1,10 +1,6 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
 import { messageOf } from "../../core/errors.js";
 
-const firstDelayMs = 250;
-/** A server that asks for a longer wait is reported as unavailable instead. */
-const longestDelayMs = 10_000;
-
 /** The HTTP status, if the server refused the request. */
 export function statusOf(error: unknown): number | undefined {
   return error instanceof APIError ? error.status : undefined;
@@ -26,26 +22,6 @@ export function saysTooLong(refusal: string): boolean {
   return /context.(?:length|size|window)|(?:prompt|input).{0,40}(?:too long|longer than)|max_\w*tokens.{0,30}(?:too large|valid range)/i.test(
     refusal,
   );
-}
-
-/** How long to wait before another try, or undefined if none is worth making. */
-export function retryDelayMs(error: unknown, earlierRetries: number): number | undefined {
-  if (error instanceof APIConnectionTimeoutError) return undefined;
-  const status = statusOf(error);
-  if (status !== undefined && status < 500 && ![408, 409, 429].includes(status)) return undefined;
-  const headers: Headers | undefined = error instanceof APIError ? error.headers : undefined;
-  if (headers?.get("x-should-retry") === "false") return undefined;
-  const asked = askedDelayMs(headers);
-  if (asked > longestDelayMs) return undefined;
-  const backoff = Math.min(longestDelayMs, firstDelayMs * 2 ** earlierRetries) * (1 - Math.random() / 4);
-  return asked >= 0 ? asked : backoff;
-}
-
-function askedDelayMs(headers: Headers | undefined): number {
-  const milliseconds = headers?.get("retry-after-ms");
-  if (milliseconds) return Number(milliseconds);
-  const after = headers?.get("retry-after") ?? "";
-  return /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
 }
 
 export function remedyFor(error: unknown, role: string): string {

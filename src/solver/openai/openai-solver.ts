@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import type { ExtendOptions, Path, Relayed, ServerReply, Solver } from "../../core/solver.js";
 import { fairLimit, type Limit } from "../../core/turns.js";
 import { Lazy, startSamples } from "../waiting.js";
 import { chatWith } from "./chat.js";
 import { Continuation } from "./continuation.js";
-import { type DialectName, detectDialect, dialects } from "./dialects.js";
+import { type Dialect, type DialectName, detectDialect, dialects } from "./dialects.js";
 import { Endpoint } from "./endpoint.js";
-import { retryDelayMs, statusOf } from "./failures.js";
-import type { Server } from "./recovery.js";
+import { statusOf } from "./failures.js";
 import { RequestWriter } from "./requests.js";
+import { withRetries } from "./retry.js";
+import type { Server } from "./server.js";
 
 export interface OpenAiSolverOptions {
   /** The base URL, ending in `/v1`. */
@@ -110,7 +110,8 @@ export class OpenAiSolver implements Solver, Chat {
         `Set --${role}-model, and check that --${role}-url ends in /v1.`,
       );
     }
-    const dialect = this.#dialect === "auto" ? detectDialect(listed?.owned_by) : dialects[this.#dialect];
+    const dialect: Dialect =
+      this.#dialect === "auto" ? detectDialect(listed?.owned_by) : dialects[this.#dialect];
     const holdsBackNewline = dialect.prefill?.tokenizes === true && (await this.#mergesFinalBlankLine());
     const requests = new RequestWriter(this.#model, dialect, holdsBackNewline);
     return { endpoint: this.#endpoint, requests, limit: this.#limit, retries: this.#retries };
@@ -125,19 +126,17 @@ export class OpenAiSolver implements Solver, Chat {
     return followed.length > 0 && alone.some((token, index) => token !== followed[index]);
   }
 
-  async #listModels(): ReturnType<Endpoint["models"]> {
-    for (let retries = 0; ; retries++) {
-      try {
-        return await this.#endpoint.models();
-      } catch (error) {
+  #listModels(): ReturnType<Endpoint["models"]> {
+    const list = () =>
+      this.#endpoint.models().catch((error) => {
         // Some gateways serve completions and no list. A server that is only busy may yet name its dialect.
         const status = statusOf(error);
         const hasNoList = status !== undefined && ![429, 502, 503, 504].includes(status);
         if (hasNoList && (this.#model || status === 404)) return [];
-        const delay = retries < this.#retries ? retryDelayMs(error, retries) : undefined;
-        if (delay === undefined) throw this.#endpoint.unavailable(error);
-        await sleep(delay);
-      }
-    }
+        throw error;
+      });
+    return withRetries(list, this.#retries).catch((error) => {
+      throw this.#endpoint.unavailable(error);
+    });
   }
 }

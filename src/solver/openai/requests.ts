@@ -2,7 +2,7 @@ import type { ChatMessage } from "../../core/chat.js";
 import type { Conversation, TextTurn } from "../../core/conversation.js";
 import type { Path } from "../../core/solver.js";
 import { promptFor, requestToContinue } from "../prompt.js";
-import type { Dialect } from "./dialects.js";
+import { type Dialect, type Quirk, quirks } from "./dialects.js";
 
 export interface ChatRequest {
   readonly body: { readonly messages: readonly TextTurn[] } & Record<string, unknown>;
@@ -20,8 +20,7 @@ interface Sampling {
 
 const prefillRefused =
   /(?:assistant|response|message) prefill|prefi(?:ll|x).{0,40}(?:support|beta)|(?:final|last).message|generation.prompt/i;
-const unsupported =
-  /unsupported|unrecognized|unknown|unexpected|not (?:\w+ )?(?:support|permit|allow)|must be verified to stream/i;
+const unsupported = /unsupported|unrecognized|unknown|unexpected|not (?:\w+ )?(?:support|permit|allow)/i;
 
 /**
  * Writes requests for one server, and learns from its refusals. None has `n` or `stop`: servers ignore or refuse
@@ -87,19 +86,15 @@ export class RequestWriter {
       this.#prefill = undefined;
       return true;
     }
-    const optional = [
-      "max_tokens",
-      "temperature",
-      "seed",
-      "stream_options",
-      "logprobs",
-      ...Object.keys({ ...this.#dialect.noThinking, ...this.#dialect.fields }),
-    ];
-    const field = [...optional, "stream"].find((name) => body[name] !== undefined && message.includes(name));
-    if (!field || !unsupported.test(message)) return false;
-    this.#refused.add(field);
-    if (field === "stream") this.#refused.add("stream_options");
-    if (field === "logprobs") this.#refused.add("top_logprobs");
+    const own = Object.keys({ ...this.#dialect.noThinking, ...this.#dialect.fields }).map((field) => ({
+      field,
+    }));
+    const fits = ({ field, says }: Quirk) =>
+      body[field] !== undefined &&
+      (says?.test(message) ?? (message.includes(field) && unsupported.test(message)));
+    const quirk: Quirk | undefined = [...own, ...quirks].find(fits);
+    if (!quirk) return false;
+    this.#refused.add(quirk.field).add(quirk.with ?? quirk.field);
     return true;
   }
 

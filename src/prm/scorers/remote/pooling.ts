@@ -1,11 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { StepwiseError } from "../../../core/errors.js";
 import { fairLimit } from "../../../core/turns.js";
 import { Score } from "../../../core/verify-schema.js";
 import { parseObject } from "../../../solver/openai/body.js";
 import { Endpoint } from "../../../solver/openai/endpoint.js";
-import { isTooLong, retryDelayMs, statusOf } from "../../../solver/openai/failures.js";
+import { isTooLong, statusOf } from "../../../solver/openai/failures.js";
+import { withRetries } from "../../../solver/openai/retry.js";
 import { inTurn } from "../../../solver/waiting.js";
 import type { Scorer } from "../../scorer.js";
 import { Once } from "./once.js";
@@ -39,28 +39,15 @@ export function poolingScores(options: RemotePrmOptions): Scorer["score"] {
 
   async function post(input: string, signal: AbortSignal): Promise<unknown> {
     const body = { model: options.model, input, task: "token_classify", use_activation: true };
-    const start = Date.now();
-    for (let retries = 0; ; retries++) {
-      try {
-        return await inTurn(limit, signal, () =>
-          endpoint.post({ path: "/pooling", body }, signal).then(parseObject),
-        );
-      } catch (error) {
-        signal.throwIfAborted();
-        if (isTooLong(error)) {
-          const message = `The text is too long for the PRM's context (${endpoint.describe(error)}). Shorten it.`;
-          throw new StepwiseError("context_exceeded", message);
-        }
-        const mayRetry = retries < RETRIES && Date.now() - start < TIMEOUT_MS;
-        const delay = mayRetry ? retryDelayMs(error, retries) : undefined;
-        if (delay === undefined)
-          throw endpoint.unavailable(
-            error,
-            [400, 404, 405].includes(statusOf(error) ?? 0) ? SET_UP : undefined,
-          );
-        await sleep(delay, undefined, { signal });
+    const call = () => inTurn(limit, signal, () => endpoint.post({ path: "/pooling", body }, signal));
+    return withRetries(call, RETRIES, signal).then(parseObject, (error) => {
+      signal.throwIfAborted();
+      if (isTooLong(error)) {
+        const message = `The text is too long for the PRM's context (${endpoint.describe(error)}). Shorten it.`;
+        throw new StepwiseError("context_exceeded", message);
       }
-    }
+      throw endpoint.unavailable(error, [400, 404, 405].includes(statusOf(error) ?? 0) ? SET_UP : undefined);
+    });
   }
 
   return (request, signal) => {
