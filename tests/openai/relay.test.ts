@@ -69,10 +69,15 @@ describe.each(WAYS)("a request for no search, by %s with stream: %s,", (route, s
   });
 });
 
-it("ends a reply whose checks never do", async () => {
-  const { chat, verifier } = await start({}, {}, CHECKS);
-  vi.spyOn(verifier, "check").mockReturnValue(new Promise(() => {}));
-  expect((await read(await chat({ stream: true }))).text).toBe(WRONG);
+it("ends a reply whose checks never do, and does not take that wait for the solver's silence", async () => {
+  const { chat, verifier, called } = await startStalled(CHECKS, { timeoutMs: 2_500 });
+  const check = vi.spyOn(verifier, "check").mockReturnValue(new Promise(() => {}));
+  const pending = chat({ stream: true });
+  const call = (await called()).writeHead(200, SSE);
+  call.write(event({ content: WRONG }, "stop"));
+  await expect.poll(() => check.mock.calls, patiently).toHaveLength(1);
+  call.end("data: [DONE]\n\n");
+  expect(await (await pending).text()).toBe(`${event({ content: WRONG }, "stop")}data: [DONE]\n\n`);
 });
 
 it("adds no chunk to a stream, as apps read the first choice of each", async () => {

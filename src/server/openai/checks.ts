@@ -27,7 +27,12 @@ export async function withChecks(
     const { piece, ending } = readChunk(chunk);
     if (text.length <= limits.textLength) text += piece;
     if (!ending) return chunk;
-    const stepwise = await check(text, ending === "whole", turns, exchange).catch(() => undefined);
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), PATIENCE_MS);
+    const signal = AbortSignal.any([exchange.signal, late.signal]);
+    const checking = check(text, ending === "whole", turns, { ...exchange, signal });
+    const stepwise = await abortable(checking, signal).catch(() => undefined);
+    clearTimeout(timer);
     text = "";
     return stepwise ? { ...chunk, stepwise } : chunk;
   }
@@ -60,23 +65,19 @@ async function check(
   text: string,
   isWhole: boolean,
   turns: readonly Json[],
-  { verifierFor, limits: { steps: mostSteps }, signal: request }: Exchange,
+  { verifierFor, limits: { steps: mostSteps }, signal }: Exchange,
 ): Promise<CheckResult | undefined> {
   const { problem, context } = problemOf(turns);
   // A part of the conversation is no ground for a proof.
   if (!text || sum([text, problem, ...context].map(({ length }) => length)) > limits.textLength)
     return undefined;
-  const signal = AbortSignal.any([request, AbortSignal.timeout(PATIENCE_MS)]);
-  await abortable(turnToRead([text]), signal);
+  await turnToRead([text]);
   const split = splitSteps(text);
   if (split.length === 0 || split.length > mostSteps) return undefined;
 
   // A limit may have fallen inside a number of the last step.
   const texts = split.slice(0, isWhole ? undefined : -1).map((step) => step.text);
-  const checking = verifierFor(undefined).then((verifier) =>
-    verifier.check?.({ problem, context, steps: texts }, signal),
-  );
-  const checks = await abortable(checking, signal);
+  const checks = await (await verifierFor(undefined)).check?.({ problem, context, steps: texts }, signal);
   if (!checks) return undefined;
   const refuted = checks.findIndex((found) => found.some(({ status }) => status === "refuted"));
   return {

@@ -7,6 +7,8 @@ const LINGER_MS = 250;
 export class Call {
   /** Whether the reply has been read to its end. */
   complete = false;
+  /** While our own reader is busy, silence is not the server's fault. */
+  paused = false;
   readonly #controller = new AbortController();
   readonly signal: AbortSignal = this.#controller.signal;
   readonly #caller: AbortSignal;
@@ -17,11 +19,16 @@ export class Call {
     caller.throwIfAborted();
     caller.addEventListener("abort", this.#hangUp);
     this.#caller = caller;
-    this.#silence = setTimeout(() => this.#controller.abort(new APIConnectionTimeoutError()), timeoutMs);
+    this.#silence = setTimeout(() => {
+      if (!this.paused) this.#controller.abort(new APIConnectionTimeoutError());
+    }, timeoutMs);
   }
 
   /** Starts the timeout again. */
-  readonly heard = (): void => void this.#silence.refresh();
+  readonly heard = (): void => {
+    this.paused = false;
+    this.#silence.refresh();
+  };
 
   close(): void {
     clearTimeout(this.#silence);

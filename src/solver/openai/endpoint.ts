@@ -161,7 +161,11 @@ export class Endpoint {
     if (!isStream(response, body)) return { kind: "whole", headers, body: parseReply(await response.text()) };
     async function* chunks(): AsyncGenerator<Json> {
       try {
-        yield* readChunks(response, call.heard);
+        for await (const chunk of readChunks(response, call.heard)) {
+          call.paused = true;
+          yield chunk;
+          call.heard();
+        }
         call.complete = true;
       } catch (error) {
         fail(error);
