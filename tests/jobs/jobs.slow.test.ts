@@ -151,6 +151,15 @@ describe.skipIf(noRedis)("jobs on two replicas", () => {
     });
   });
 
+  it("holds a job to the tokens of the server that accepted it", async () => {
+    const capped = await startReplica(redis, [...shared, "--limit-tokens", "2"]);
+    const { id } = await capped.client.submitJob(solveJob("Double 21."));
+    expect((await capped.ended(id)).result).toMatchObject({
+      stop_reason: "budget",
+      usage: { solver_completion_tokens: 2 },
+    });
+  });
+
   it("fails a request's own fault at once, and a passing one after its attempts", async () => {
     expect(await run({ type: "verify", request: { ...pens, prm: `${name}@gone` } })).toMatchObject({
       status: "failed",

@@ -51,6 +51,8 @@ export const serveCommand = command({
       if (isClosed("api", keys))
         notify("/verify, /solve and /v1 are closed, as other keys are set. Give --api-key too.");
       await followVersions(prms);
+      // Starts the checks' thread, for which the end of the first /v1 reply would otherwise wait.
+      await verifier.check?.({ problem: "", steps: [] }, new AbortController().signal);
 
       await withTraining(settings, prms, async (training) => {
         const responses = new ResponseStore({
