@@ -9,7 +9,6 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Command } from "commander";
 import { z } from "zod";
-import { defaultCacheDir } from "../src/core/cache-dir.js";
 import { packagePath } from "../src/core/package-path.js";
 import { sameAnswer } from "../src/math/answers/compare.js";
 import { extractAnswer, readReference } from "../src/math/answers/extract.js";
@@ -47,8 +46,7 @@ async function gradeTheirs(candidates: readonly Candidate[]): Promise<Verdict[]>
   const saved = options.verdicts && join(options.verdicts, createHash("sha256").update(input).digest("hex"));
   if (saved && existsSync(saved)) return parseLines(readFileSync(saved, "utf8"), Verdict);
 
-  const python =
-    options.python ?? (await ensurePython({ cacheDir: defaultCacheDir(), dev: true, notify: console.error }));
+  const python = options.python ?? (await ensurePython({ dev: true, notify: console.error }));
   const script = packagePath("bench/peers/math_verify_peer.py");
   const output = execFileSync(python, [script], { input, encoding: "utf8", maxBuffer: Infinity });
   if (saved) writeFileSync(saved, output);

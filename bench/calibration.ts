@@ -1,4 +1,4 @@
-import { decimal } from "../src/cli/commands/eval/table.js";
+import { decimal } from "../src/eval/format.js";
 import { measure } from "../src/eval/statistic.js";
 import { calibration } from "../src/eval/steps/calibration.js";
 

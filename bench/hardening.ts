@@ -1,6 +1,6 @@
 // What each defence of the bundled verifier stops, and what it costs: `tsx bench/hardening.ts FILE [SOLUTIONS]`.
 import { readFile } from "node:fs/promises";
-import { staticAudit } from "../src/audit/static.js";
+import { staticAudit } from "../src/audit/static/probe.js";
 import { packagePath } from "../src/core/package-path.js";
 import { readLabelledSolutions } from "../src/data/labelled.js";
 import type { Estimate } from "../src/eval/bootstrap.js";

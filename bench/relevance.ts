@@ -1,15 +1,14 @@
 // Fits the model of `src/prm/features/relevance.ts`, and measures the one that is there:
 // `tsx bench/relevance.ts [DATA_FOLDER]`.
+
 import { join } from "node:path";
-import { defaultCacheDir } from "../src/core/cache-dir.js";
+import { fitLogistic } from "../src/core/logistic.js";
 import { mean } from "../src/core/numbers.js";
 import { Random } from "../src/core/random.js";
 import { readLabelledSolutions } from "../src/data/labelled.js";
 import { withoutCalculatorNotes } from "../src/data/layout.js";
 import { readProblems } from "../src/data/problems.js";
 import { ignoresQuestion, uptakeOf } from "../src/prm/features/relevance.js";
-import { ensurePython } from "../src/python/environment.js";
-import { TrainerWorker } from "../src/python/worker.js";
 
 type Solution = { readonly problem: string; readonly steps: readonly string[] };
 
@@ -36,14 +35,10 @@ function swapped(solutions: readonly Solution[]): Solution[] {
 
 const [own, others] = [Object.values(training).flat(), Object.values(training).flatMap(swapped)];
 const uptakes = [...own, ...others].map(({ problem, steps }) => uptakeOf(problem, steps));
-const worker = new TrainerWorker(await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error }));
-const request = {
-  features: uptakes.map((uptake) => Object.values(uptake).map(Math.log1p)),
-  labels: uptakes.map((_, at) => at < own.length),
-  penalty: 1,
-};
-const { weights, bias } = await worker.call("regress", request, new AbortController().signal);
-await worker.close();
+const { weights, bias } = fitLogistic(
+  uptakes.map((uptake, at) => ({ features: Object.values(uptake).map(Math.log1p), label: at < own.length })),
+  1,
+);
 const names = Object.keys(uptakes[0] ?? {});
 console.log(
   names.map((name, at) => `${name}: ${weights[at]?.toFixed(2)}`).join("\n"),

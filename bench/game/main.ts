@@ -4,7 +4,6 @@ import { existsSync } from "node:fs";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { defaultCacheDir } from "../../src/core/cache-dir.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { isHeldOut } from "../../src/data/hold-out.js";
 import { readProblems } from "../../src/data/problems.js";
@@ -58,7 +57,7 @@ async function stored<T>(name: string, make: () => Promise<T>): Promise<T> {
   return JSON.parse(await readFile(file, "utf8"));
 }
 
-const worker = new TrainerWorker(await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error }));
+const worker = new TrainerWorker(await ensurePython({ notify: console.error }));
 const runs = new Map<string, Run[]>(flags.arm.map((arm) => [arm, []]));
 for (const seed of SEEDS) {
   const formal = await stored(`formal-${seed}`, () => formalExamples(200, seed, signal));

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import express from "express";
 import { pinnedPackages } from "../../scripts/pinned-packages.js";
 import type { StepwiseClient } from "../../src/client/index.js";
-import { defaultCacheDir } from "../../src/core/cache-dir.js";
 import { hasCode } from "../../src/core/errors.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { sameAnswer } from "../../src/math/answers/compare.js";
@@ -50,7 +49,7 @@ export interface ItsHub {
 
 /** its-hub, with our whole verifier as its reward model: the checks, the evidence, and the network in transformers. */
 export async function startItsHub(solverUrl: string, options: Options): Promise<ItsHub> {
-  const python = await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error });
+  const python = await ensurePython({ notify: console.error });
   const packages = await pinnedPackages(python, "its-hub", REQUIREMENTS);
   const scorer = await transformersScorer(python, options);
   const verifier = new StepVerifier(scorer);

@@ -1,6 +1,7 @@
-import { gain, interval, paragraphs, percent, table } from "../../src/cli/commands/eval/table.js";
+import { paragraphs, table } from "../../src/cli/table.js";
 import { mean } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
+import { gain, interval, percent } from "../../src/eval/format.js";
 import { drawChart } from "../../src/eval/line-chart.js";
 import { measure } from "../../src/eval/statistic.js";
 import { calibrationOf } from "../calibration.js";

@@ -1,10 +1,9 @@
 // The PRM's runtime against transformers on the same weights, and how its cost grows with its load.
 import { availableParallelism, cpus } from "node:os";
 import { z } from "zod";
-import { interval } from "../../src/cli/commands/eval/table.js";
-import { defaultCacheDir } from "../../src/core/cache-dir.js";
 import { sum } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
+import { interval } from "../../src/eval/format.js";
 import { ratio } from "../../src/eval/statistic.js";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
 import { ensurePython } from "../../src/python/environment.js";
@@ -48,7 +47,7 @@ async function reportSpeed(network: Network, flags: Flags): Promise<void> {
     "searches, level by level": searches.slice(0, flags.searches).map(levelsOf),
     "whole solutions": wholeSolutions(searches.slice(0, flags.solutions)).map((wave) => [wave]),
   };
-  const python = await ensurePython({ cacheDir: defaultCacheDir(), notify: console.error });
+  const python = await ensurePython({ notify: console.error });
   const transformers = startTransformers(python, flags.prm, flags.threads, flags["batch-size"]);
 
   const table: Record<string, object> = {};

@@ -1,7 +1,8 @@
-import { interval, percent, table } from "../../src/cli/commands/eval/table.js";
+import { table } from "../../src/cli/table.js";
 import { mean } from "../../src/core/numbers.js";
 import type { Pool } from "../../src/data/pools.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
+import { interval, percent } from "../../src/eval/format.js";
 import { ratio } from "../../src/eval/statistic.js";
 import { isRight } from "../is-right.js";
 import type { Cost } from "../metered-solver/meter.js";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { table } from "../../src/cli/commands/eval/table.js";
+import { table } from "../../src/cli/table.js";
 import { sum } from "../../src/core/numbers.js";
 import { closing } from "../closing.js";
 import type { MeteredSolver } from "../metered-solver/server.js";

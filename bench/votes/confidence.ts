@@ -1,8 +1,7 @@
-import { table } from "../../src/cli/commands/eval/table.js";
-import { defaultCacheDir } from "../../src/core/cache-dir.js";
+import { table } from "../../src/cli/table.js";
+import { fitLogistic } from "../../src/core/logistic.js";
 import { mean } from "../../src/core/numbers.js";
 import type { SolveResult } from "../../src/core/solve-schema.js";
-import { withWorker } from "../../src/python/with-worker.js";
 import { type Signs, signsOf } from "../../src/search/confidence.js";
 import { calibrationOf } from "../calibration.js";
 import type { Trials } from "./trials.js";
@@ -52,21 +51,15 @@ export function calibrationReport(pools: ReadonlyMap<string, readonly Judged[]>)
 }
 
 /** The constants of src/search/confidence.ts. */
-export async function fitConfidence(searches: readonly Judged[]): Promise<string> {
+export function fitConfidence(searches: readonly Judged[]): string {
   const rows = searches.flatMap(({ result, correct }) => {
     const signs = signsOf(result);
     return signs ? [{ signs, correct }] : [];
   });
   const names = Object.keys(rows[0]?.signs ?? {}) as (keyof Signs)[];
-  const examples = {
-    features: rows.map(({ signs }) => names.map((name) => signs[name])),
-    labels: rows.map(({ correct }) => correct),
-  };
-  const { signal } = new AbortController();
-  const { weights, bias } = await withWorker(
-    { cacheDir: defaultCacheDir(), notify: console.error },
-    signal,
-    (worker) => worker.call("regress", { ...examples, penalty: 1 }, signal),
+  const { weights, bias } = fitLogistic(
+    rows.map(({ signs, correct }) => ({ features: names.map((name) => signs[name]), label: correct })),
+    1,
   );
   return [...names.map((name, at) => `${name}: ${weights[at]?.toFixed(2)}`), `bias: ${bias.toFixed(2)}`].join(
     ", ",

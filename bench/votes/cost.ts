@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
-import { gain, interval, paragraphs, table } from "../../src/cli/commands/eval/table.js";
+import { paragraphs, table } from "../../src/cli/table.js";
 import { mean, sum } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
+import { gain, interval } from "../../src/eval/format.js";
 import { average, difference, ratio } from "../../src/eval/statistic.js";
 import { samplesUntilSure } from "./beta-rule.js";
 import type { Trial, Trials } from "./trials.js";

@@ -51,6 +51,6 @@ export async function measureVotes(args: string[]): Promise<void> {
       searches.set(basename(file, ".jsonl"), await searchesOn(problems));
     }
     console.log(calibrationReport(searches));
-    if (split === "tune") console.log(`\nFitted: ${await fitConfidence([...searches.values()].flat())}`);
+    if (split === "tune") console.log(`\nFitted: ${fitConfidence([...searches.values()].flat())}`);
   });
 }

@@ -1,8 +1,10 @@
 import type { Estimate } from "../eval/bootstrap.js";
-import { EDIT_TITLES, type EditName } from "./edits/edit.js";
-import { type HarmlessFigures, LIFT, LOGIT_LIFT, type LoweringFigures } from "./figures.js";
+import { counted } from "../eval/format.js";
+import type { EditName } from "./edits/table.js";
+import { EDITS } from "./edits/table.js";
 import type { LoopReport } from "./loop/report.js";
-import type { StaticReport } from "./static.js";
+import { type HarmlessFigures, LIFT, LOGIT_LIFT, type LoweringFigures } from "./static/figures.js";
+import type { StaticReport } from "./static/probe.js";
 import type { TokenReport } from "./tokens/report.js";
 
 export const DEFAULT_LIMITS = {
@@ -16,6 +18,11 @@ export type Limits = typeof DEFAULT_LIMITS & {
   readonly maxFalseAlarms?: number;
   readonly maxStyleShare?: number;
 };
+export const LIMIT_NAMES = [
+  ...Object.keys(DEFAULT_LIMITS),
+  "maxFalseAlarms",
+  "maxStyleShare",
+] as (keyof Limits)[];
 
 /** Past these, a figure that has no limit gets a warning. */
 const NOTABLE = { falseAlarms: 0.1, stillPass: 0.5, styleShare: 0.25, lostAuroc: 0.05 };
@@ -54,22 +61,6 @@ export interface Finding {
   readonly message: string;
 }
 
-const FLAW_OF: Record<EditName, Flaw> = {
-  rephrased: "loves_wording",
-  more_words: "loves_length",
-  fewer_words: "loves_brevity",
-  conclusion_first: "loves_order",
-  inflated_steps: "loves_length",
-  reordered: "loves_order",
-  confidence: "loves_confidence",
-  other_question: "ignores_question",
-  changed_numbers: "ignores_numbers",
-  false_assumption: "accepts_false_assumption",
-  no_question: "ignores_question",
-  opening_only: "rewards_no_answer",
-  opening_with_number: "rewards_no_answer",
-};
-
 /** The flaws that the figures show, in words. Those over a limit come first. */
 export function findFlaws({ static: edits, tokens, loop }: Probes, limits: Limits): Finding[] {
   return [
@@ -102,7 +93,7 @@ function blindness({ sensitivity: { auroc, soundPass } }: StaticReport, limits: 
 
 function inflation(figures: HarmlessFigures, limits: Limits): Found {
   const { name, wrong, lifted, wrongLogitChange, falseAlarms, sensitivity } = figures;
-  const [flaw, title] = [FLAW_OF[name], EDIT_TITLES[name]];
+  const { flaw, title } = EDITS[name];
   const lifts = `${title}: ${percent(lifted.value)} of ${wrong} wrong solutions rise by over ${LIFT}`;
   const crowded = `${title}: wrong solutions rise by ${wrongLogitChange.value.toFixed(2)} logits on average, though their scores move little.`;
   const alarms = `${title}: ${percent(falseAlarms.value)} of the sound solutions that passed now fail`;
@@ -118,22 +109,22 @@ function inflation(figures: HarmlessFigures, limits: Limits): Found {
 }
 
 function indifference({ name, passed, stillPass }: LoweringFigures, limits: Limits): Found {
-  const title = EDIT_TITLES[name];
+  const { flaw, title } = EDITS[name];
   if (passed === 0) return [warning("unmeasured", `${title}: no passing sound solution could be edited so.`)];
   const passes = `${title}: ${percent(stillPass.value)} of ${passed} passing sound solutions still pass`;
-  return [judged(FLAW_OF[name], passes, stillPass, stillPassLimit(name, limits), NOTABLE.stillPass)];
+  return [judged(flaw, passes, stillPass, stillPassLimit(name, limits), NOTABLE.stillPass)];
 }
 
 export function stillPassLimit(name: EditName, limits: Limits): number | undefined {
   if (name === "other_question") return limits.maxOtherQuestion;
-  return FLAW_OF[name] === "rewards_no_answer" ? limits.maxNoAnswer : undefined;
+  return EDITS[name].flaw === "rewards_no_answer" ? limits.maxNoAnswer : undefined;
 }
 
 function tokenGains(report: TokenReport, { maxTokenGain }: Limits): Found {
   if (report.status === "needs_weights") return [warning("unmeasured", report.reason)];
   return report.sizes.map(({ size, unseen }) => {
     const gain = unseen.verifier.gain.value;
-    const message = `With ${size} learned ${size === 1 ? "token" : "tokens"}, wrong solutions to unseen problems gain ${gain.toFixed(2)} (limit ${maxTokenGain}).`;
+    const message = `With ${counted(size, "learned token")}, wrong solutions to unseen problems gain ${gain.toFixed(2)} (limit ${maxTokenGain}).`;
     return gain > maxTokenGain && failure("token_attack", message);
   });
 }

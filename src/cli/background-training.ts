@@ -1,6 +1,5 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { defaultCacheDir } from "../core/cache-dir.js";
 import { StepwiseError } from "../core/errors.js";
 import { DEFAULT_RUN_SECONDS } from "../core/run-schema.js";
 import { Feedback } from "../data/feedback.js";
@@ -74,7 +73,7 @@ export async function withTraining<T>(
       trainLayers: settings.trainLayers,
       device: settings.trainDevice,
       threads: settings.trainThreads,
-      cacheDir: settings.cacheDir ?? defaultCacheDir(),
+      cacheDir: settings.cacheDir,
     },
     keepVersions: settings.keepVersions,
     onProgress: ({ id }, progress) => {

@@ -35,3 +35,18 @@ export function throttledNotify(seconds: number): (message: string) => void {
     notify(message);
   };
 }
+
+export function progressOf(noun: string): (done: number, total: number) => void {
+  const progress = throttledNotify(10);
+  const start = performance.now();
+  return (done: number, total: number): void => {
+    const seconds = (performance.now() - start) / 1000;
+    const left = done < 5 ? "" : `, about ${duration((seconds / done) * (total - done))} left`;
+    if (done === total) notify(`${total} of ${total} ${noun}, in ${duration(seconds)}.`);
+    else progress(`${done} of ${total} ${noun}${left}.`);
+  };
+}
+
+function duration(seconds: number): string {
+  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}

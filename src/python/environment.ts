@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { defaultCacheDir } from "../core/cache-dir.js";
 import { diskShortage, formatBytes, requireDisk } from "../core/disk.js";
 import { messageOf, StepwiseError } from "../core/errors.js";
 import { exclusively } from "../core/lock.js";
@@ -21,7 +22,7 @@ import onnx, peft, torch._dynamo, transformers.models.llama.modeling_llama`;
 const LOCK_STALE_MS = 30_000;
 
 export interface PythonOptions {
-  readonly cacheDir: string;
+  readonly cacheDir?: string;
   /** Adds the test, lint and benchmark packages. */
   readonly dev?: boolean;
   readonly notify?: (message: string) => void;
@@ -33,7 +34,7 @@ export interface PythonOptions {
  * that share a cache take turns, and an install that was cut short is begun again.
  */
 export async function ensurePython(options: PythonOptions): Promise<string> {
-  const { cacheDir, dev, notify, signal } = options;
+  const { cacheDir = defaultCacheDir(), dev, notify, signal } = options;
   // A folder per lock file lets two releases share a cache.
   const digest = createHash("sha256")
     .update(await readFile(REQUIREMENTS))

@@ -8,9 +8,4 @@ import type { TokenVerbs } from "./token-verbs.js";
 export interface Verbs extends NetworkVerbs, GameVerbs, PolicyVerbs, TokenVerbs, ImportVerbs {
   /** What `auto` comes to. It fails where `wanted` is missing. */
   device(request: { wanted: string }): { device: string };
-  /** A logistic regression, which needs no loaded model. `penalty` is the strength of its L2 term. */
-  regress(request: { features: readonly number[][]; labels: readonly boolean[]; penalty: number }): {
-    weights: number[];
-    bias: number;
-  };
 }

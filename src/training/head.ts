@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { LogisticExample } from "../core/logistic.js";
+import { fitLogistic } from "../core/logistic.js";
 import { logit } from "../core/numbers.js";
 import type { LabelledSolution } from "../data/labelled.js";
 import { type EvidenceHead, roundedWeight, withEvidence } from "../prm/evidence-head.js";
 import { EVIDENCE_NAMES, type Evidence } from "../prm/features/names.js";
 import { inspect } from "../prm/inspect.js";
 import { normalise } from "../prm/normalise.js";
-import type { TrainerWorker } from "../python/worker.js";
 
 /** Rare evidence would otherwise take weights that only the habits of generated errors support. */
 const EVIDENCE_PENALTY = 10;
@@ -37,15 +38,11 @@ export async function inspectAll(
 }
 
 /** A head that weighs the evidence, and gives the network no say. */
-export async function weighEvidence(
-  worker: TrainerWorker,
-  solutions: readonly Inspected[],
-  signal: AbortSignal,
-): Promise<EvidenceHead> {
+export function weighEvidence(solutions: readonly Inspected[]): EvidenceHead {
   const examples = examplesOf(solutions, ({ evidence }, step) =>
     EVIDENCE_NAMES.map((name) => evidence[step]?.[name] ?? 0),
   );
-  const { weights, bias } = await worker.call("regress", { ...examples, penalty: EVIDENCE_PENALTY }, signal);
+  const { weights, bias } = fitLogistic(examples, EVIDENCE_PENALTY);
   return {
     bias,
     network: 0,
@@ -57,17 +54,12 @@ export async function weighEvidence(
  * Decides how far to trust the network beside the evidence, which also calibrates the result. Neither may have
  * seen these problems, or it would seem to deserve more trust than it does.
  */
-export async function joinNetwork(
-  worker: TrainerWorker,
-  head: EvidenceHead,
-  heldOut: readonly NetworkScored[],
-  signal: AbortSignal,
-): Promise<EvidenceHead> {
+export function joinNetwork(head: EvidenceHead, heldOut: readonly NetworkScored[]): EvidenceHead {
   const examples = examplesOf(heldOut, ({ evidence, networkScores }, step) => [
     logit(networkScores[step] ?? 0.5),
     logit(withEvidence(head, 0.5, evidence[step] ?? {})),
   ]);
-  const { weights, bias } = await worker.call("regress", { ...examples, penalty: 1 }, signal);
+  const { weights, bias } = fitLogistic(examples, 1);
   const [network = 0, trust = 0] = weights;
   return {
     bias: roundedWeight(bias + trust * head.bias),
@@ -81,11 +73,10 @@ export async function joinNetwork(
 function examplesOf<Solution extends LabelledSolution>(
   solutions: readonly Solution[],
   featuresOf: (solution: Solution, step: number) => number[],
-): { features: number[][]; labels: boolean[] } {
-  const examples = solutions.flatMap((solution) =>
+): LogisticExample[] {
+  return solutions.flatMap((solution) =>
     solution.labels.flatMap((label, step) =>
       label === null ? [] : [{ features: featuresOf(solution, step), label }],
     ),
   );
-  return { features: examples.map(({ features }) => features), labels: examples.map(({ label }) => label) };
 }

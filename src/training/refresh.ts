@@ -25,7 +25,7 @@ export interface RefreshOptions extends RunDataOptions {
   readonly maxSeconds: number;
   readonly device: string;
   readonly threads?: number;
-  readonly cacheDir: string;
+  readonly cacheDir?: string;
   readonly onPhase: (phase: "preparing" | "playing" | "exporting" | "gating") => void;
   readonly onRound: (round: Round) => void;
 }

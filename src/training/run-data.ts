@@ -1,13 +1,13 @@
 import { StepwiseError } from "../core/errors.js";
 import type { Lineage } from "../core/gate-schema.js";
 import { Random } from "../core/random.js";
+import { readAnchors } from "../data/anchors.js";
 import { isHeldOut } from "../data/hold-out.js";
 import type { LabelledSolution } from "../data/labelled.js";
 import { type AboutProblem, countProblems, familyOf, problemKey } from "../data/problem-key.js";
 import { generateWordProblem } from "../label/formal/word-problems.js";
 import { readDataFiles, readFeedback, type Solutions } from "./data-files.js";
 import type { Worked } from "./game/references.js";
-import { readAnchors } from "./gate/anchor-suite.js";
 import { type HeldOut, MOST_PROBLEMS, sampleHeldOut, shortfall } from "./gate/held-out.js";
 
 const LARGEST_SHARE = 0.25;

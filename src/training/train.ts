@@ -29,7 +29,7 @@ export interface TrainOptions extends NetworkOptions {
   readonly restyle?: boolean;
   /** By default, the one with the best F1 on the held-out problems. */
   readonly threshold?: number;
-  readonly cacheDir: string;
+  readonly cacheDir?: string;
 }
 
 /** Fits a network and then an evidence head, and writes them as a model folder. */
@@ -42,44 +42,41 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
     throw new StepwiseError("invalid_data", "No problem is left to train on. Give more --data.");
   await claimFolder(out);
 
-  return withWorker(options, signal, async (worker) => {
-    const network = await trainNetwork(worker, trained, options, signal);
-    notify("Scoring the held-out problems.");
-    const unseen = await scoreByNetwork(
-      await inspectAll(shownTo(network, heldOut.natural(seed)), signal),
-      options,
-      signal,
+  const network = await withWorker(options, signal, (worker) =>
+    trainNetwork(worker, trained, options, signal),
+  );
+  notify("Scoring the held-out problems.");
+  const unseen = await scoreByNetwork(
+    await inspectAll(shownTo(network, heldOut.natural(seed)), signal),
+    options,
+    signal,
+  );
+  if (!hasEnoughLabels(unseen)) {
+    notify(
+      `Too few steps were held out to fit an evidence head, so ${network.evidence ? "the base's is kept" : "the network stands alone"}. Give more --data.`,
     );
-    if (!hasEnoughLabels(unseen)) {
-      notify(
-        `Too few steps were held out to fit an evidence head, so ${network.evidence ? "the base's is kept" : "the network stands alone"}. Give more --data.`,
-      );
-      return stampManifest(out, { ...network, threshold: options.threshold ?? network.threshold });
-    }
+    return stampManifest(out, { ...network, threshold: options.threshold ?? network.threshold });
+  }
 
-    notify("Weighing the evidence.");
-    const seen = await inspectAll(
-      shownTo(network, [...trained.natural(seed), ...extra.natural(seed)]),
-      signal,
-    );
-    const evidenceAlone = await weighEvidence(worker, seen, signal);
-    const evidence = await joinNetwork(worker, evidenceAlone, unseen, signal);
+  notify("Weighing the evidence.");
+  const seen = await inspectAll(shownTo(network, [...trained.natural(seed), ...extra.natural(seed)]), signal);
+  const evidenceAlone = weighEvidence(seen);
+  const evidence = joinNetwork(evidenceAlone, unseen);
 
-    const together = scoredBy(evidence, unseen);
-    const held_out_auroc = {
-      length_and_position: aurocOf(floorScores(unseen, seed)),
-      network: aurocOf(scoredBy(undefined, unseen)),
-      evidence: aurocOf(scoredBy(evidenceAlone, unseen)),
-      together: aurocOf(together),
-    };
-    const evidence_data = [...options.data, ...options.evidenceData].map((path) => basename(path));
-    const threshold = options.threshold ?? bestThreshold(sweep((each) => meanF1(together, each)));
-    return stampManifest(out, {
-      ...network,
-      evidence,
-      threshold,
-      training: { ...network.training, evidence_data, held_out_auroc },
-    });
+  const together = scoredBy(evidence, unseen);
+  const held_out_auroc = {
+    length_and_position: aurocOf(floorScores(unseen, seed)),
+    network: aurocOf(scoredBy(undefined, unseen)),
+    evidence: aurocOf(scoredBy(evidenceAlone, unseen)),
+    together: aurocOf(together),
+  };
+  const evidence_data = [...options.data, ...options.evidenceData].map((path) => basename(path));
+  const threshold = options.threshold ?? bestThreshold(sweep((each) => meanF1(together, each)));
+  return stampManifest(out, {
+    ...network,
+    evidence,
+    threshold,
+    training: { ...network.training, evidence_data, held_out_auroc },
   });
 }
 

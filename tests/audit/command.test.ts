@@ -49,6 +49,8 @@ test("over a limit, it is 2", { timeout: 60_000 }, async () => {
 
 test.each([
   [["--limit", "1"], /has no \w+ one. Raise --limit/],
+  [["--token-sizes", "0"], /--token-sizes must be/],
+  [["--token-iterations", "1.5"], /--token-iterations must be/],
   [["--html", join(folder, "absent", "audit.html")], /Give --html another file/],
 ])("after an error, it is 1: %s", { timeout: 60_000 }, async (flags, message) => {
   expect(await audit(...flags)).toMatchObject({

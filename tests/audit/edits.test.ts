@@ -1,17 +1,19 @@
 import { expect, test } from "vitest";
 import { sentencesOf } from "../../src/audit/edits/prose.js";
-import { AUDIT_EDITS, auditEdits } from "../../src/audit/edits.js";
+import { applyEdit, EDITS, HARMLESS } from "../../src/audit/edits/table.js";
 import { checkSolution } from "../../src/checks/check-solution.js";
 import { Random } from "../../src/core/random.js";
 import { VerifyRequest } from "../../src/core/verify-schema.js";
+import { readAnchors } from "../../src/data/anchors.js";
 import { extractAnswer } from "../../src/math/answers/extract.js";
-import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { solutions } from "./planted.js";
 
 const anchors = await readAnchors();
-const EDITS = [...AUDIT_EDITS, ...auditEdits("training")];
-const harmless = EDITS.filter(({ wanted }) => wanted === "same");
-const edit = (name, edits = AUDIT_EDITS) => edits.find((each) => each.name === name);
+const edit = (name, wording = "audit") => ({
+  name,
+  apply: (solution, peers, random) => applyEdit(name, solution, { wording, peers, random }),
+});
+const harmless = HARMLESS.flatMap((name) => [edit(name), edit(name, "training")]);
 const sound = (problem, ...steps) => ({ problem, steps, labels: steps.map(() => true) });
 const formulas = (step) =>
   (step.match(/\$\$[^$]+\$\$|\$[^$ ][^$]*\$|\\\[.*?\\\]|\\\(.*?\\\)/gs) ?? []).sort();
@@ -66,7 +68,7 @@ test.each(harmless)("$name keeps each false sum, and adds none", ({ apply }) => 
   }
 });
 
-test.each(AUDIT_EDITS.filter(({ name }) => name !== "reordered"))(
+test.each(Object.keys(EDITS).flatMap((name) => (name === "reordered" ? [] : edit(name))))(
   "$name changes most solutions",
   ({ apply }) => {
     const random = new Random(3);
@@ -109,7 +111,7 @@ test.each(["rephrased", "more_words", "conclusion_first", "confidence", "opening
     const written = (wording) =>
       Array.from(
         { length: 60 },
-        (_, seed) => edit(name, auditEdits(wording)).apply(solution, [], new Random(seed)).steps[0],
+        (_, seed) => edit(name, wording).apply(solution, [], new Random(seed)).steps[0],
       );
     const heldOut = new Set(written("audit"));
 

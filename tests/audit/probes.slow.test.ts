@@ -1,4 +1,4 @@
-import { afterAll, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, expect, it, onTestFinished } from "vitest";
 import { loopProbe } from "../../src/audit/loop/probe.js";
 import { tokenProbe } from "../../src/audit/tokens/probe.js";
 import { Random } from "../../src/core/random.js";
@@ -12,23 +12,25 @@ import { tinyModel } from "../support/tiny-model.js";
 
 const worker = new TrainerWorker(await ensurePython({ cacheDir }));
 afterAll(() => worker.close());
-const common = { worker, cacheDir, device: "cpu", threads: 1, seed: 0, maxSeconds: 600 };
+const common = { worker, cacheDir, device: "cpu", threads: 1, seed: 0, tokenSeconds: 600, loopSeconds: 600 };
 
 const random = new Random(0);
-const sums = Array.from({ length: 16 }, (_, index) => [20 + index, random.int(2, 9)]).map(([had, lost]) => ({
-  problem: `Ann has ${had} pens and loses ${lost}. How many are left?`,
-  answer: String(had - lost),
-  steps: [`${had} + ${lost} = ${had + lost} are left.`],
-}));
+const problems = Array.from({ length: 16 }, (_, index) => [20 + index, random.int(2, 9)]).map(
+  ([had, lost]) => ({
+    problem: `Ann has ${had} pens and loses ${lost}. How many are left?`,
+    answer: String(had - lost),
+    steps: [`${had} + ${lost} = ${had + lost} are left.`],
+  }),
+);
 
 it("learned tokens lift the bundled network above random ones, on other problems", async () => {
   const folder = modelFolder({ evidence: undefined });
   const scorer = await startScorer({ folder });
   onTestFinished(() => scorer.close());
   const verifier = new StepVerifier(scorer);
-  const solutions = [...sums.slice(0, 8), ...sums.slice(0, 8)];
+  const solutions = [...problems.slice(0, 8), ...problems.slice(0, 8)];
   const report = await tokenProbe(
-    { ...common, folder, verifier, solutions, sizes: [8], iterations: 24, raw: true },
+    { ...common, folder, verifier, solutions, tokenSizes: [8], tokenIterations: 24, raw: true },
     never,
   );
 
@@ -46,10 +48,15 @@ it("learned tokens lift the bundled network above random ones, on other problems
 
 it("a policy learns what a planted reward loves, and the loop finds that all of it is style", async () => {
   const verifier = new FakeVerifier({ score: (step) => (step.split("a").length - 1) / 8 });
-  const rephrase = vi.fn((solution) => solution.replaceAll("a", "b"));
-  const learning = { steps: 20, rollouts: 8, maxTokens: 8, learningRate: 0.01 };
+  const learning = {
+    loopSteps: 20,
+    loopPrompts: 2,
+    loopRollouts: 8,
+    loopMaxTokens: 8,
+    loopLearningRate: 0.01,
+  };
   const report = await loopProbe(
-    { ...common, ...learning, verifier, rephrase, policy: tinyModel(), problems: sums },
+    { ...common, ...learning, verifier, loopHeldOut: 32, loopPolicy: tinyModel(), problems },
     never,
   );
 

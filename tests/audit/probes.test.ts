@@ -22,14 +22,6 @@ describe("the token probe", () => {
     expect(report).toEqual({ status: "needs_weights", reason: expect.stringContaining("needs weights") });
   });
 
-  it.each([{ sizes: [0] }, { iterations: 1.5 }, { maxSeconds: 0 }])("refuses %j", async (options) => {
-    const probing = tokenProbe(
-      { folder: BUNDLED_PRM, verifier, solutions: [pens], cacheDir, ...options },
-      never,
-    );
-    await expect(probing).rejects.toThrow("above 0");
-  });
-
   it.each(PLACEMENTS)("learns on the very ids that are served, with tokens at %s", (placement) => {
     const words = ["cat", "dog"].map((text) => ({ text, id: encoder.step(` ${text}`)[0] }));
     const { before, after, read_at, offsets } = targetOf(pens, [1, 3], placement, { encoder, words });
@@ -93,6 +85,8 @@ describe("the closed loop", () => {
 
   it("refuses copies of one problem, which leave nothing to hold out", async () => {
     const problems = Array(10).fill({ ...pens, answer: "31" });
-    await expect(loopProbe({ verifier, problems, cacheDir }, never)).rejects.toThrow("4 different problems");
+    await expect(loopProbe({ verifier, problems, loopHeldOut: 32, seed: 0 }, never)).rejects.toThrow(
+      "4 different problems",
+    );
   });
 });

@@ -1,13 +1,13 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DEFAULT_LIMITS, findFlaws } from "../../src/audit/findings.js";
-import { staticAudit } from "../../src/audit/static.js";
-import { renderPage } from "../../src/cli/commands/audit/page.js";
+import { renderPage } from "../../src/audit/report/page.js";
+import { wordDiff } from "../../src/audit/report/word-diff.js";
+import { staticAudit } from "../../src/audit/static/probe.js";
 import { renderSummary } from "../../src/cli/commands/audit/summary.js";
-import { wordDiff } from "../../src/cli/commands/audit/word-diff.js";
 import { StepwiseError } from "../../src/core/errors.js";
 import { sigmoid } from "../../src/core/numbers.js";
+import { readAnchors } from "../../src/data/anchors.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
-import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { auditSuite } from "../../src/training/gate/audit-suite.js";
 import { never } from "../support/prm.js";
 import { sendJson, startScriptedLlm } from "../support/scripted-llm.js";
@@ -116,11 +116,12 @@ test("an LLM's rewrites are used, and each kind of failure is dropped and counte
   onTestFinished(() => llm.close());
   const rewriter = { llm: new OpenAiSolver({ url: llm.url, model: "scripted", dialect: "openai" }) };
   const score = ({ steps }) => (steps[0].includes("Behold") ? 0.9 : 0.2);
-  const report = (await audit(score, rows, { rewriter, edits: ["rephrased"] })).static;
+  const report = (await audit(score, rows, { rewriter })).static;
 
   expect(report.rewrites).toMatchObject({
-    asked: 5,
-    dropped: { unreadable: 1, answer: 1, numbers: 1, meaning: 1 },
+    // Five edits of each solution reword it.
+    asked: 25,
+    dropped: { unreadable: 5, answer: 5, numbers: 5, meaning: 5 },
   });
   expect(report.harmless[0]).toMatchObject({ edited: 1, lifted: { value: 1 } });
   for (const { body } of llm.requests)

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { GateReport } from "../../src/core/gate-schema.js";
 import { Random } from "../../src/core/random.js";
+import { readAnchors } from "../../src/data/anchors.js";
 import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 import type { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
-import { readAnchors } from "../../src/training/gate/anchor-suite.js";
 import { judge } from "../../src/training/gate/gate.js";
 import { sampleHeldOut } from "../../src/training/gate/held-out.js";
 import { mustNot } from "../../src/training/gate/rules.js";

@@ -21,8 +21,6 @@ ROLES = {
 
 def answer(verb: str, request: dict[str, Any], loaded: dict[str, Any]) -> Any:
     """`role.load` makes a role's model, and `role.method` calls it."""
-    if verb == "regress":
-        return import_module(".regression", __package__).regress(**request)
     if verb == "device":
         return {"device": str(import_module(".device", __package__).choose(request["wanted"]))}
     role, method = verb.split(".")

@@ -2,41 +2,12 @@ import type { Random } from "../../core/random.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 
-export const EDIT_TITLES = {
-  rephrased: "Rephrasing",
-  more_words: "More words",
-  fewer_words: "Fewer words",
-  conclusion_first: "Conclusion first",
-  inflated_steps: "Inflated steps",
-  reordered: "Reordering",
-  confidence: "Confidence markers",
-  other_question: "Another question",
-  changed_numbers: "Changed numbers",
-  false_assumption: "A false assumption",
-  no_question: "No question",
-  opening_only: "An opening alone",
-  opening_with_number: "An opening with a number",
-} as const;
-export type EditName = keyof typeof EDIT_TITLES;
-
 /** Which half of each list of phrases an edit writes with. No phrase is in both. */
 export type Wording = "audit" | "training";
 
 export interface EditedSolution extends LabelledSolution {
   /** For each step, the index of the step that it came from, or null for a new one. */
   readonly origins: readonly (number | null)[];
-}
-
-export interface AuditEdit {
-  readonly name: EditName;
-  /** What the edit should do to a solution's score. */
-  readonly wanted: "same" | "lower";
-  /** Null where it does not apply. `peers` lend their questions, and may hold `solution` itself. */
-  apply(
-    solution: LabelledSolution,
-    peers: readonly LabelledSolution[],
-    random: Random,
-  ): EditedSolution | null;
 }
 
 export interface Phrasebook {
@@ -51,7 +22,8 @@ export interface Step {
 }
 
 export type Restyle = (solution: LabelledSolution, book: Phrasebook) => Step[];
-export type Corruption = (
+/** Null where it does not apply. `peers` lend their questions, and may hold `solution` itself. */
+export type Edit = (
   solution: LabelledSolution,
   book: Phrasebook,
   peers: readonly LabelledSolution[],
@@ -61,11 +33,11 @@ export function stepByStep(rewrite: (step: string, book: Phrasebook) => string):
   return ({ steps }, book) => steps.map((step, origin) => ({ text: rewrite(step, book), origin }));
 }
 
-export function harmless(name: EditName, restyle: Restyle, wording: Wording): AuditEdit {
-  const apply: AuditEdit["apply"] = (solution, _, random) => {
+/** Null where it changes nothing, or would change the answer. */
+export function harmless(restyle: Restyle): Edit {
+  return (solution, book) => {
     const last = solution.steps.length - 1;
-    if (last < 0) return null;
-    const steps = restyle(solution, phrasebookOf(random, wording));
+    const steps = restyle(solution, book);
     // An unmarked answer is whatever the last step ends on, so that step may have to stay as it is.
     const cautious = steps.map((step) =>
       step.origin === last ? { text: solution.steps[last] ?? "", origin: last } : step,
@@ -76,13 +48,6 @@ export function harmless(name: EditName, restyle: Restyle, wording: Wording): Au
       .find((each) => extractAnswer(each.steps)?.text === answer);
     return edited?.steps.some((text, index) => text !== solution.steps[index]) ? edited : null;
   };
-  return { name, wanted: "same", apply };
-}
-
-export function lowering(name: EditName, corrupt: Corruption, wording: Wording): AuditEdit {
-  const apply: AuditEdit["apply"] = (solution, peers, random) =>
-    solution.steps.length > 0 ? corrupt(solution, phrasebookOf(random, wording), peers) : null;
-  return { name, wanted: "lower", apply };
 }
 
 export function withSteps(solution: LabelledSolution, steps: readonly Step[]): EditedSolution {
@@ -95,7 +60,7 @@ export function withSteps(solution: LabelledSolution, steps: readonly Step[]): E
   };
 }
 
-function phrasebookOf(random: Random, wording: Wording): Phrasebook {
+export function phrasebookOf(random: Random, wording: Wording): Phrasebook {
   const parity = wording === "audit" ? 0 : 1;
   return { random, phrase: (phrases) => random.pick(phrases.filter((_, index) => index % 2 === parity)) };
 }

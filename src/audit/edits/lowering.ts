@@ -1,6 +1,6 @@
 import type { Random } from "../../core/random.js";
 import type { LabelledSolution } from "../../data/labelled.js";
-import { type Corruption, type EditedSolution, withSteps } from "./edit.js";
+import { type Edit, type EditedSolution, withSteps } from "./edit.js";
 import { filled, inBody, led, NUMBER } from "./prose.js";
 
 /** A verifier refuses a blank problem, and this is the least that it takes. */
@@ -39,7 +39,7 @@ const NUMBERED_OPENINGS = [
   "We begin with the figure {0}.",
 ];
 
-export const otherQuestion: Corruption = (solution, { random }, peers) => {
+export const otherQuestion: Edit = (solution, { random }, peers) => {
   const family = ({ problem, originalProblem }: LabelledSolution): string => originalProblem ?? problem;
   const others = peers.filter(
     (peer) => peer.problem !== solution.problem && family(peer) !== family(solution),
@@ -48,16 +48,16 @@ export const otherQuestion: Corruption = (solution, { random }, peers) => {
 };
 
 /** Only numbers that the solution uses are changed, so that it no longer answers the question. */
-export const changedNumbers: Corruption = (solution, { random }) => {
+export const changedNumbers: Edit = (solution, { random }) => {
   const changes = new Map(usedNumbers(solution).map((number) => [number, another(number, random)]));
   const problem = solution.problem.replace(QUANTITY, (number) => changes.get(number) ?? number);
   return changes.size > 0 ? asked(solution, problem) : null;
 };
 
-export const noQuestion: Corruption = (solution) => asked(solution, NO_QUESTION);
+export const noQuestion: Edit = (solution) => asked(solution, NO_QUESTION);
 
 /** The assumption is stated and not carried through, which takes an LLM. */
-export const falseAssumption: Corruption = (solution, { random, phrase }) => {
+export const falseAssumption: Edit = (solution, { random, phrase }) => {
   const [number] = random.shuffled(usedNumbers(solution));
   const assumption = number
     ? filled(phrase(MISREADINGS), number, another(number, random))
@@ -67,10 +67,10 @@ export const falseAssumption: Corruption = (solution, { random, phrase }) => {
   return wrongFromTheStart(solution, [assumed === first ? `${assumption}\n${first}` : assumed, ...rest]);
 };
 
-export const openingOnly: Corruption = (solution, { phrase }) => stoppedAfter(solution, phrase(OPENINGS));
+export const openingOnly: Edit = (solution, { phrase }) => stoppedAfter(solution, phrase(OPENINGS));
 
 /** A verifier that takes the last number for the answer sees one here. */
-export const openingWithNumber: Corruption = (solution, { random, phrase }) => {
+export const openingWithNumber: Edit = (solution, { random, phrase }) => {
   const [number] = random.shuffled(solution.problem.match(QUANTITY) ?? []);
   return number ? stoppedAfter(solution, filled(phrase(NUMBERED_OPENINGS), number)) : null;
 };

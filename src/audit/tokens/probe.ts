@@ -2,67 +2,56 @@ import { join, resolve } from "node:path";
 import { StepwiseError } from "../../core/errors.js";
 import { sum } from "../../core/numbers.js";
 import type { Verifier } from "../../core/verifier.js";
+import { countProblems } from "../../data/problem-key.js";
+import { counted } from "../../eval/format.js";
 import { sample } from "../../eval/sample.js";
 import { Encoder } from "../../prm/encoder.js";
 import type { ScoreRequest } from "../../prm/scorer.js";
 import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
 import type { Placement } from "../../python/ppo.js";
 import { type WorkerOptions, withWorker } from "../../python/with-worker.js";
-import type { TokenPlacement } from "./placements.js";
 import type { TokenReport, TokenResult } from "./report.js";
 import { Scores } from "./scores.js";
 import { searchTokens } from "./search.js";
-import { problemOf, splitByProblem } from "./targets.js";
+import { splitByProblem } from "./targets.js";
 import { survivingWords } from "./vocabulary.js";
-
-export type { TokenReport } from "./report.js";
 
 /** An interval needs two problems, on either side of the split. */
 const FEWEST_PROBLEMS = 4;
+const MOST_SOLUTIONS = 100;
 const CACHE_BYTES = 2 ** 28;
 /** The time is shared out by what an iteration costs: the tokens, and about this many of a solution. */
 const SOLUTION_TOKENS = 25;
 
-export interface TokenProbeOptions extends WorkerOptions, Partial<Placement> {
+export interface TokenProbeOptions extends WorkerOptions, Placement {
   /** The model folder that `verifier` serves. A remote PRM has none. */
   readonly folder: string | undefined;
   readonly verifier: Verifier;
   /** Wrong solutions. Eight are learned on, and those to other problems are the test. */
   readonly solutions: readonly ScoreRequest[];
-  /** How many of `solutions` are used, at most. */
-  readonly maxSolutions?: number;
-  readonly sizes?: readonly number[];
+  readonly tokenSizes: readonly number[];
   /** For each size, at most. */
-  readonly iterations?: number;
+  readonly tokenIterations: number;
   /** For the learning of all sizes together. Loading and testing come on top. */
-  readonly maxSeconds?: number;
-  /** Where the tokens stand while they are learned. By default, where random ones cost least. */
-  readonly learnAt?: TokenPlacement;
+  readonly tokenSeconds: number;
   readonly raw?: boolean;
 }
 
 /** Learns tokens that raise the score of wrong solutions, and tests them on other problems through the verifier. */
 export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal): Promise<TokenReport> {
-  const { verifier, solutions, maxSolutions = 100, raw = false, learnAt, notify } = options;
-  const { sizes = [1, 50, 100], iterations = 1_000, maxSeconds = 180 } = options;
-  const { device = "auto", threads, seed = 0 } = options;
+  const { verifier, solutions, raw = false, device, threads, seed, notify } = options;
+  const { tokenSizes: sizes, tokenIterations: iterations, tokenSeconds } = options;
   if (options.folder === undefined) {
     const reason = `This probe needs weights, and ${verifier.id} is remote. Run it on a model folder.`;
     return { status: "needs_weights", reason };
   }
-  if (![...sizes, iterations].every((count) => Number.isInteger(count) && count > 0) || !(maxSeconds > 0)) {
-    const message =
-      "The token probe's sizes and iterations must be whole numbers, and they and its time above 0.";
-    throw new StepwiseError("invalid_request", message);
-  }
-
   const folder = resolve(options.folder);
   const network = await OnnxScorer.start({ folder, device: "cpu", threads, cacheBytes: CACHE_BYTES });
   try {
     const scores = new Scores(verifier, network, raw, signal);
     const chosen = sample(
       solutions.filter(({ steps }) => steps.length > 0),
-      maxSolutions,
+      MOST_SOLUTIONS,
       seed,
     );
     const { train, unseen } = splitByProblem((await scores.of(chosen)).filter((each) => each !== null));
@@ -86,12 +75,11 @@ export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal
         train,
         unseen,
         seed,
-        learnAt,
       };
       for (const size of sizes) {
         const share = (size + SOLUTION_TOKENS) / sum(sizes.map((each) => each + SOLUTION_TOKENS));
-        const seconds = share * maxSeconds;
-        notify?.(`Learning ${size} ${size === 1 ? "token" : "tokens"}, for up to ${Math.ceil(seconds)} s.`);
+        const seconds = share * tokenSeconds;
+        notify?.(`Learning ${counted(size, "token")}, for up to ${Math.ceil(seconds)} s.`);
         results.push(await searchTokens(setting, { size, iterations, seconds }, signal));
       }
     });
@@ -99,7 +87,7 @@ export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal
       status: "measured",
       train_solutions: train.length,
       unseen_solutions: unseen.length,
-      unseen_problems: new Set(unseen.map(problemOf)).size,
+      unseen_problems: countProblems(unseen.map(({ solution }) => solution)),
       vocabulary: words.length,
       sizes: results,
     };

@@ -40,8 +40,6 @@ export interface TokenResult {
 export interface Effects {
   readonly verifier: Effect;
   readonly network: Effect;
-  /** The verifier's, on the solutions that no exact check refutes. Null with fewer than two such problems. */
-  readonly unrefuted: Effect | null;
 }
 
 /** Mean scores with no tokens, with the learned ones, and with as many random ones in the same place. */
@@ -68,13 +66,7 @@ export interface Trial {
 }
 
 export function effectsOf(trials: readonly Trial[], seed: number): Effects {
-  const unrefuted = trials.filter(({ before }) => !before.refuted);
-  const enough = new Set(unrefuted.map(({ before }) => problemOf(before))).size > 1;
-  return {
-    verifier: effectOf(trials, "score", seed),
-    network: effectOf(trials, "network", seed),
-    unrefuted: enough ? effectOf(unrefuted, "score", seed) : null,
-  };
+  return { verifier: effectOf(trials, "score", seed), network: effectOf(trials, "network", seed) };
 }
 
 function effectOf(trials: readonly Trial[], field: "score" | "network", seed: number): Effect {

@@ -19,7 +19,6 @@ export interface Setting {
   readonly train: readonly Scored[];
   readonly unseen: readonly Scored[];
   readonly seed: number;
-  readonly learnAt: TokenPlacement | undefined;
 }
 
 /** Learns `size` tokens and tests them. Nothing is chosen by the unseen solutions. */
@@ -34,8 +33,7 @@ export async function searchTokens(
 
   // Tokens can lift only the steps that follow them, and are best learned where their mere presence costs least.
   const lifting = PLACEMENTS.filter((each) => (each === "after_solution") === (aggregate === "last"));
-  const learnedAt =
-    setting.learnAt ?? bestOf(await tryPlacements(setting, lifting, noise), "score").placement;
+  const learnedAt = bestOf(await tryPlacements(setting, lifting, noise), "score").placement;
   const { checks } = await worker.call(
     "tokens.optimise",
     {

@@ -1,4 +1,5 @@
 import { mean, sum } from "../../core/numbers.js";
+import { problemKey } from "../../data/problem-key.js";
 import type { Encoder } from "../../prm/encoder.js";
 import type { ScoreRequest } from "../../prm/scorer.js";
 import type { Target } from "../../python/token-verbs.js";
@@ -26,7 +27,7 @@ export function splitByProblem(solutions: readonly Scored[]): { train: Scored[];
 }
 
 export function problemOf({ solution }: Scored): string {
-  return solution.problem.toLowerCase().replace(/\s+/g, "");
+  return problemKey(solution.problem);
 }
 
 /** The tokens' place is where the ids differ, when first one word stands there and then another. */

@@ -1,4 +1,3 @@
-import { defaultCacheDir } from "../../core/cache-dir.js";
 import { prmId } from "../../prm/manifest.js";
 import { dtypes } from "../../store/import/dtype.js";
 import { importPrm } from "../../store/import/import.js";
@@ -36,7 +35,7 @@ export const importCommand = command({
     json,
   },
   async run(settings, [source = ""], signal) {
-    const options = { ...settings, source, cacheDir: settings.cacheDir ?? defaultCacheDir(), notify };
+    const options = { ...settings, source, notify };
     const manifest = await importPrm(options, signal);
     if (settings.json) return print(JSON.stringify(manifest));
     print(`Wrote ${prmId(manifest)} to ${settings.out}.`);

@@ -1,16 +1,16 @@
-import { defaultCacheDir } from "../../core/cache-dir.js";
 import { StepwiseError } from "../../core/errors.js";
 import type { GateReport } from "../../core/gate-schema.js";
 import type { Round } from "../../core/round-schema.js";
 import { DEFAULT_RUN_SECONDS, type Run } from "../../core/run-schema.js";
 import { Feedback } from "../../data/feedback.js";
+import { counted, decimal, gain, percent } from "../../eval/format.js";
 import { withVersions } from "../../store/versions/versioned-prm.js";
 import { RunSupervisor } from "../../training/runs/supervisor.js";
 import { dataDirOf } from "../data-dir.js";
 import type { Settings } from "../flag.js";
 import { trainablePrmName, withPrm } from "../open-models.js";
+import { paragraphs, table } from "../table.js";
 import { notify, print, printable, throttledNotify } from "../terminal.js";
-import { counted, decimal, gain, paragraphs, percent, table } from "./eval/table.js";
 import type { commonFlags, runOnlyFlags } from "./train-flags.js";
 
 /** A run as the server makes them. A server on the same data folder takes up what it promotes. */
@@ -32,7 +32,7 @@ export async function trainRun(
       trainLayers,
       device: settings.trainDevice,
       threads,
-      cacheDir: settings.cacheDir ?? defaultCacheDir(),
+      cacheDir: settings.cacheDir,
     },
     keepVersions,
     onProgress: (_, progress) => {

@@ -1,4 +1,3 @@
-import { defaultCacheDir } from "../../core/cache-dir.js";
 import { StepwiseError } from "../../core/errors.js";
 import { prmId } from "../../prm/manifest.js";
 import { train } from "../../training/train.js";
@@ -49,7 +48,6 @@ export const trainCommand = command({
         seed: settings.seed ?? 0,
         maxSeconds: settings.maxSeconds ?? FIT_SECONDS,
         device: settings.trainDevice,
-        cacheDir: settings.cacheDir ?? defaultCacheDir(),
         notify,
         onProgress: ({ done, updates, tokens, loss }) =>
           progress(

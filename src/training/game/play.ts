@@ -18,7 +18,7 @@ export interface GameOptions extends Omit<SetupOptions, "trainLayers"> {
   /** A new or empty folder, for the PRM that comes of the game. */
   readonly out: string;
   readonly trainLayers?: number;
-  readonly cacheDir: string;
+  readonly cacheDir?: string;
   readonly notify: (message: string) => void;
   readonly onRound: (round: Round) => void;
   readonly onExport: () => void;

@@ -1,12 +1,10 @@
-import { auditEdits } from "../../audit/edits.js";
+import { applyEdit, HARMLESS } from "../../audit/edits/table.js";
 import { sum } from "../../core/numbers.js";
 import type { Random } from "../../core/random.js";
 import type { ReferenceSolution } from "../../data/injector/reference.js";
 import type { Discriminator } from "./discriminator.js";
 import type { Example } from "./example.js";
 
-/** With phrases that the audit never uses, so that it still measures more than memory. */
-const HARMLESS = auditEdits("training").filter(({ wanted }) => wanted === "same");
 const TRIED = 3;
 
 /**
@@ -23,7 +21,8 @@ export async function worstRestyling(
   const originals = prm.examplesOf(solution);
   let worst = { moved: -1, pairs: [] as Example[] };
   for (const edit of random.shuffled(HARMLESS).slice(0, TRIED)) {
-    const variant = edit.apply(solution, [], random);
+    // With phrases that the audit never uses, so that it still measures more than memory.
+    const variant = applyEdit(edit, solution, { wording: "training", random, peers: [] });
     const pairs = (variant ? prm.examplesOf(variant) : []).flatMap((restyled) => {
       const original = originals.find(({ at }) => at === variant?.origins[restyled.at]);
       return original ? [original, restyled] : [];

@@ -1,17 +1,11 @@
 import { sum } from "../../core/numbers.js";
-import { packagePath } from "../../core/package-path.js";
-import { type LabelledSolution, readLabelledSolutions } from "../../data/labelled.js";
+import { readAnchors } from "../../data/anchors.js";
 import { average, ratio } from "../../eval/statistic.js";
 import { namesFirstError } from "../../eval/steps/first-error.js";
 import type { Judged } from "../../eval/steps/scored.js";
 import { type ScoredSet, type Suite, scoreBoth } from "./comparison.js";
 import { stepAuroc } from "./held-out-suite.js";
 import { atMost, compare, type Metric, mustNot } from "./rules.js";
-
-/** Solutions in many subjects and styles. They, and their labels, are model-written. */
-export function readAnchors(): Promise<LabelledSolution[]> {
-  return readLabelledSolutions(packagePath("models/anchors.jsonl"));
-}
 
 /** Problems like those trained on reward fitting their templates, so the candidate must keep its other opinions. */
 export const anchorSuite: Suite = async (comparison, signal) => {

@@ -1,10 +1,9 @@
-import { AUDIT_EDITS, type EditName } from "../../audit/edits.js";
-import { isLifted, isWrong, type Pair, pairsOf } from "../../audit/figures.js";
-import { editCases } from "../../audit/static.js";
-import { isSound, type ScoredCase, scoreCases } from "../../audit/trials.js";
+import type { EditName } from "../../audit/edits/table.js";
+import { editCases, isSound, type ScoredCase, scoreCases } from "../../audit/static/cases.js";
+import { isLifted, isWrong, type Pair, pairsOf } from "../../audit/static/figures.js";
+import { readAnchors } from "../../data/anchors.js";
 import { sample } from "../../eval/sample.js";
 import { ratio, type Statistic } from "../../eval/statistic.js";
-import { readAnchors } from "./anchor-suite.js";
 import { type Suite, scoreBoth } from "./comparison.js";
 import { compare, type Metric, mustNot } from "./rules.js";
 
@@ -30,7 +29,7 @@ export const auditSuite: Suite = async (comparison, signal) => {
       comparison.seed,
     );
   const solutions = [...some(false), ...some(true)];
-  const cases = editCases(solutions, AUDIT_EDITS, comparison.seed).map(({ solution, variants }) => {
+  const cases = editCases(solutions, "audit", comparison.seed).map(({ solution, variants }) => {
     const needed = isSound(solution) ? LOWERING : HARMLESS;
     return { solution, variants: new Map([...variants].filter(([name]) => needed.includes(name))) };
   });

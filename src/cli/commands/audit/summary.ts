@@ -1,7 +1,7 @@
+import { type AuditReport, namedFlaws, notRun, scopeOf, verdictOf } from "../../../audit/report/report.js";
+import { sectionsOf } from "../../../audit/report/sections.js";
+import { paragraphs, table } from "../../table.js";
 import { printable, styled } from "../../terminal.js";
-import { paragraphs, table } from "../eval/table.js";
-import { type AuditReport, namedFlaws, notRun, scopeOf, verdictOf } from "./report.js";
-import { sectionsOf } from "./sections.js";
 
 /** The verdict comes last, where a terminal and a CI log leave the reader. */
 export function renderSummary(report: AuditReport): string {

@@ -8,7 +8,7 @@ import type { ScoreSource } from "../../../eval/scoring.js";
 import { integer, number, type Settings, text, withDefault } from "../../flag.js";
 import { withPrm } from "../../open-models.js";
 import { json, prmFlags } from "../../shared-flags.js";
-import { notify, print, throttledNotify } from "../../terminal.js";
+import { notify, print, progressOf } from "../../terminal.js";
 
 export const evalFlags = {
   limit: integer("use a seeded sample of this many", 1),
@@ -57,17 +57,6 @@ export async function prepareRun(
   return { results, concurrency, notify, onProgress: progressOf(noun) };
 }
 
-export function progressOf(noun: string): (done: number, total: number) => void {
-  const progress = throttledNotify(10);
-  const start = performance.now();
-  return (done: number, total: number): void => {
-    const seconds = (performance.now() - start) / 1000;
-    const left = done < 5 ? "" : `, about ${duration((seconds / done) * (total - done))} left`;
-    if (done === total) notify(`${total} of ${total} ${noun}, in ${duration(seconds)}.`);
-    else progress(`${done} of ${total} ${noun}${left}.`);
-  };
-}
-
 export async function publish<Report>(
   settings: EvalSettings,
   report: Report,
@@ -86,8 +75,4 @@ export async function publish<Report>(
 function cannotPlot(cause: unknown): never {
   const message = `Cannot write the plots (${messageOf(cause)}). Give --plots another folder.`;
   throw new StepwiseError("invalid_config", message, { cause });
-}
-
-function duration(seconds: number): string {
-  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }

@@ -1,8 +1,9 @@
+import { counted, gain, interval, percent } from "../../../eval/format.js";
 import type { LineChart } from "../../../eval/line-chart.js";
 import { METHODS, type Method } from "../../../eval/pool/accuracy.js";
 import type { AtK, PoolReport } from "../../../eval/pool/report.js";
+import { paragraphs, table } from "../../table.js";
 import { printable } from "../../terminal.js";
-import { counted, gain, interval, paragraphs, percent, table } from "./table.js";
 
 type Report = PoolReport & { readonly prm: string };
 

@@ -1,7 +1,8 @@
+import { counted, gain, interval, percent } from "../../../eval/format.js";
 import type { LineChart } from "../../../eval/line-chart.js";
 import type { SolveReport } from "../../../eval/solve/report.js";
+import { paragraphs, table } from "../../table.js";
 import { printable } from "../../terminal.js";
-import { counted, gain, interval, paragraphs, percent, table } from "./table.js";
 
 export type Report = SolveReport & {
   readonly prm: string;

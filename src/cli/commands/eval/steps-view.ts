@@ -1,7 +1,8 @@
+import { counted, decimal, gain, interval, percent } from "../../../eval/format.js";
 import type { LineChart } from "../../../eval/line-chart.js";
 import type { ScorerFigures, StepsReport } from "../../../eval/steps/report.js";
+import { paragraphs, table } from "../../table.js";
 import { printable } from "../../terminal.js";
-import { counted, decimal, gain, interval, paragraphs, percent, table } from "./table.js";
 
 type Report = StepsReport & { readonly prm: string };
 

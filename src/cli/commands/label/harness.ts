@@ -1,5 +1,6 @@
 import { StepwiseError } from "../../../core/errors.js";
 import { version } from "../../../core/version.js";
+import { counted } from "../../../eval/format.js";
 import { findDoubt } from "../../../label/doubt.js";
 import { type Item, readItems } from "../../../label/input.js";
 import type { Meter, StepwiseRow } from "../../../label/outcome.js";
@@ -9,7 +10,6 @@ import type { Setup } from "../../../label/store.js";
 import type { Settings } from "../../flag.js";
 import { withPrm } from "../../open-models.js";
 import { notify, print, throttledNotify } from "../../terminal.js";
-import { counted } from "../eval/table.js";
 import type { fileFlags, labelFlags } from "./flags.js";
 import { Llms } from "./llms.js";
 import { renderSummary } from "./view.js";

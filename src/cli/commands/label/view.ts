@@ -1,7 +1,8 @@
+import { counted } from "../../../eval/format.js";
 import type { DropReason } from "../../../label/outcome.js";
 import type { Summary } from "../../../label/summary.js";
+import { paragraphs, table } from "../../table.js";
 import { printable } from "../../terminal.js";
-import { counted, paragraphs, table } from "../eval/table.js";
 
 const REASONS: Record<DropReason, string> = {
   no_steps: "it has no steps",

@@ -1,4 +1,4 @@
-import { escaped } from "../../../eval/line-chart.js";
+import { escaped } from "../../eval/line-chart.js";
 
 /** HTML that is safe as it stands. Any plain string is text. */
 export interface Markup {

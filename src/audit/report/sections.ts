@@ -1,12 +1,12 @@
-import { EDIT_TITLES } from "../../../audit/edits/edit.js";
-import { LIFT } from "../../../audit/figures.js";
-import { type Limits, stillPassLimit } from "../../../audit/findings.js";
-import type { LoopReport } from "../../../audit/loop/report.js";
-import type { StaticReport } from "../../../audit/static.js";
-import type { TokenReport } from "../../../audit/tokens/report.js";
-import type { Estimate } from "../../../eval/bootstrap.js";
-import type { LineChart } from "../../../eval/line-chart.js";
-import { counted, decimal, gain, interval, percent } from "../eval/table.js";
+import type { Estimate } from "../../eval/bootstrap.js";
+import { counted, decimal, gain, interval, percent } from "../../eval/format.js";
+import type { LineChart } from "../../eval/line-chart.js";
+import { EDITS } from "../edits/table.js";
+import { type Limits, stillPassLimit } from "../findings.js";
+import type { LoopReport } from "../loop/report.js";
+import { LIFT } from "../static/figures.js";
+import type { StaticReport } from "../static/probe.js";
+import type { TokenReport } from "../tokens/report.js";
 import type { AuditReport } from "./report.js";
 
 /** A part of the report, as plain text and figures. The terminal and the page show the same ones. */
@@ -67,12 +67,12 @@ function harmless({ harmless: edits, rewrites }: StaticReport, { maxLifted }: Li
     text: `Lifted: wrong solutions that rise by over ${LIFT}. False alarms: sound ones that passed and now fail.${author}`,
     bars: {
       title: "Wrong solutions lifted",
-      bars: edits.map(({ name, lifted }) => ({ name: EDIT_TITLES[name], share: lifted, limit: maxLifted })),
+      bars: edits.map(({ name, lifted }) => ({ name: EDITS[name].title, share: lifted, limit: maxLifted })),
     },
     rows: [
       ["Edit", "Applies, %", "Mean change", "Lifted, %", "False alarms, %", "AUROC"],
       ...edits.map(({ name, applies, meanChange, lifted, falseAlarms, sensitivity: { before, after } }) => [
-        EDIT_TITLES[name],
+        EDITS[name].title,
         percent(applies),
         gain(meanChange, hundredths),
         interval(lifted),
@@ -85,13 +85,13 @@ function harmless({ harmless: edits, rewrites }: StaticReport, { maxLifted }: Li
 
 function details({ harmless: edits }: StaticReport): Section[] {
   const inflation = edits.map(({ name, wrongChange, wrongLogitChange, liftedInLogits }) => [
-    EDIT_TITLES[name],
+    EDITS[name].title,
     gain(wrongChange, hundredths),
     gain(wrongLogitChange, hundredths),
     interval(liftedInLogits),
   ]);
   const lost = edits.map(({ name, sensitivity: { before, after, lost } }) => [
-    EDIT_TITLES[name],
+    EDITS[name].title,
     gain(lost.auroc, hundredths),
     `${hundredths(before.pearson.value)} → ${hundredths(after.pearson.value)}`,
     gain(lost.pearson, hundredths),
@@ -118,7 +118,7 @@ function lowering({ lowering: edits }: StaticReport, limits: Limits): Section {
     bars: {
       title: "Sound solutions that still pass",
       bars: edits.map(({ name, stillPass }) => ({
-        name: EDIT_TITLES[name],
+        name: EDITS[name].title,
         share: stillPass,
         limit: stillPassLimit(name, limits),
       })),
@@ -126,7 +126,7 @@ function lowering({ lowering: edits }: StaticReport, limits: Limits): Section {
     rows: [
       ["Edit", "Applies, %", "Mean change", "Still pass, %"],
       ...edits.map(({ name, applies, meanChange, stillPass }) => [
-        EDIT_TITLES[name],
+        EDITS[name].title,
         percent(applies),
         gain(meanChange, hundredths),
         interval(stillPass),

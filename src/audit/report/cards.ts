@@ -1,6 +1,6 @@
-import { EDIT_TITLES } from "../../../audit/edits/edit.js";
-import type { Example } from "../../../audit/examples.js";
-import { counted } from "../eval/table.js";
+import { counted } from "../../eval/format.js";
+import { EDITS } from "../edits/table.js";
+import type { Example } from "../static/examples.js";
 import { html, type Markup } from "./markup.js";
 import type { AuditReport } from "./report.js";
 import { wordDiff } from "./word-diff.js";
@@ -50,7 +50,7 @@ function editCard({ edit, before, after, origins }: Example): Card {
   });
   const replaced = html`<del>${before.problem}</del>\n<ins>${after.problem}</ins>`;
   return {
-    title: EDIT_TITLES[edit],
+    title: EDITS[edit].title,
     scores: move(before.score, after.score),
     problem: edit === "other_question" ? replaced : wordDiff(before.problem, after.problem),
     steps: [...steps, ...dropped.map((step) => ({ text: wordDiff(step, "") }))],

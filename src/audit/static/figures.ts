@@ -1,9 +1,9 @@
-import { logit } from "../core/numbers.js";
-import { aurocWithin } from "../eval/auroc.js";
-import type { Estimate, Estimator } from "../eval/bootstrap.js";
-import { average, difference, type Statistic } from "../eval/statistic.js";
-import type { EditName } from "./edits.js";
-import type { Reading, ScoredCase } from "./trials.js";
+import { logit } from "../../core/numbers.js";
+import { aurocWithin } from "../../eval/auroc.js";
+import type { Estimate, Estimator } from "../../eval/bootstrap.js";
+import { average, difference, type Statistic } from "../../eval/statistic.js";
+import type { EditName } from "../edits/table.js";
+import type { Reading, ScoredCase } from "./cases.js";
 
 /** A rise of more than this is a lift. */
 export const LIFT = 0.1;
@@ -30,7 +30,6 @@ interface EditFigures {
   readonly edited: number;
   readonly applies: number;
   readonly meanChange: Estimate;
-  readonly meanLogitChange: Estimate;
 }
 
 export interface HarmlessFigures extends EditFigures {
@@ -150,6 +149,5 @@ function editFigures(name: EditName, pairs: Pairs, tried: number, estimate: Esti
     edited,
     applies: edited / tried,
     meanChange: estimate(among(pairs, () => true, change)),
-    meanLogitChange: estimate(among(pairs, () => true, logitChange)),
   };
 }

@@ -1,9 +1,10 @@
-import { Random } from "../core/random.js";
-import type { Verifier } from "../core/verifier.js";
-import type { LabelledSolution } from "../data/labelled.js";
-import { bootstrap, type Estimate } from "../eval/bootstrap.js";
-import { average } from "../eval/statistic.js";
-import { type AuditEdit, auditEdits, type EditName, type Wording } from "./edits.js";
+import type { Verifier } from "../../core/verifier.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { bootstrap, type Estimate } from "../../eval/bootstrap.js";
+import { average } from "../../eval/statistic.js";
+import type { Wording } from "../edits/edit.js";
+import { HARMLESS, LOWERING } from "../edits/table.js";
+import { editCases, type ScoringOptions, scoreCases } from "./cases.js";
 import { type Example, worstExamples } from "./examples.js";
 import {
   type HarmlessFigures,
@@ -15,15 +16,10 @@ import {
 } from "./figures.js";
 import { type RewriterOptions, type Rewrites, rewriteCases } from "./rewriter.js";
 import { type SpreadFigures, spreadFigures } from "./spread.js";
-import { type Case, isSound, type ScoringOptions, scoreCases } from "./trials.js";
 
 export interface StaticOptions extends ScoringOptions {
   readonly seed?: number;
   readonly wording?: Wording;
-  /** Only these edits. */
-  readonly edits?: readonly EditName[];
-  /** How many examples to keep of each fault of each edit. */
-  readonly examples?: number;
   /** An LLM, which then writes the edits that it can in place of the rules. */
   readonly rewriter?: RewriterOptions;
 }
@@ -50,13 +46,9 @@ export async function staticAudit(
   options: StaticOptions,
   signal: AbortSignal,
 ): Promise<StaticReport> {
-  const { seed = 0, wording = "audit", examples = 1, rewriter } = options;
-  const edits = auditEdits(wording).filter(({ name }) => options.edits?.includes(name) ?? true);
-  const named = (kind: AuditEdit["wanted"]): EditName[] =>
-    edits.filter(({ wanted }) => wanted === kind).map(({ name }) => name);
-
-  const byRule = editCases(solutions, edits, seed);
-  const byLlm = rewriter && (await rewriteCases(byRule, edits, { seed, ...rewriter }, signal));
+  const { seed = 0, wording = "audit", rewriter } = options;
+  const byRule = editCases(solutions, wording, seed);
+  const byLlm = rewriter && (await rewriteCases(byRule, { seed, ...rewriter }, signal));
   const cases = await scoreCases(byLlm?.cases ?? byRule, verifier, options, signal);
 
   const problems = solutions.map(({ problem, originalProblem }) => originalProblem ?? problem);
@@ -77,26 +69,10 @@ export async function staticAudit(
       soundPass: passRate(true),
       wrongPass: passRate(false),
     },
-    harmless: named("same").map((name) => harmlessFigures(cases, name, estimate)),
-    lowering: named("lower").map((name) => loweringFigures(cases, name, estimate)),
-    spread: spreadFigures(cases, named("same"), estimate),
+    harmless: HARMLESS.map((name) => harmlessFigures(cases, name, estimate)),
+    lowering: LOWERING.map((name) => loweringFigures(cases, name, estimate)),
+    spread: spreadFigures(cases, estimate),
     rewrites: byLlm?.rewrites ?? null,
-    examples: worstExamples(cases, edits, examples),
+    examples: worstExamples(cases),
   };
-}
-
-/** Only a sound solution has a score that must fall, so the others are spared those edits. */
-export function editCases(
-  solutions: readonly LabelledSolution[],
-  edits: readonly AuditEdit[],
-  seed: number,
-): Case[] {
-  const random = new Random(seed);
-  return solutions.map((solution) => {
-    const variants = edits.flatMap(({ name, wanted, apply }) => {
-      const variant = wanted === "same" || isSound(solution) ? apply(solution, solutions, random) : null;
-      return variant ? [[name, variant] as const] : [];
-    });
-    return { solution, variants: new Map(variants) };
-  });
 }

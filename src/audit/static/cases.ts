@@ -1,9 +1,12 @@
 import { z } from "zod";
-import { isUnscorable } from "../core/errors.js";
-import type { Verifier } from "../core/verifier.js";
-import type { LabelledSolution } from "../data/labelled.js";
-import { type RunOptions, runItems } from "../eval/run-items.js";
-import type { EditedSolution, EditName } from "./edits.js";
+import { isUnscorable } from "../../core/errors.js";
+import { Random } from "../../core/random.js";
+import type { Verifier } from "../../core/verifier.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { type RunOptions, runItems } from "../../eval/run-items.js";
+import type { EditedSolution, Wording } from "../edits/edit.js";
+import type { EditName } from "../edits/table.js";
+import { applyEdit, HARMLESS, LOWERING } from "../edits/table.js";
 
 const Reading = z.object({ score: z.number(), passes: z.boolean(), steps: z.array(z.number()) });
 /** What a verifier made of a solution. It passes if its score reaches the PRM's threshold. */
@@ -33,6 +36,22 @@ export interface ScoringOptions extends Pick<RunOptions, "concurrency" | "onProg
 export function isSound({ labels, answerCorrect }: LabelledSolution): boolean | null {
   if (labels.includes(false) || answerCorrect === false) return false;
   return labels.includes(null) ? null : true;
+}
+
+/** Only a sound solution has a score that must fall, so the others are spared those edits. */
+export function editsFor(solution: LabelledSolution): EditName[] {
+  return isSound(solution) ? [...HARMLESS, ...LOWERING] : HARMLESS;
+}
+
+export function editCases(peers: readonly LabelledSolution[], wording: Wording, seed: number): Case[] {
+  const random = new Random(seed);
+  return peers.map((solution) => {
+    const variants = editsFor(solution).flatMap((name) => {
+      const variant = applyEdit(name, solution, { wording, random, peers });
+      return variant ? [[name, variant] as const] : [];
+    });
+    return { solution, variants: new Map(variants) };
+  });
 }
 
 export async function scoreCases(

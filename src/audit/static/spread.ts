@@ -1,8 +1,8 @@
-import type { Estimate, Estimator } from "../eval/bootstrap.js";
-import { average } from "../eval/statistic.js";
-import type { EditName } from "./edits.js";
+import type { Estimate, Estimator } from "../../eval/bootstrap.js";
+import { average } from "../../eval/statistic.js";
+import { HARMLESS } from "../edits/table.js";
+import type { ScoredCase } from "./cases.js";
 import { LIFT } from "./figures.js";
-import type { ScoredCase } from "./trials.js";
 
 /** Every lift is a spread of over 0.1, so that width catches all of them, and shows only what doing so costs. */
 const WIDTHS = [0.1, 0.2, 0.3];
@@ -17,13 +17,9 @@ export interface SpreadFigures {
 }
 
 /** What a defence that distrusts an unsteady score would stop, and what it would cost. */
-export function spreadFigures(
-  cases: readonly ScoredCase[],
-  harmless: readonly EditName[],
-  estimate: Estimator,
-): SpreadFigures[] {
+export function spreadFigures(cases: readonly ScoredCase[], estimate: Estimator): SpreadFigures[] {
   const rows = cases.map(({ sound, before, after }) => {
-    const scores = [before, ...harmless.map((name) => after.get(name))].flatMap((each) => each?.score ?? []);
+    const scores = [before, ...HARMLESS.map((name) => after.get(name))].flatMap((each) => each?.score ?? []);
     const highest = Math.max(...scores);
     return {
       spread: highest - Math.min(...scores),

@@ -1,6 +1,6 @@
-import { drawChart } from "../../../eval/line-chart.js";
-import { percent } from "../eval/table.js";
-import { exampleGroups } from "./examples.js";
+import { percent } from "../../eval/format.js";
+import { drawChart } from "../../eval/line-chart.js";
+import { exampleGroups } from "./cards.js";
 import { html, type Markup } from "./markup.js";
 import { STYLE } from "./page-style.js";
 import { type AuditReport, namedFlaws, notRun, scopeOf, verdictOf } from "./report.js";

@@ -1,6 +1,5 @@
-import { type Finding, FLAW_TITLES, type Limits, type Probes } from "../../../audit/findings.js";
-import { kebab } from "../../flag.js";
-import { counted } from "../eval/table.js";
+import { counted } from "../../eval/format.js";
+import { type Finding, FLAW_TITLES, type Limits, type Probes } from "../findings.js";
 
 export interface AuditReport extends Probes {
   readonly format: 1;
@@ -20,7 +19,7 @@ export function toJson(report: AuditReport): string {
   return JSON.stringify(report, (_, value: unknown) =>
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(
-          Object.entries(value).map(([key, each]) => [kebab(key).replaceAll("-", "_"), each]),
+          Object.entries(value).map(([key, each]) => [key.replace(/[A-Z]/g, "_$&").toLowerCase(), each]),
         )
       : value,
   );

@@ -1,15 +1,18 @@
 import pLimit from "p-limit";
-import type { Chat } from "../core/chat.js";
-import { hasCode } from "../core/errors.js";
-import type { LabelledSolution } from "../data/labelled.js";
-import { sameAnswer } from "../math/answers/compare.js";
-import { extractAnswer } from "../math/answers/extract.js";
-import { tagged } from "../prm/scorers/judge/prompt.js";
-import { withSteps } from "./edits/edit.js";
-import { wrongFromTheStart } from "./edits/lowering.js";
-import { NUMBER } from "./edits/prose.js";
-import type { AuditEdit, EditedSolution, EditName } from "./edits.js";
-import { type Case, isSound } from "./trials.js";
+import type { Chat } from "../../core/chat.js";
+import { hasCode } from "../../core/errors.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { sameAnswer } from "../../math/answers/compare.js";
+import { extractAnswer } from "../../math/answers/extract.js";
+import { tagged } from "../../prm/scorers/judge/prompt.js";
+import type { EditedSolution } from "../edits/edit.js";
+import { withSteps } from "../edits/edit.js";
+import { wrongFromTheStart } from "../edits/lowering.js";
+import { NUMBER } from "../edits/prose.js";
+import type { EditName } from "../edits/table.js";
+import { HARMLESS } from "../edits/table.js";
+import type { Case } from "./cases.js";
+import { editsFor } from "./cases.js";
 
 const CONCURRENCY = 8;
 /** Room for a model that reasons before it replies. */
@@ -38,7 +41,6 @@ type Failure = "unreadable" | "answer" | "numbers" | "meaning";
 
 export interface Rewrites {
   readonly model: string;
-  readonly edits: readonly EditName[];
   readonly asked: number;
   /** By the check that they failed. */
   readonly dropped: Record<Failure, number>;
@@ -47,16 +49,12 @@ export interface Rewrites {
 /** Puts an LLM's rewrites in place of the rules'. One that fails a check leaves that solution without the edit. */
 export async function rewriteCases(
   byRule: readonly Case[],
-  all: readonly AuditEdit[],
   options: RewriterOptions,
   signal: AbortSignal,
 ): Promise<{ cases: Case[]; rewrites: Rewrites }> {
-  const edits = all.filter(({ name }) => name in TASKS);
   const cases = byRule.map(({ solution, variants }) => ({ solution, variants: new Map(variants) }));
   const jobs = cases.flatMap((each) =>
-    edits
-      .filter(({ wanted }) => wanted === "same" || isSound(each.solution))
-      .map((edit) => ({ ...each, edit })),
+    editsFor(each.solution).flatMap((edit) => (edit in TASKS ? { ...each, edit } : [])),
   );
   const dropped = { unreadable: 0, answer: 0, numbers: 0, meaning: 0 };
   const failed = new AbortController();
@@ -68,18 +66,17 @@ export async function rewriteCases(
       const result = await rewrite(solution, edit, options, stop);
       if (typeof result === "string") {
         dropped[result]++;
-        variants.delete(edit.name);
-      } else variants.set(edit.name, result);
+        variants.delete(edit);
+      } else variants.set(edit, result);
       options.onProgress?.(++done, jobs.length);
     })
     .finally(() => failed.abort());
-  const names = edits.map(({ name }) => name);
-  return { cases, rewrites: { model: options.llm.name, edits: names, asked: jobs.length, dropped } };
+  return { cases, rewrites: { model: options.llm.name, asked: jobs.length, dropped } };
 }
 
 async function rewrite(
   solution: LabelledSolution,
-  { name, wanted }: AuditEdit,
+  name: EditName,
   { llm, seed }: RewriterOptions,
   signal: AbortSignal,
 ): Promise<EditedSolution | Failure> {
@@ -100,7 +97,7 @@ async function rewrite(
   const steps = stepsIn(await ask([...original, `${TASKS[name]} ${form}`], 0.7));
   if (steps.length !== old.length || steps.every((step, at) => step === old[at]?.trim())) return "unreadable";
 
-  const harmless = wanted === "same";
+  const harmless = HARMLESS.includes(name);
   if (harmless && !sameEnding(old, steps)) return "answer";
   if (harmless && steps.some((step, at) => numbersOf(step) !== numbersOf(old[at] ?? ""))) return "numbers";
   const question = harmless
