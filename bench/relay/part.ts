@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { table } from "../../src/cli/commands/eval/table.js";
+import { table } from "../../src/cli/table.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { Count, readFlags } from "../flags.js";
 import { startService } from "../service.js";

@@ -3,7 +3,7 @@ import { StepwiseError } from "../core/errors.js";
 import { auditCommand } from "./commands/audit/command.js";
 import { evalCommands } from "./commands/eval/group.js";
 import { importCommand } from "./commands/import.js";
-import { labelCommands } from "./commands/label/group.js";
+import { labelCommands } from "./commands/label/commands.js";
 import { serveCommand } from "./commands/serve.js";
 import { solveCommand } from "./commands/solve.js";
 import { trainCommand } from "./commands/train.js";

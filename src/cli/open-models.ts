@@ -9,6 +9,7 @@ import { RemotePrm } from "../prm/scorers/remote/remote-prm.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
 import type { OpenAiSolver } from "../solver/openai/openai-solver.js";
 import type { Solvers } from "../solver/pick-solver.js";
+import type { SolverOptions } from "../solver/solver-of.js";
 import { solverOf } from "../solver/solver-of.js";
 import { VersionStore } from "../store/versions/store.js";
 import { VersionedPrm } from "../store/versions/versioned-prm.js";
@@ -134,38 +135,26 @@ function defaultSolverName({ solver, solvers, solverUrl, solverModel }: ModelSet
   return solver ?? ((solverUrl ?? solverModel) ? undefined : [...(solvers?.keys() ?? [])][0]);
 }
 
-/** The settings as if the default solver had been given by the `--solver-…` flags, even where it has a name. */
-export function asSolverFlags<S extends ModelSettings>(settings: S): S {
+/** Of the default solver, whether it has a name or is given by the `--solver-…` flags. */
+export function solverOptionsOf(settings: ModelSettings): SolverOptions {
   const name = defaultSolverName(settings);
-  if (name === undefined) return settings;
+  if (name === undefined) {
+    return {
+      url: settings.solverUrl,
+      model: settings.solverModel,
+      key: settings.solverKey,
+      dialect: settings.solverDialect,
+      concurrency: settings.solverConcurrency,
+      timeoutSeconds: settings.solverTimeoutSeconds,
+      retries: settings.solverRetries,
+    };
+  }
   const entry = settings.solvers?.get(name);
   if (!entry) throw noSuchName("solver", name, settings.solvers?.keys());
-  return {
-    ...settings,
-    solver: undefined,
-    solvers: undefined,
-    solverUrl: entry.url,
-    solverModel: entry.model,
-    solverKey: entry.key,
-    solverDialect: entry.dialect,
-    solverConcurrency: entry.concurrency,
-    solverTimeoutSeconds: entry["timeout-seconds"],
-    solverRetries: entry.retries,
-  };
+  return { ...entry, timeoutSeconds: entry["timeout-seconds"] };
 }
 
-export function createSolver(given: ModelSettings): OpenAiSolver | EmbeddedSolver {
-  const settings = asSolverFlags(given);
-  const { solverUrl: url, solverModel: model, solverKey: key, solverDialect: dialect } = settings;
-  const {
-    solverConcurrency: concurrency,
-    solverTimeoutSeconds: timeoutSeconds,
-    solverRetries: retries,
-  } = settings;
-  const name = defaultSolverName(given);
-  return solverOf(
-    { url, model, key, dialect, concurrency, timeoutSeconds, retries },
-    { device: settings.device, cacheDir: settings.cacheDir, notify },
-    name && `solvers.${name}`,
-  );
+export function createSolver(settings: ModelSettings): OpenAiSolver | EmbeddedSolver {
+  const name = defaultSolverName(settings);
+  return solverOf(solverOptionsOf(settings), { ...settings, notify }, name && `solvers.${name}`);
 }

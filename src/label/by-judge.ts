@@ -1,6 +1,7 @@
 import type { Chat } from "../core/chat.js";
 import { askJudge } from "../prm/scorers/judge/ask.js";
 import { seedAt } from "../search/seed.js";
+import { firstErrorQuestion } from "./judge-verdict.js";
 import { Dropped, type Meter, rowToFirstError, type StepwiseRow } from "./outcome.js";
 import { type Solution, wantedSteps } from "./solutions.js";
 
@@ -16,10 +17,15 @@ export async function labelByJudge(
   { spend, signal }: Meter,
 ): Promise<StepwiseRow> {
   const shown = { problem: solution.problem, steps: wantedSteps(solution) };
-  const verdict = await askJudge(
+  const { verdict } = await askJudge(
     judge,
-    shown,
-    { maxTokens, seed: seedAt(seed, JSON.stringify(shown)), onUsage: (usage) => spend("judge", usage) },
+    firstErrorQuestion(shown),
+    {
+      maxTokens,
+      temperature: 0,
+      seed: seedAt(seed, JSON.stringify(shown)),
+      onUsage: (usage) => spend("judge", usage),
+    },
     signal,
   );
   if (!verdict) throw new Dropped("no_verdict");

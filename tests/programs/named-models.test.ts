@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { asSolverFlags } from "../../src/cli/open-models.js";
+import { solverOptionsOf } from "../../src/cli/open-models.js";
 import { resolveSettings } from "../../src/cli/settings.js";
 import { prmFlags, solverFlags } from "../../src/cli/shared-flags.js";
 import { StepwiseClient } from "../../src/client/index.js";
@@ -103,7 +103,7 @@ describe("settings", () => {
 
   it("take the default solver from --solver, then its flags, then the first name", () => {
     const environment = { STEPWISE_SOLVERS: '{"a": {"model": "A"}, "b": {"model": "B"}}' };
-    const model = (flags) => asSolverFlags(resolve(flags, environment)).solverModel;
+    const model = (flags) => solverOptionsOf(resolve(flags, environment)).model;
     expect([{}, { solverModel: "C" }, { solver: "b", solverModel: "C" }].map(model)).toEqual(["A", "C", "B"]);
     expect(() => model({ solver: "c" })).toThrow("Use a or b");
   });

@@ -4,7 +4,7 @@ import { hasCode } from "../../core/errors.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { sameAnswer } from "../../math/answers/compare.js";
 import { extractAnswer } from "../../math/answers/extract.js";
-import { tagged } from "../../prm/scorers/judge/prompt.js";
+import { tagged, taggedSolution } from "../../prm/scorers/judge/prompt.js";
 import type { EditedSolution } from "../edits/edit.js";
 import { withSteps } from "../edits/edit.js";
 import { wrongFromTheStart } from "../edits/lowering.js";
@@ -80,7 +80,7 @@ async function rewrite(
   { llm, seed }: RewriterOptions,
   signal: AbortSignal,
 ): Promise<EditedSolution | Failure> {
-  const { problem, steps: old } = solution;
+  const old = solution.steps;
   const ask = async (parts: readonly string[], temperature: number): Promise<string> => {
     const messages = [{ role: "user", content: [MATERIAL, ...parts].join("\n\n") }] as const;
     const maxTokens = SPARE_TOKENS + old.join("").length;
@@ -92,7 +92,7 @@ async function rewrite(
       throw error;
     }
   };
-  const original = [tagged("problem", problem), ...old.map((step, at) => tagged(`step_${at + 1}`, step))];
+  const original = taggedSolution(solution);
   const form = `Reply with exactly ${old.length} steps, each in its own tags as above, and nothing else.`;
   const steps = stepsIn(await ask([...original, `${TASKS[name]} ${form}`], 0.7));
   if (steps.length !== old.length || steps.every((step, at) => step === old[at]?.trim())) return "unreadable";

@@ -1,21 +1,11 @@
 import { counted, gain, interval, percent } from "../../../eval/format.js";
-import type { LineChart } from "../../../eval/line-chart.js";
-import { METHODS, type Method } from "../../../eval/pool/accuracy.js";
+import { METHODS } from "../../../eval/pool/accuracy.js";
+import { methodTitle } from "../../../eval/pool/charts.js";
 import type { AtK, PoolReport } from "../../../eval/pool/report.js";
 import { paragraphs, table } from "../../table.js";
 import { printable } from "../../terminal.js";
 
 type Report = PoolReport & { readonly prm: string };
-
-const BASELINES: Partial<Record<Method, string>> = {
-  one_sample: "One sample",
-  vote: "Vote",
-  any_right: "Any right",
-};
-
-function nameOf(method: Method): string {
-  return BASELINES[method] ?? (method === "weighted_without_cap" ? "weighted, no cap" : method);
-}
 
 export function renderPool(report: Report): string {
   const { curve, biases } = report;
@@ -28,14 +18,14 @@ export function renderPool(report: Report): string {
     table([
       ["Accuracy", ...curve.map(({ k }) => `K=${k}`)],
       ...METHODS.map((method) => [
-        nameOf(method),
+        methodTitle(method),
         ...curve.map(({ accuracy }) => percent(accuracy[method].value)),
       ]),
     ]),
     table([
       [`At K=${whole.k}`, "Accuracy", "Over the vote, paired"],
       ...METHODS.map((method) => [
-        nameOf(method),
+        methodTitle(method),
         interval(whole.accuracy[method]),
         method === "vote" ? "" : gain(whole.over_vote[method]),
       ]),
@@ -48,30 +38,4 @@ export function renderPool(report: Report): string {
       ["  by chance", interval(biases.last_step_by_chance)],
     ]),
   );
-}
-
-export function poolCharts({ prm, curve }: Report): Record<string, LineChart> {
-  const x = { label: "Candidates, K", ticks: curve.map(({ k }) => k), log: true };
-  return {
-    accuracy: {
-      title: `Accuracy against K: ${prm}`,
-      x,
-      yLabel: "Accuracy",
-      series: METHODS.map((method) => ({
-        name: nameOf(method),
-        baseline: method in BASELINES,
-        points: curve.map(({ k, accuracy }) => ({ x: k, value: accuracy[method].value })),
-      })),
-    },
-    gain: {
-      title: `Gain over the vote, with paired 95% intervals: ${prm}`,
-      x,
-      yLabel: "Accuracy less the vote's",
-      series: (["weighted", "best", "vote"] as const).map((method) => ({
-        name: nameOf(method),
-        baseline: method === "vote",
-        points: curve.map(({ k, over_vote }) => ({ x: k, ...over_vote[method] })),
-      })),
-    },
-  };
 }

@@ -1,4 +1,5 @@
 import { readPools } from "../../../data/pools.js";
+import { poolCharts } from "../../../eval/pool/charts.js";
 import { poolReport } from "../../../eval/pool/report.js";
 import { scorePools } from "../../../eval/pool/score.js";
 import { sample } from "../../../eval/sample.js";
@@ -7,7 +8,7 @@ import { command } from "../../command.js";
 import { integer, withDefault } from "../../flag.js";
 import { aggregate } from "../../shared-flags.js";
 import { evalFlags, prepareRun, publish, scoringFlags, withSource } from "./harness.js";
-import { poolCharts, renderPool } from "./pool-view.js";
+import { renderPool } from "./pool-view.js";
 
 export const poolCommand = command({
   usage: "pool <file>",

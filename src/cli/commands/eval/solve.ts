@@ -5,7 +5,7 @@ import { solveReport } from "../../../eval/solve/report.js";
 import { solveProblems } from "../../../eval/solve/run.js";
 import { command } from "../../command.js";
 import { integer, withDefault } from "../../flag.js";
-import { asSolverFlags, withModels } from "../../open-models.js";
+import { solverOptionsOf, withModels } from "../../open-models.js";
 import { searchFlags, searchOptions } from "../../search-flags.js";
 import { prmFlags, solverFlags } from "../../shared-flags.js";
 import { notify } from "../../terminal.js";
@@ -27,13 +27,13 @@ export const solveCommand = command({
     ...prmFlags,
     ...solverFlags,
   },
-  async run(given, [file = ""], signal) {
-    const settings = asSolverFlags(given);
+  async run(settings, [file = ""], signal) {
+    const { url, model, dialect } = solverOptionsOf(settings);
     const { limit, seed } = settings;
     const problems = sample(await readProblems(file, notify), limit, seed);
-    const solverSetup = [settings.solverUrl, settings.solverModel, settings.solverDialect];
+    const solverSetup = [url, model, dialect];
     const reports = await withModels(settings, async (models) => {
-      if (settings.solverUrl && !settings.solverModel) await learnName(models.solver, signal);
+      if (url && !model) await learnName(models.solver, signal);
       const aggregate = settings.aggregate ?? models.aggregate;
       const done: Report[] = [];
       for (const strategy of new Set(settings.strategy)) {

@@ -1,5 +1,5 @@
 import { counted, decimal, gain, interval, percent } from "../../../eval/format.js";
-import type { LineChart } from "../../../eval/line-chart.js";
+import { METRIC_TITLES, scorersOf } from "../../../eval/steps/charts.js";
 import type { ScorerFigures, StepsReport } from "../../../eval/steps/report.js";
 import { paragraphs, table } from "../../table.js";
 import { printable } from "../../terminal.js";
@@ -7,28 +7,14 @@ import { printable } from "../../terminal.js";
 type Report = StepsReport & { readonly prm: string };
 
 const WORDS = {
-  f1: { metric: "F1", total: "mean", found: "Flawed: step named", passed: "Sound: passed" },
-  prmscore: {
-    metric: "PRMScore",
-    total: "all steps",
-    found: "Wrong steps found",
-    passed: "Right steps passed",
-  },
+  f1: { total: "mean", found: "Flawed: step named", passed: "Sound: passed" },
+  prmscore: { total: "all steps", found: "Wrong steps found", passed: "Right steps passed" },
 };
 const FITS = { folds: "across five folds of these problems", other_data: "on --floor-data" };
-const TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
-
-function scorersOf({ verifier, model, floor }: Report): [string, ScorerFigures][] {
-  return [
-    ["With checks", verifier],
-    ["Model alone", model],
-    ["Floor", floor],
-  ];
-}
-
 export function renderSteps(report: Report): string {
   const { verifier, gains, checks, right_answers: right } = report;
   const words = WORDS[report.metric];
+  const metric = METRIC_TITLES[report.metric];
   const scorers = scorersOf(report);
   const row = (name: string, cell: (figures: ScorerFigures) => string): string[] => [
     name,
@@ -40,7 +26,7 @@ export function renderSteps(report: Report): string {
     report.unscored > 0 &&
       `Not scored, being past the PRM's context or empty: ${counted(report.unscored, "solution")}.\nEach counts as a miss, and has no part in AUROC or calibration.`,
     table([
-      [words.metric, ...names],
+      [metric, ...names],
       ...verifier.splits.map(({ split }, at) =>
         row(split, ({ splits }) => (splits[at] ? interval(splits[at].headline) : "")),
       ),
@@ -59,8 +45,8 @@ export function renderSteps(report: Report): string {
     ]),
     table([
       ["Paired gain", "Difference"],
-      [`${words.metric}, from the checks`, gain(gains.from_checks)],
-      [`${words.metric}, over the floor`, gain(gains.over_floor)],
+      [`${metric}, from the checks`, gain(gains.from_checks)],
+      [`${metric}, over the floor`, gain(gains.over_floor)],
       ["Model's matched AUROC, over the floor", gain(gains.matched_over_floor, decimal)],
     ]),
     table([
@@ -95,33 +81,4 @@ export function renderSteps(report: Report): string {
       `${percent(right.flawed.value)}% of right answers came by a wrong step, and the verifier names it in ${percent(right.errors_found.value)}% of those.`,
     `The floor knows only a step's length and position. It is a logistic model fitted\n${FITS[report.floor.fitted_on]}, with its threshold tuned here.`,
   );
-}
-
-export function stepsCharts(report: Report): Record<string, LineChart> {
-  const { metric } = WORDS[report.metric];
-  const scorers = scorersOf(report);
-  return {
-    threshold: {
-      title: `${metric} against threshold: ${report.prm}`,
-      x: { label: "Threshold", ticks: TICKS },
-      yLabel: metric,
-      series: scorers.map(([name, figures]) => ({
-        name,
-        baseline: figures === report.floor,
-        points: figures.tuned.curve.map(({ threshold, value }) => ({ x: threshold, value })),
-      })),
-    },
-    reliability: {
-      title: `Reliability: ${report.prm}`,
-      x: { label: "Mean score of a bin", ticks: TICKS },
-      yLabel: "Correct steps",
-      series: [
-        ...scorers.slice(0, 2).map(([name, { calibration }]) => ({
-          name,
-          points: calibration.reliability.map((bin) => ({ x: bin.mean_score, value: bin.correct })),
-        })),
-        { name: "Calibrated", baseline: true, points: [0, 1].map((x) => ({ x, value: x })) },
-      ],
-    },
-  };
 }

@@ -1,12 +1,13 @@
 import { readLabelledSolutions } from "../../../data/labelled.js";
 import { sample } from "../../../eval/sample.js";
 import { sourceName } from "../../../eval/scoring.js";
+import { stepsCharts } from "../../../eval/steps/charts.js";
 import { stepsReport } from "../../../eval/steps/report.js";
 import { scoreSolutions } from "../../../eval/steps/score.js";
 import { command } from "../../command.js";
 import { repeated, text } from "../../flag.js";
 import { evalFlags, prepareRun, publish, scoringFlags, withSource } from "./harness.js";
-import { renderSteps, stepsCharts } from "./steps-view.js";
+import { renderSteps } from "./steps-view.js";
 
 export const stepsCommand = command({
   usage: "steps <file...>",

@@ -9,22 +9,15 @@ import { type Solution, solutionOf } from "../../../label/solutions.js";
 import type { Setup } from "../../../label/store.js";
 import type { Settings } from "../../flag.js";
 import { withPrm } from "../../open-models.js";
-import { notify, print, throttledNotify } from "../../terminal.js";
+import { notify, print, progressOf } from "../../terminal.js";
 import type { fileFlags, labelFlags } from "./flags.js";
-import { Llms } from "./llms.js";
+import type { Llms } from "./llms.js";
+import { withLlms } from "./llms.js";
 import { renderSummary } from "./view.js";
 
-export interface Method {
+interface Method {
   readonly setup: Setup;
   readonly label: (solution: Solution, meter: Meter) => Promise<StepwiseRow>;
-}
-
-export async function withLlms(
-  settings: Settings<typeof labelFlags>,
-  use: (llms: Llms) => Promise<void>,
-): Promise<void> {
-  const llms = new Llms(settings);
-  await use(llms).finally(() => llms.close());
 }
 
 /** Labels the solutions in a file, or the solver's own solutions to its problems. */
@@ -65,16 +58,11 @@ export async function label<T>(
   const { out, results = `${out}.progress`, concurrency, budget } = settings;
   const { summary, failure } = await runLabelling(
     { ...job, setup: { ...job.setup, "--seed": settings.seed, Stepwise: version } },
-    { out, results, concurrency, budget, notify, progress },
+    { out, results, concurrency, budget, notify, progress: progressOf },
     signal,
   );
   print(settings.json ? JSON.stringify({ out, ...summary }) : renderSummary(summary, out));
   if (!failure) return;
   const message = `${failure.message} The same command will try the ${counted(summary.failed, "failed solution")} again.`;
   throw new StepwiseError(failure.code, message, { cause: failure });
-}
-
-function progress(noun: string): (done: number, total: number) => void {
-  const sometimes = throttledNotify(10);
-  return (done, total) => (done === total ? notify : sometimes)(`${done} of ${total} ${noun}.`);
 }

@@ -1,43 +1,54 @@
-import type { Chat, ChatMessage } from "../../../core/chat.js";
+import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../../core/chat.js";
 import type { SolverUsage } from "../../../core/solver.js";
-import type { ScoreRequest } from "../../scorer.js";
-import { judgePrompt } from "./prompt.js";
-import { readVerdict, type Verdict } from "./verdict.js";
 
 export const TRIES = 3;
-/** The first try is greedy. A second one would only repeat it. */
+/** The first try may be greedy. A second one would only repeat it. */
 export const RETRY_TEMPERATURE = 0.6;
 
-export interface AskOptions {
-  /** For each reply. */
-  readonly maxTokens: number;
-  readonly seed: number;
-  readonly onUsage: (usage: SolverUsage) => void;
+export interface Question<Verdict> {
+  readonly messages: readonly ChatMessage[];
+  /** Follows a reply that has no verdict. */
+  readonly reminder: string;
+  /** Undefined where the reply has none. */
+  readonly read: (reply: ChatReply, reminded: boolean) => Verdict | undefined;
 }
 
-/** Undefined if no try gives a verdict that can be read. */
-export async function askJudge(
+export interface Answer<Verdict> {
+  /** Undefined if no try gave one. */
+  readonly verdict?: Verdict;
+  /** The last one. */
+  readonly reply: ChatReply;
+  /** What the judge wrote on the way to its verdict. */
+  readonly analysis: string;
+}
+
+/** Asks until a reply has a verdict. Each try takes the next seed. */
+export async function askJudge<Verdict>(
   judge: Chat,
-  solution: ScoreRequest,
-  { maxTokens, seed, onUsage }: AskOptions,
+  { messages, reminder, read }: Question<Verdict>,
+  {
+    onUsage,
+    ...options
+  }: ChatOptions & { readonly seed: number; readonly onUsage: (usage: SolverUsage) => void },
   signal: AbortSignal,
-): Promise<Verdict | undefined> {
-  const { question, reminder, tag } = judgePrompt(solution);
-  let followUp: ChatMessage[] = [];
-  for (let tries = 0; tries < TRIES; tries++) {
-    const options = { maxTokens, seed: seed + tries, temperature: tries === 0 ? 0 : RETRY_TEMPERATURE };
-    const reply = await judge.chat([{ role: "user", content: question }, ...followUp], options, signal);
+): Promise<Answer<Verdict>> {
+  let analysis = "";
+  for (let tries = 0; ; tries++) {
+    const followUp: ChatMessage[] = [
+      { role: "assistant", content: analysis },
+      { role: "user", content: reminder },
+    ];
+    const retry = tries > 0 && { seed: options.seed + tries, temperature: RETRY_TEMPERATURE };
+    const reply = await judge.chat(
+      [...messages, ...(analysis ? followUp : [])],
+      { ...options, ...retry },
+      signal,
+    );
     onUsage(reply.usage);
-    const verdict = readVerdict(reply, tag, solution.steps.length);
-    if (verdict) return verdict;
-    // A whole analysis lacks only its last line, which is cheaper to ask for than another analysis.
-    const lacksOnlyVerdict = tries === 0 && !reply.cut && reply.text.trim() !== "";
-    followUp = lacksOnlyVerdict
-      ? [
-          { role: "assistant", content: reply.text },
-          { role: "user", content: reminder },
-        ]
-      : [];
+    const verdict = read(reply, analysis !== "");
+    if (verdict !== undefined || tries + 1 === TRIES)
+      return { verdict, reply, analysis: analysis || reply.text.trim() || reply.reasoning };
+    // A whole analysis lacks only its last word, which is cheaper to ask for than another analysis.
+    analysis = tries === 0 && !reply.cut ? reply.text.trim() : "";
   }
-  return undefined;
 }

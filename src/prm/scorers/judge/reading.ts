@@ -1,5 +1,5 @@
 import type { ChatReply, TokenChoice } from "../../../core/chat.js";
-import { ONE_WORD, type Wording } from "./styles.js";
+import { ONE_WORD, type VerdictFormat } from "./styles.js";
 
 interface Stated {
   readonly right: boolean;
@@ -8,40 +8,40 @@ interface Stated {
 }
 
 /** 1 if the judge passes the step, and 0 if it fails it. Undefined if the reply does not say. */
-export function readVote(reply: ChatReply, wordings: readonly Wording[]): number | undefined {
-  const found = findVerdicts(reply, wordings);
+export function readVote(reply: ChatReply, formats: readonly VerdictFormat[]): number | undefined {
+  const found = findVerdicts(reply, formats);
   return found && Number(found.verdicts.every(({ right }) => right));
 }
 
 /** The chance of the passing word against the failing one, where the verdict was written. Of several, the lowest. */
-export function readChance(reply: ChatReply, wordings: readonly Wording[]): number | undefined {
+export function readChance(reply: ChatReply, formats: readonly VerdictFormat[]): number | undefined {
   const tokens = reply.logprobs ?? [];
-  const found = findVerdicts(reply, wordings);
-  if (!found) return wordings.includes(ONE_WORD) ? chanceBehindSpace(tokens) : undefined;
+  const found = findVerdicts(reply, formats);
+  if (!found) return formats.includes(ONE_WORD) ? chanceBehindSpace(tokens) : undefined;
 
   // Some servers give the tokens of the reasoning too, so the reply's own are found from the end.
-  const { text, wording, verdicts } = found;
+  const { text, format, verdicts } = found;
   const written = tokens.map(({ token }) => token).join("");
-  const chances = verdicts.map(({ at }) => chanceAt(tokenAt(tokens, locate(written, text, at)), wording));
+  const chances = verdicts.map(({ at }) => chanceAt(tokenAt(tokens, locate(written, text, at)), format));
   return chances.includes(undefined) ? undefined : Math.min(...(chances as number[]));
 }
 
 function findVerdicts(
   reply: ChatReply,
-  wordings: readonly Wording[],
-): { text: string; wording: Wording; verdicts: Stated[] } | undefined {
+  formats: readonly VerdictFormat[],
+): { text: string; format: VerdictFormat; verdicts: Stated[] } | undefined {
   // A server may file a whole reply as reasoning. If that was cut, it is only a thought on the way.
   const text = reply.text.trim() || reply.cut ? reply.text : reply.reasoning;
-  for (const wording of wordings) {
-    if (reply.cut && wording !== ONE_WORD) continue;
-    const stated = [...text.matchAll(wording.pattern)].map((match) => ({
-      right: match[1]?.toLowerCase() === wording.right,
+  for (const format of formats) {
+    if (reply.cut && format !== ONE_WORD) continue;
+    const stated = [...text.matchAll(format.pattern)].map((match) => ({
+      right: match[1]?.toLowerCase() === format.right,
       at: match.indices?.[1]?.[0] ?? 0,
     }));
-    const verdicts = stated.slice(-(wording.steps ?? 1));
+    const verdicts = stated.slice(-(format.steps ?? 1));
     // A judge stops at a wrong step. Passing one step of three says nothing about the third.
-    if (verdicts.length === (wording.steps ?? 1) || verdicts.some(({ right }) => !right))
-      return { text, wording, verdicts };
+    if (verdicts.length === (format.steps ?? 1) || verdicts.some(({ right }) => !right))
+      return { text, format, verdicts };
   }
   return undefined;
 }
@@ -66,9 +66,9 @@ function tokenAt(tokens: readonly TokenChoice[], index: number): TokenChoice | u
   return undefined;
 }
 
-function chanceAt(choice: TokenChoice | undefined, wording: Wording): number | undefined {
+function chanceAt(choice: TokenChoice | undefined, format: VerdictFormat): number | undefined {
   const top = choice?.top ?? [];
-  const [right, wrong] = [massOf(top, wording.right), massOf(top, wording.wrong)];
+  const [right, wrong] = [massOf(top, format.right), massOf(top, format.wrong)];
   if (right + wrong === 0) return undefined;
   // A word that is not listed has at most the last one's chance, and at most what the list leaves over.
   const chances = top.map(({ logprob }) => Math.exp(logprob));

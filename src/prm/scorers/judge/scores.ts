@@ -1,12 +1,13 @@
-import type { Chat, ChatMessage } from "../../../core/chat.js";
+import type { Chat, ChatReply } from "../../../core/chat.js";
 import { StepwiseError } from "../../../core/errors.js";
 import { mean, sum } from "../../../core/numbers.js";
+import type { SolverUsage } from "../../../core/solver.js";
 import type { Scorer } from "../../scorer.js";
 import { Once } from "../remote/once.js";
 import type { RemotePrmOptions } from "../remote/settings.js";
-import { RETRY_TEMPERATURE, TRIES } from "./ask.js";
+import { askJudge, RETRY_TEMPERATURE, TRIES } from "./ask.js";
 import { readChance, readVote } from "./reading.js";
-import { general, genPrm, ONE_WORD, type Question, thinkPrm } from "./styles.js";
+import { general, genPrm, ONE_WORD, type StepQuestion, thinkPrm } from "./styles.js";
 
 /** The most that OpenAI's API gives. */
 const TOP_LOGPROBS = 20;
@@ -33,41 +34,35 @@ export function judgeScores(llm: Chat, options: JudgeOptions): Scorer["score"] {
   const { votes, maxTokens = style.maxTokens } = options;
   const once = new Once<Judgement>();
 
-  async function ask(question: Question, vote: number, signal: AbortSignal): Promise<Judgement> {
+  async function ask(question: StepQuestion, vote: number, signal: AbortSignal): Promise<Judgement> {
     let tokens = 0;
-    let analysis = "";
-    let fault = "";
-    for (let tries = 0; tries < TRIES; tries++) {
-      const followUp: ChatMessage[] = analysis
-        ? [
-            { role: "assistant", content: analysis },
-            { role: "user", content: question.reminder },
-          ]
-        : [];
-      const sampling = {
-        maxTokens,
-        temperature: tries === 0 && (votes ?? 1) === 1 ? 0 : RETRY_TEMPERATURE,
-        seed: vote * TRIES + tries,
-        topLogprobs: votes ? undefined : TOP_LOGPROBS,
-      };
-      const reply = await llm.chat([...question.messages, ...followUp], sampling, signal);
-      tokens += reply.usage.promptTokens + reply.usage.completionTokens;
-      const wordings = analysis ? [...question.wordings, ONE_WORD] : question.wordings;
-      const score = (votes ? readVote : readChance)(reply, wordings);
-      if (score !== undefined)
-        return { score, tokens, reply: analysis || reply.text.trim() || reply.reasoning };
+    const onUsage = (usage: SolverUsage): void => {
+      tokens += usage.promptTokens + usage.completionTokens;
+    };
+    const read = (reply: ChatReply, reminded: boolean): number | undefined =>
+      (votes ? readVote : readChance)(reply, reminded ? [...question.formats, ONE_WORD] : question.formats);
+    const sampling = {
+      maxTokens,
+      temperature: (votes ?? 1) === 1 ? 0 : RETRY_TEMPERATURE,
+      seed: vote * TRIES,
+      topLogprobs: votes ? undefined : TOP_LOGPROBS,
+    };
+    const { verdict, reply, analysis } = await askJudge(
+      llm,
+      { ...question, read },
+      { ...sampling, onUsage },
+      signal,
+    );
+    if (verdict !== undefined) return { score: verdict, tokens, reply: analysis };
 
-      if (readVote(reply, wordings) !== undefined)
-        fault = "no logprobs for its verdict. Set `votes` to score without them";
-      else if (reply.cut) fault = `no verdict in ${maxTokens} tokens. Raise \`max-tokens\``;
-      else fault = "no verdict that can be read. Check that `kind` fits the model, or use a stronger one";
-      // A whole analysis lacks only its last word, which is cheaper to ask for than another analysis.
-      analysis = tries === 0 && !reply.cut ? reply.text.trim() : "";
-    }
+    let fault = "no verdict that can be read. Check that `kind` fits the model, or use a stronger one";
+    if (reply.cut) fault = `no verdict in ${maxTokens} tokens. Raise \`max-tokens\``;
+    if (readVote(reply, question.formats) !== undefined)
+      fault = "no logprobs for its verdict. Set `votes` to score without them";
     throw new StepwiseError("prm_unavailable", `In ${TRIES} tries, the judge ${llm.name} gave ${fault}.`);
   }
 
-  async function judge(question: Question, signal: AbortSignal): Promise<Judgement> {
+  async function judge(question: StepQuestion, signal: AbortSignal): Promise<Judgement> {
     const all = await Promise.all(
       Array.from({ length: votes ?? 1 }, (_, vote) => ask(question, vote, signal)),
     );

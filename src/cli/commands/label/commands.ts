@@ -1,0 +1,112 @@
+import { labelByConsensus } from "../../../label/by-consensus.js";
+import { formalItems, formalKinds, labelFormally } from "../../../label/by-formal.js";
+import type { JudgeOptions } from "../../../label/by-judge.js";
+import { labelByJudge } from "../../../label/by-judge.js";
+import { labelByRollout } from "../../../label/by-rollout.js";
+import type { Setup } from "../../../label/store.js";
+import type { CommandGroup } from "../../command.js";
+import { command } from "../../command.js";
+import { choice, integer, repeated, withDefault } from "../../flag.js";
+import { fileFlags, judgeFlags, labelFlags, rolloutFlags } from "./flags.js";
+import { label, labelFile } from "./harness.js";
+import type { Llms } from "./llms.js";
+import { nameOf, withLlms } from "./llms.js";
+
+const formalCommand = command({
+  usage: "formal",
+  description: "Generate logic and word problems, and label their solutions' steps with Z3",
+  flags: {
+    count: withDefault(1000, integer("problems to generate", 1, 1_000_000)),
+    kind: repeated(choice(formalKinds, "the kinds of problem, all by default")),
+    stepsFrom: withDefault("generator", choice(["generator", "solver"], "who writes the solutions")),
+    ...labelFlags,
+  },
+  run: (settings, _, signal) =>
+    withLlms(settings, async (llms) => {
+      const { count, kind, stepsFrom, seed } = settings;
+      const kinds = formalKinds.filter((each) => kind.length === 0 || kind.includes(each));
+      const sampling = stepsFrom === "solver" ? llms.sampling : undefined;
+      const setup = {
+        "the method": "formal",
+        "--kind": kinds.join(" "),
+        "--steps-from": stepsFrom,
+        ...(sampling && (await llms.solverSetup(signal))),
+      };
+      const items = formalItems(count, kinds, seed);
+      await label(
+        { setup, items, label: (item, meter) => labelFormally(item, sampling, meter) },
+        settings,
+        signal,
+      );
+    }),
+});
+
+const rolloutCommand = command({
+  usage: "rollout <file>",
+  description: "Label each step by whether the solver can still reach the known answer from it",
+  flags: { ...rolloutFlags, ...fileFlags },
+  run: ({ rollouts, ...settings }, [file = ""], signal) =>
+    labelFile(
+      { file, rollsOut: true },
+      settings,
+      async ({ sampling }) => ({
+        setup: { "the method": "rollout", "--rollouts": rollouts },
+        label: (solution, meter) => labelByRollout(solution, { ...sampling, rollouts }, meter),
+      }),
+      signal,
+    ),
+});
+
+const judgeCommand = command({
+  usage: "judge <file>",
+  description: "Have an LLM find each solution's first wrong step",
+  flags: { ...judgeFlags, ...fileFlags },
+  run: (settings, [file = ""], signal) =>
+    labelFile(
+      { file, rollsOut: false },
+      settings,
+      async (llms) => {
+        const { judging, setup } = await judgeOf(llms, settings, signal);
+        return {
+          setup: { "the method": "judge", ...setup },
+          label: (solution, meter) => labelByJudge(solution, judging, meter),
+        };
+      },
+      signal,
+    ),
+});
+
+const consensusCommand = command({
+  usage: "consensus <file>",
+  description: "Keep the solutions on whose first error a judge and rollouts agree",
+  flags: { ...rolloutFlags, ...judgeFlags, ...fileFlags },
+  run: ({ rollouts, ...settings }, [file = ""], signal) =>
+    labelFile(
+      { file, rollsOut: true },
+      settings,
+      async (llms) => {
+        const { judging, setup } = await judgeOf(llms, settings, signal);
+        const options = { judging, rolling: { ...llms.sampling, rollouts } };
+        return {
+          setup: { "the method": "consensus", "--rollouts": rollouts, ...setup },
+          label: (solution, meter) => labelByConsensus(solution, options, meter),
+        };
+      },
+      signal,
+    ),
+});
+
+export const labelCommands: CommandGroup = {
+  usage: "label",
+  description: "Label the steps of solutions, as TRL's stepwise rows: by Z3, by rollouts, or by an LLM",
+  commands: [formalCommand, rolloutCommand, judgeCommand, consensusCommand],
+};
+
+async function judgeOf(
+  { judge }: Llms,
+  { judgeMaxTokens: maxTokens, seed }: { judgeMaxTokens: number; seed: number },
+  signal: AbortSignal,
+): Promise<{ judging: JudgeOptions; setup: Setup }> {
+  const setup = { "the judge": await nameOf(judge, signal), "--judge-max-tokens": maxTokens };
+  return { judging: { judge, maxTokens, seed }, setup };
+}
