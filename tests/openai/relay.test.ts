@@ -188,3 +188,14 @@ describe("--limit-tokens", () => {
     expect((await chat({ max_tokens: 500 })).status).toBe(400);
   });
 });
+
+it.each(["@off", "@best_of_k:1"])(
+  "ends a reply for %s that has finished, though neither [DONE] nor a close follows",
+  async (model) => {
+    const { chat, called } = await startStalled();
+    const pending = chat({ model, stream: true });
+    (await called()).writeHead(200, SSE).write(event({ content: RIGHT }, "stop"));
+    const text = await (await pending).text();
+    expect([contentOf(text), text.endsWith("[DONE]\n\n")]).toEqual([RIGHT, true]);
+  },
+);

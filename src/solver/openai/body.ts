@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { APIError } from "openai";
 import type { Json } from "../../core/solver.js";
@@ -8,6 +9,9 @@ const TOO_LARGE = `its reply ran past ${MOST_BYTES / 2 ** 20} MiB`;
 const GAVE_UP = ["abort", "error", "insufficient_system_resource"];
 /** A stream of the Responses API has no `[DONE]`. */
 const LAST_EVENTS = ["response.completed", "response.incomplete", "response.failed"];
+
+/** Once every choice has finished, only token counts and `[DONE]` can follow. */
+const AFTER_FINISH_MS = 3_000;
 
 export const BROKE_OFF = "its reply broke off, or was not a chat completion";
 
@@ -35,7 +39,11 @@ export function bounded(response: Response): Response {
  * The chunks of a stream, up to its last, whether or not the server then closes the connection. The SDK's reader would
  * wait for that, buffer without bound, and print a chunk that it cannot parse. The caller hangs up.
  */
-export async function* readChunks({ body }: Response, onBytes?: () => void): AsyncGenerator<Json> {
+export async function* readChunks(
+  { body }: Response,
+  request: object,
+  onBytes?: () => void,
+): AsyncGenerator<Json> {
   const events: EventSourceMessage[] = [];
   const parser = createParser({
     maxBufferSize: MOST_BYTES,
@@ -45,9 +53,11 @@ export async function* readChunks({ body }: Response, onBytes?: () => void): Asy
     },
   });
   const [reader, decoder] = [body?.getReader(), new TextDecoder()];
-  let finished = false;
+  const finished = new Set<unknown>();
   while (reader) {
-    const { done, value } = await reader.read();
+    const isWhole = finished.size >= (Object(request).n ?? 1);
+    const late = isWhole ? [sleep(AFTER_FINISH_MS, { done: true, value: undefined }, { ref: false })] : [];
+    const { done, value } = await Promise.race([reader.read(), ...late]);
     onBytes?.();
     // A server may leave out the blank line after its last event.
     parser.feed(done ? "\n\n" : decoder.decode(value, { stream: true }));
@@ -55,13 +65,14 @@ export async function* readChunks({ body }: Response, onBytes?: () => void): Asy
       if (data.startsWith("[DONE]")) return;
       if (!data || event === "ping") continue;
       const chunk = parseReply(data, event === "error");
-      finished ||= choicesOf(chunk).some((choice) => choice.finish_reason);
+      for (const { index, finish_reason } of choicesOf(chunk))
+        if (finish_reason) finished.add(Number(index) || 0);
       yield chunk;
       if (LAST_EVENTS.includes(String(chunk.type))) return;
     }
     if (done) break;
   }
-  if (!finished) throw new Error(BROKE_OFF);
+  if (finished.size === 0) throw new Error(BROKE_OFF);
 }
 
 /** A whole reply or one chunk. Throws where it tells of a failure, which servers do under a status of 200 too. */

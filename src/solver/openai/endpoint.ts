@@ -105,7 +105,9 @@ export class Endpoint {
         body,
         call,
       );
-      const chunks = isStream(response, body) ? readChunks(response) : [parseReply(await response.text())];
+      const chunks = isStream(response, body)
+        ? readChunks(response, body)
+        : [parseReply(await response.text())];
       for await (const chunk of chunks) {
         call.signal.throwIfAborted();
         call.heard();
@@ -161,7 +163,7 @@ export class Endpoint {
     if (!isStream(response, body)) return { kind: "whole", headers, body: parseReply(await response.text()) };
     async function* chunks(): AsyncGenerator<Json> {
       try {
-        for await (const chunk of readChunks(response, call.heard)) {
+        for await (const chunk of readChunks(response, body, call.heard)) {
           call.paused = true;
           yield chunk;
           call.heard();
