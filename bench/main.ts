@@ -3,6 +3,7 @@ type Part = (args: string[]) => Promise<void>;
 
 const PARTS: Record<string, () => Promise<Part>> = {
   scoring: async () => (await import("./scoring/part.js")).measureScoring,
+  gpu: async () => (await import("./gpu/part.js")).measureGpu,
   search: async () => (await import("./search/part.js")).measureSearch,
   votes: async () => (await import("./votes/part.js")).measureVotes,
   "real-solver": async () => (await import("./real-solver/part.js")).measureRealSolver,

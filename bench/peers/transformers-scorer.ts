@@ -26,8 +26,14 @@ export function startTransformers(
   folder: string,
   threads: number,
   batchSize: number,
+  device: "cpu" | "auto" = "cpu",
 ): Transformers {
-  return new PythonPeer(python, packagePath("trainer"), "transformers_peer.py", [folder, threads, batchSize]);
+  return new PythonPeer(python, packagePath("trainer"), "transformers_peer.py", [
+    folder,
+    threads,
+    batchSize,
+    device,
+  ]);
 }
 
 export function prefixOf(encoder: Encoder, { problem, steps }: ScoreRequest): Prefix {

@@ -1,6 +1,6 @@
 """A PRM's network in transformers, run as a reward model commonly is: on whole prefixes, in padded batches.
 
-Takes the model's folder, a number of threads and a batch size. Each line in is
+Takes the model's folder, a number of threads, a batch size and a device. Each line in is
 {"id", "prefixes": [{"ids", "ends"}, ...]}, and each line out {"id", "result"}: the logits at those `ends`.
 """
 
@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from stepwise_trainer.device import choose, fastest_dtype
 from stepwise_trainer.model import Prm, from_folder
 
 
@@ -22,6 +23,7 @@ def score(prm: Prm, prefixes: list[dict[str, list[int]]], batch_size: int) -> li
     for start in range(0, len(order), batch_size):
         batch = order[start : start + batch_size]
         ids_B_T = pad_sequence([torch.tensor(prefixes[index]["ids"]) for index in batch], batch_first=True)
+        ids_B_T = ids_B_T.to(prm.decoder.device)
         hidden_B_T_D = prm.decoder(input_ids=ids_B_T, use_cache=False).last_hidden_state
         for row, index in enumerate(batch):
             logits[index] = prm.head(hidden_B_T_D[row, prefixes[index]["ends"]])[:, 0].tolist()
@@ -29,9 +31,14 @@ def score(prm: Prm, prefixes: list[dict[str, list[int]]], batch_size: int) -> li
 
 
 def main() -> None:
-    folder, threads, batch_size = sys.argv[1:]
+    folder, threads, batch_size, wanted = sys.argv[1:]
     torch.set_num_threads(int(threads))
-    prm = from_folder(Path(folder)).eval()
+    device = choose(wanted)
+    prm = from_folder(Path(folder)).eval().to(device)
+    if device.type == "cuda":
+        # As `from_pretrained` does, this leaves the rotary frequencies in float32.
+        for weight in prm.parameters():
+            weight.data = weight.data.to(fastest_dtype(device))
     for line in sys.stdin:
         job = json.loads(line)
         result = score(prm, job["prefixes"], int(batch_size))

@@ -18,7 +18,7 @@ const Config = z.object({
 /** The model folder that is measured. */
 export interface Network {
   /** A runtime whose caches are empty. */
-  start(): Promise<OnnxScorer>;
+  start(device?: string): Promise<OnnxScorer>;
   encode(request: ScoreRequest): Prefix;
   /** Multiply-adds for one text: each token against the weights, and against each token up to itself. */
   work(tokens: number): number;
@@ -32,7 +32,7 @@ export async function openNetwork(folder: string, threads: number): Promise<Netw
   const [queries, keys] = [config.num_attention_heads * head_dim, kv_heads * head_dim];
   const weights = config.hidden_size * (2 * queries + 2 * keys + 3 * config.intermediate_size);
   return {
-    start: () => OnnxScorer.start({ folder, device: "cpu", threads, cacheBytes: CACHE_BYTES }),
+    start: (device = "cpu") => OnnxScorer.start({ folder, device, threads, cacheBytes: CACHE_BYTES }),
     encode: (request) => prefixOf(encoder, request),
     work: (tokens) => layers * tokens * (weights + queries * (tokens + 1)),
   };

@@ -54,7 +54,8 @@ async function reportSpeed(network: Network, flags: Flags): Promise<void> {
   try {
     for (const [name, slices] of Object.entries(workloads)) {
       if (slices.length === 0) continue;
-      const { ours, peer } = await race(network, transformers, slices);
+      const scorer = await network.start();
+      const { ours, peer } = await race(network, scorer, transformers, slices).finally(() => scorer.close());
       const gaps = ours.scores.map((score, step) => Math.abs(score - (peer.scores[step] ?? Number.NaN)));
       const gap = gaps.reduce((a, b) => Math.max(a, b));
       if (!(gap <= LARGEST_SCORE_GAP)) throw new Error(`The two sides disagree: a score differs by ${gap}.`);

@@ -1,4 +1,5 @@
 import { sigmoid, sum } from "../../src/core/numbers.js";
+import type { Scorer } from "../../src/prm/scorer.js";
 import type { Transformers } from "../peers/transformers-scorer.js";
 import type { Network } from "./network.js";
 import { runningTotal, type Wave } from "./workloads.js";
@@ -15,10 +16,10 @@ export interface Tally {
 /** Scores each slice here and in transformers by turns, so that a change in the machine's load falls on both. */
 export async function race(
   network: Network,
+  scorer: Scorer,
   transformers: Transformers,
   slices: readonly (readonly Wave[])[],
 ): Promise<{ ours: Tally; peer: Tally }> {
-  const scorer = await network.start();
   const { signal } = new AbortController();
 
   const runOurs = async (wave: Wave, tally: Tally): Promise<void> => {
@@ -34,23 +35,19 @@ export async function race(
     tally.scores.push(...logits.flat().map(sigmoid));
   };
 
-  try {
-    for (const warmUp of [runOurs, runPeer]) await warmUp([runningTotal(0, 20)], emptyTally());
-    const [ours, peer] = [emptyTally(), emptyTally()];
-    const sides = [
-      { run: runOurs, tally: ours },
-      { run: runPeer, tally: peer },
-    ];
-    for (const [index, slice] of slices.entries()) {
-      for (const { run, tally } of index % 2 ? sides.toReversed() : sides) {
-        tally.seconds.push(0);
-        for (const wave of slice) await run(wave, tally);
-      }
+  for (const warmUp of [runOurs, runPeer]) await warmUp([runningTotal(0, 20)], emptyTally());
+  const [ours, peer] = [emptyTally(), emptyTally()];
+  const sides = [
+    { run: runOurs, tally: ours },
+    { run: runPeer, tally: peer },
+  ];
+  for (const [index, slice] of slices.entries()) {
+    for (const { run, tally } of index % 2 ? sides.toReversed() : sides) {
+      tally.seconds.push(0);
+      for (const wave of slice) await run(wave, tally);
     }
-    return { ours, peer };
-  } finally {
-    await scorer.close();
   }
+  return { ours, peer };
 }
 
 function emptyTally(): Tally {
