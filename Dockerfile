@@ -4,11 +4,11 @@ FROM node:20-bookworm AS build
 WORKDIR /app
 COPY . .
 ENV NODE_LLAMA_CPP_SKIP_DOWNLOAD=true
-# The package's `prepare` script builds it.
+# The package's `prepare` script builds it. `cuda12` is onnxruntime's name for its CUDA libraries, of any version.
 RUN ONNXRUNTIME_NODE_INSTALL=cuda12 npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts
 
-# onnxruntime needs CUDA 12 and cuDNN 9.
-FROM nvidia/cuda:12.8.1-cudnn-runtime-ubuntu24.04
+# onnxruntime needs CUDA 13 and cuDNN 9.
+FROM nvidia/cuda:13.0.2-cudnn-runtime-ubuntu24.04
 # Only `import` and `train` need Python. They install its packages in /data on first use.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates python3 python3-venv \

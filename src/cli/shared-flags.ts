@@ -16,11 +16,14 @@ import {
 } from "./flag.js";
 import { namedPrms, namedSolvers } from "./named-models.js";
 
-export function device(help: string): Flag<string> & { fallback: string } {
-  return withDefault(
-    "auto",
-    matching("device", /^(auto|cpu|cuda(:\d+)?)$/, "auto, cpu, cuda or cuda:N", help),
-  );
+/** Each place takes CUDA, beside its `others`. */
+export function device(
+  help: string,
+  others = ["auto", "cpu", "webgpu"],
+): Flag<string> & { fallback: string } {
+  const names = `${others.join(", ")}, cuda or cuda:N`;
+  const pattern = new RegExp(`^(${others.join("|")}|cuda(:\\d+)?)$`);
+  return withDefault("auto", matching("device", pattern, names, `${help}: ${names}`));
 }
 
 export const threads = integer("CPU threads for the PRM (default: one for each core)", 1, 1024);
@@ -41,7 +44,7 @@ export const prmFlags = {
     "folder",
     "for model versions, feedback and training runs (default: ~/.local/share/stepwise)",
   ),
-  device: device("where the models run: auto, cpu, cuda or cuda:N"),
+  device: device("where the models run"),
   threads,
   prefixCacheMb: withDefault(1024, integer("memory for the attention state of scored steps")),
   prmStallSeconds: number(
@@ -62,7 +65,7 @@ export const runFlags = {
     integer("trained versions to keep, besides any that is live, in use or marked", 1),
   ),
 };
-export const trainDevice = device("where to train: auto, cpu, cuda or cuda:N");
+export const trainDevice = device("where to train", ["auto", "cpu"]);
 
 export const solverFlags = {
   solver: text("name", "a name from --solvers (default: the one that the next flags give, or the first)"),

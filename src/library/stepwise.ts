@@ -22,7 +22,7 @@ export interface StepwiseOptions {
   /** A model folder, or a PRM that another server runs. The bundled one by default. */
   readonly prm?: string | RemotePrmOptions;
   readonly solver?: SolverOptions;
-  readonly device?: "auto" | "cpu" | "cuda" | `cuda:${number}`;
+  readonly device?: "auto" | "cpu" | "webgpu" | "cuda" | `cuda:${number}`;
   /** CPU threads for the PRM: one for each core by default. */
   readonly threads?: number;
   /** Memory for the attention state of scored steps: 1024 by default. */

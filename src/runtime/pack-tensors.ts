@@ -1,3 +1,4 @@
+import { Tensor } from "onnxruntime-node";
 import type { Pack } from "./pack.js";
 
 /** Finite, so that half precision and fused kernels never see infinity minus infinity. */
@@ -9,13 +10,20 @@ export interface Architecture {
   readonly head_dim: number;
 }
 
-export interface TensorData {
-  readonly data: Float32Array | BigInt64Array;
-  readonly dims: number[];
+/** Moves keys and values between a pack's tensors and its pieces', wherever they are kept. */
+export interface States {
+  /** The graph's `past`. It holds only until the next call. */
+  join(pack: Pack): Promise<Tensor>;
+  /** A copy for each new piece, so that keeping one does not keep the whole pack. */
+  cut(pack: Pack, present: Tensor): Promise<Tensor[]>;
+}
+
+export function stateDims({ layers, kv_heads, head_dim }: Architecture, tokens: number): number[] {
+  return [layers, 2, kv_heads, tokens, head_dim];
 }
 
 /** Memory that is used again by each call. New memory costs several times as much, in page faults. */
-class Scratch {
+export class Scratch {
   #buffer = new Float32Array(0);
 
   take(length: number): Float32Array {
@@ -24,64 +32,24 @@ class Scratch {
   }
 }
 
-/** Lays a pack out as the graph's inputs, and cuts the graph's `present` back into pieces. */
+/** Lays a pack out as the graph's inputs, all but its `past`. */
 export class PackTensors {
-  readonly #shape: Architecture;
-  /** A plane is one head's keys, or its values, in one layer. */
-  readonly #planes: number;
-  readonly #past = new Scratch();
   readonly #bias = new Scratch();
 
-  constructor(shape: Architecture) {
-    this.#shape = shape;
-    this.#planes = shape.layers * 2 * shape.kv_heads;
-  }
-
   /** They hold only until the next call. */
-  inputs(pack: Pack): Record<string, TensorData> {
+  inputs(pack: Pack): Record<string, Tensor> {
     const fresh = [...pack.fresh.values()];
-    const { layers, kv_heads, head_dim } = this.#shape;
     return {
       input_ids: integers(fresh.flatMap(({ piece }) => piece.ids)),
       position_ids: integers(
         fresh.flatMap(({ piece }) => piece.ids.map((_, index) => piece.position + index)),
       ),
-      attention_bias: {
-        data: this.#treeMask(pack),
-        dims: [pack.freshTokens, pack.pastTokens + pack.freshTokens],
-      },
-      past: { data: this.#joinPast(pack), dims: [layers, 2, kv_heads, pack.pastTokens, head_dim] },
+      attention_bias: new Tensor(this.#treeMask(pack), [
+        pack.freshTokens,
+        pack.pastTokens + pack.freshTokens,
+      ]),
       read_at: integers(fresh.map(({ piece, offset }) => offset + piece.ids.length - 1)),
     };
-  }
-
-  /** Copies, so that keeping one piece does not keep the whole pack. */
-  states(pack: Pack, present: Float32Array): Float32Array[] {
-    const dim = this.#shape.head_dim;
-    return [...pack.fresh.values()].map(({ piece, offset }) => {
-      const width = piece.ids.length * dim;
-      const state = new Float32Array(this.#planes * width);
-      for (let plane = 0; plane < this.#planes; plane++) {
-        const start = (plane * pack.freshTokens + offset) * dim;
-        state.set(present.subarray(start, start + width), plane * width);
-      }
-      return state;
-    });
-  }
-
-  #joinPast(pack: Pack): Float32Array {
-    const dim = this.#shape.head_dim;
-    const past = this.#past.take(this.#planes * pack.pastTokens * dim);
-    for (const { piece, state, offset } of pack.past.values()) {
-      const width = piece.ids.length * dim;
-      for (let plane = 0; plane < this.#planes; plane++) {
-        past.set(
-          state.subarray(plane * width, (plane + 1) * width),
-          (plane * pack.pastTokens + offset) * dim,
-        );
-      }
-    }
-    return past;
   }
 
   /** A token sees its piece's ancestors, and its own piece up to itself. */
@@ -104,6 +72,6 @@ export class PackTensors {
   }
 }
 
-function integers(values: readonly number[]): TensorData {
-  return { data: BigInt64Array.from(values, BigInt), dims: [values.length] };
+export function integers(values: readonly number[]): Tensor {
+  return new Tensor(BigInt64Array.from(values, BigInt));
 }

@@ -1,13 +1,22 @@
+import type { Tensor } from "onnxruntime-node";
 import type { Piece } from "./piece.js";
 import type { Computed } from "./prefix-cache.js";
 
-/** Bounds the memory of a call, and how long a new request waits for the one that is running. */
-const PACK_TOKENS = 256;
-/**
- * Every new token is multiplied against every key, masked or not. A call has a fixed cost too, as it reads all the
- * weights, and tokens are cheapest when a pack wastes about that much. It is far more than one piece masks in itself.
- */
-const MASKED_PAIRS = 50_000;
+export interface PackLimits {
+  /** Bounds the memory of a call, and how long a new request waits for the one that is running. */
+  readonly tokens: number;
+  /**
+   * Every new token is multiplied against every key, masked or not. A call has a fixed cost too, as it reads all the
+   * weights, and tokens are cheapest when a pack wastes about that much. It is far more than one piece masks in itself.
+   */
+  readonly maskedPairs: number;
+  /** No path brings more past to a pack that would then hold this much. */
+  readonly pastTokens: number;
+}
+
+export const CPU_LIMITS: PackLimits = { tokens: 256, maskedPairs: 50_000, pastTokens: Infinity };
+/** The past is one buffer, and this much of an 8B model's is just under 2 GiB. */
+export const GPU_LIMITS: PackLimits = { tokens: 1024, maskedPairs: 2_000_000, pastTokens: 8_000 };
 
 export interface Placed {
   readonly piece: Piece;
@@ -17,12 +26,17 @@ export interface Placed {
 
 /** One call of the graph: new pieces from many paths, over the state of the pieces that they follow. */
 export class Pack {
-  readonly past = new Map<string, Placed & { readonly state: Float32Array }>();
+  readonly past = new Map<string, Placed & { readonly state: Tensor }>();
   readonly fresh = new Map<string, Placed>();
   pastTokens = 0;
   freshTokens = 0;
   /** Of a new token and a key that it sees. */
   #seenPairs = 0;
+  readonly #limits: PackLimits;
+
+  constructor(limits: PackLimits) {
+    this.#limits = limits;
+  }
 
   /**
    * Takes as much as fits of a path whose first pieces are `known`, and returns the tokens that this added.
@@ -35,6 +49,7 @@ export class Pack {
     const pastTokens = missing.reduce((sum, { piece }) => sum + piece.ids.length, this.pastTokens);
 
     const before = this.freshTokens;
+    if (before > 0 && missing.length > 0 && pastTokens > this.#limits.pastTokens) return 0;
     for (const piece of path.slice(known.length)) {
       if (!this.fresh.has(piece.key) && !this.#take(piece, pastTokens)) break;
     }
@@ -57,7 +72,8 @@ export class Pack {
     const { length } = piece.ids;
     const tokens = this.freshTokens + length;
     const seenPairs = this.#seenPairs + length * (piece.position + (length + 1) / 2);
-    if (tokens > PACK_TOKENS || tokens * (pastTokens + tokens) - seenPairs > MASKED_PAIRS) return false;
+    const maskedPairs = tokens * (pastTokens + tokens) - seenPairs;
+    if (tokens > this.#limits.tokens || maskedPairs > this.#limits.maskedPairs) return false;
     this.fresh.set(piece.key, { piece, offset: this.freshTokens });
     this.freshTokens = tokens;
     this.#seenPairs = seenPairs;

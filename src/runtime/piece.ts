@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 
-/** Half a pack, so that packs fill well however long the steps are. */
+/** Half a CPU's pack, so that packs fill well however long the steps are. */
 const PIECE_TOKENS = 128;
 
 /** The unit of work and of caching: a step, the problem, or part of a long one. */

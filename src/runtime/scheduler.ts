@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { currentCaller } from "../core/turns.js";
 import type { PrmUsage } from "../core/verify-schema.js";
-import { Pack } from "./pack.js";
+import { Pack, type PackLimits } from "./pack.js";
 import type { Piece } from "./piece.js";
 import type { Computed, PrefixCache } from "./prefix-cache.js";
 
@@ -32,12 +32,14 @@ export class Scheduler {
   readonly #run: (pack: Pack) => Promise<Computed[]>;
   readonly #cache: PrefixCache;
   readonly #jobs = new Set<Job>();
+  readonly #limits: PackLimits;
   #draining = false;
   #favoursSmallest = false;
 
-  constructor(run: (pack: Pack) => Promise<Computed[]>, cache: PrefixCache) {
+  constructor(run: (pack: Pack) => Promise<Computed[]>, cache: PrefixCache, limits: PackLimits) {
     this.#run = run;
     this.#cache = cache;
+    this.#limits = limits;
   }
 
   async score(path: readonly Piece[], signal: AbortSignal): Promise<StepLogits> {
@@ -59,12 +61,13 @@ export class Scheduler {
       // The graph blocks this thread, so between packs is when new paths and cancellations get in.
       await nextTurn();
       await this.#runOnePack();
+      this.#cache.sweep(() => [...this.#jobs].flatMap(({ known }) => known));
     }
     this.#draining = false;
   }
 
   async #runOnePack(): Promise<void> {
-    const pack = new Pack();
+    const pack = new Pack(this.#limits);
     const offered: Job[] = [];
     const members: Job[] = [];
     for (const job of this.#inOrder()) {

@@ -1,47 +1,42 @@
+import { readFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { env, InferenceSession } from "onnxruntime-node";
 import { messageOf, StepwiseError } from "../core/errors.js";
+import { nameEmbeddingNodes } from "./onnx-model.js";
 
-const CUDA_REMEDY =
-  "It needs an NVIDIA driver, CUDA 12, cuDNN 9 and onnxruntime's CUDA libraries: see docs/gpu.md for the " +
-  "one command that fetches them.";
+const CUDA_NEEDS =
+  "an NVIDIA driver, CUDA 13, cuDNN 9 and onnxruntime's CUDA libraries. --device webgpu needs only the driver";
+const WEBGPU_NEEDS =
+  "a GPU with room for the model, its driver and, on Linux, the Vulkan loader (libvulkan1)";
 
 // Failures are thrown as well as logged, and we word them ourselves.
 env.logLevel = "fatal";
 
 export interface Opened {
   readonly session: InferenceSession;
-  /** `cpu` or `cuda:N`. */
+  /** `cpu`, `webgpu` or `cuda:N`. */
   readonly device: string;
   /** Why `auto` did not get a GPU. */
   readonly fallback?: string;
 }
 
-/** `device` is `auto`, `cpu`, `cuda` or `cuda:N`. */
+/**
+ * `device` is `auto`, `cpu`, `webgpu`, `cuda` or `cuda:N`. `auto` does not try WebGPU, as onnxruntime does not say
+ * which adapter it took, and a software one is far slower than the CPU.
+ */
 export async function openSession(file: string, device: string, threads?: number): Promise<Opened> {
-  const open = (provider: InferenceSession.ExecutionProviderConfig): Promise<InferenceSession> =>
-    InferenceSession.create(file, {
-      executionProviders: [provider],
-      logSeverityLevel: 4,
-      // It plans memory for each shape of input, and packs seldom have the same one twice.
-      enableMemPattern: false,
-      ...(threads && { intraOpNumThreads: threads }),
-      // Threads that spin between calls would starve a solver on the same cores.
-      extra: { session: { force_spinning_stop: "1" } },
-    });
-
-  let cudaError: unknown;
+  let gpuError: unknown;
   if (device !== "cpu") {
-    const deviceId = Number(device.split(":")[1] ?? 0);
     try {
       // Asking for ["cuda", "cpu"] throws where CUDA is missing, so the fallback is ours to make.
-      return { session: await open({ name: "cuda", deviceId }), device: `cuda:${deviceId}` };
+      return await (device === "webgpu" ? onWebGpu(file, threads) : onCuda(file, device, threads));
     } catch (error) {
-      cudaError = error;
+      gpuError = error;
     }
   }
 
-  // Opened even where CUDA was required, so that a broken file is not blamed on the GPU.
-  const session = await open("cpu").catch((cause) => {
+  // Opened even where a GPU was required, so that a broken file is not blamed on the GPU.
+  const session = await InferenceSession.create(file, optionsFor("cpu", threads)).catch((cause) => {
     const message = `Cannot load ${file} (${messageOf(cause)}). Copy or export the model again.`;
     throw new StepwiseError("invalid_model", message, { cause });
   });
@@ -50,7 +45,44 @@ export async function openSession(file: string, device: string, threads?: number
   await session.release();
   throw new StepwiseError(
     "invalid_config",
-    `--device ${device} was asked for, but onnxruntime cannot use it. ${CUDA_REMEDY} ` +
-      `Or pass --device cpu.\nonnxruntime said: ${messageOf(cudaError)}`,
+    `--device ${device} was asked for, but onnxruntime cannot use it. ` +
+      `It needs ${device === "webgpu" ? WEBGPU_NEEDS : CUDA_NEEDS}: see docs/gpu.md. ` +
+      `Or pass --device cpu.\nonnxruntime said: ${messageOf(gpuError)}`,
   );
+}
+
+async function onCuda(file: string, device: string, threads?: number): Promise<Opened> {
+  const deviceId = Number(device.split(":")[1] ?? 0);
+  const session = await InferenceSession.create(file, optionsFor({ name: "cuda", deviceId }, threads));
+  return { session, device: `cuda:${deviceId}` };
+}
+
+/**
+ * The embedding stays on the CPU. It is the largest tensor, a call reads only a few of its rows, and in an int8 model
+ * it alone holds float16, which some adapters lack.
+ */
+async function onWebGpu(file: string, threads?: number): Promise<Opened> {
+  const { model, names } = nameEmbeddingNodes(await readFile(file));
+  const options = optionsFor({ name: "webgpu", forceCpuNodeNames: names }, threads, {
+    model_external_initializers_file_folder_path: resolve(dirname(file)),
+  });
+  const preferredOutputLocation = { logits: "cpu", present: "gpu-buffer" } as const;
+  const session = await InferenceSession.create(model, { ...options, preferredOutputLocation });
+  return { session, device: "webgpu" };
+}
+
+function optionsFor(
+  provider: InferenceSession.ExecutionProviderConfig,
+  threads?: number,
+  session: Record<string, string> = {},
+): InferenceSession.SessionOptions {
+  return {
+    executionProviders: [provider],
+    logSeverityLevel: 4,
+    // It plans memory for each shape of input, and packs seldom have the same one twice.
+    enableMemPattern: false,
+    ...(threads && { intraOpNumThreads: threads }),
+    // Threads that spin between calls would starve a solver on the same cores.
+    extra: { session: { force_spinning_stop: "1", ...session } },
+  };
 }

@@ -1,8 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
+import { Tensor } from "onnxruntime-node";
 import { expect, it } from "vitest";
 import { sum } from "../../src/core/numbers.js";
 import { asCaller } from "../../src/core/turns.js";
+import { HostStates } from "../../src/runtime/host-states.js";
+import { CPU_LIMITS, GPU_LIMITS } from "../../src/runtime/pack.js";
 import { PackTensors } from "../../src/runtime/pack-tensors.js";
 import { toPieces } from "../../src/runtime/piece.js";
 import { PrefixCache } from "../../src/runtime/prefix-cache.js";
@@ -14,21 +17,24 @@ const signal = () => new AbortController().signal;
  * A stand-in for the graph, fed the real tensors. A token's state is its id times its position, and a logit is
  * the sum of the states that the mask lets it see, so any slip in the past, the mask or the positions shows.
  */
-function summingScheduler(cacheBytes) {
-  const tensors = new PackTensors({ layers: 1, kv_heads: 1, head_dim: 1 });
-  const packs = [];
+function summingScheduler(cacheBytes, limits = CPU_LIMITS) {
+  const store = new HostStates({ layers: 1, kv_heads: 1, head_dim: 1 });
+  const tensors = new PackTensors();
+  const [packs, made] = [[], []];
   const run = async (pack) => {
     packs.push(pack.freshTokens);
-    const { input_ids, position_ids, attention_bias, past, read_at } = tensors.inputs(pack);
+    const { input_ids, position_ids, attention_bias, read_at } = tensors.inputs(pack);
     const fresh = Array.from(input_ids.data, (id, i) => Number(id) * (Number(position_ids.data[i]) + 1));
-    const keys = [...past.data.subarray(pack.pastTokens), ...fresh];
-    const states = tensors.states(pack, Float32Array.from([...fresh.map(() => Number.NaN), ...fresh]));
+    const keys = [...(await store.join(pack)).data.subarray(pack.pastTokens), ...fresh];
+    const states = await store.cut(pack, new Tensor("float32", [...fresh.map(() => Number.NaN), ...fresh]));
+    made.push(...states);
     return Array.from(read_at.data, (row, index) => ({
       state: states[index],
       logit: sum(keys.filter((_, column) => attention_bias.data[Number(row) * keys.length + column] === 0)),
     }));
   };
-  return { scheduler: new Scheduler(run, new PrefixCache(cacheBytes)), packs };
+  const liveBytes = () => sum(made.filter(({ location }) => location !== "none").map(({ size }) => 4 * size));
+  return { scheduler: new Scheduler(run, new PrefixCache(cacheBytes), limits), packs, liveBytes };
 }
 
 const segments = [3, 40, 130, 300].map((length, kind) => Array.from({ length }, (_, i) => (i % 7) + kind));
@@ -37,7 +43,7 @@ const path = fc.array(fc.constantFrom(...segments), { minLength: 2, maxLength: 5
 it("gives every path its own scores, whatever it is packed with and however small the cache", async () => {
   const waves = fc.array(fc.array(path, { minLength: 1, maxLength: 6 }), { minLength: 1, maxLength: 3 });
   const property = fc.asyncProperty(waves, fc.constantFrom(0, 2_000, 1e9), async (waves, cacheBytes) => {
-    const { scheduler, packs } = summingScheduler(cacheBytes);
+    const { scheduler, packs, liveBytes } = summingScheduler(cacheBytes);
     let charged = 0;
     for (const wave of waves) {
       const scoring = wave.map(async ([problem, ...steps]) => {
@@ -50,6 +56,9 @@ it("gives every path its own scores, whatever it is packed with and however smal
     }
     expect(charged).toBe(sum(packs));
     expect(Math.max(...packs)).toBeLessThanOrEqual(256);
+    // On a GPU, a state that is never freed is a leak.
+    await nextTurn();
+    expect(liveBytes()).toBeLessThanOrEqual(cacheBytes);
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
@@ -73,6 +82,16 @@ it("keeps a short path out of a pack that has a long past, nearly all of which i
   ];
   await Promise.all(paths.map((pieces) => scheduler.score(pieces, signal())));
   expect(packs).toEqual([2, 100]);
+});
+
+it("keeps a GPU's past within one buffer, though a single path may pass it", async () => {
+  const { scheduler, packs } = summingScheduler(1e9, { ...GPU_LIMITS, pastTokens: 100 });
+  const problems = [Array(200).fill(1), Array(10).fill(2)];
+  for (const problem of problems) await scheduler.score(toPieces("m", problem, [[3]]), signal());
+  packs.length = 0;
+  const paths = [0, 1, 0].map((problem, id) => toPieces("m", problems[problem], [[4 + id]]));
+  await Promise.all(paths.map((pieces) => scheduler.score(pieces, signal())));
+  expect(packs).toEqual([2, 1]);
 });
 
 it("shares nothing between model versions", async () => {

@@ -14,7 +14,8 @@ def prepare(device: str, seed: int, threads: int | None) -> torch.device:
 
 
 def choose(device: str) -> torch.device:
-    if device == "auto":
+    # An audit's probes get the PRM's device, and PyTorch has no WebGPU.
+    if device in ("auto", "webgpu"):
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     if device.startswith("cuda") and not torch.cuda.is_available():
         raise ValueError("PyTorch finds no CUDA device. Check the NVIDIA driver, or pass --train-device cpu.")

@@ -29,7 +29,7 @@ export const importCommand = command({
     dtype: withDefault("float32", choice(dtypes, "how its matrices are stored")),
     revision: text("revision", "a branch, tag or commit on the hub (default: main)"),
     tokenizer: text("model", "a hub name or folder to take the tokenizer from (default: the source)"),
-    device: device("where the export is checked: auto, cpu, cuda or cuda:N"),
+    device: device("where the export is checked"),
     threads,
     cacheDir,
     json,

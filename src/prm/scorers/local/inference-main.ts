@@ -1,7 +1,8 @@
 import { Worker } from "node:worker_threads";
 import { messageOf, StepwiseError } from "../../../core/errors.js";
 import { asCaller } from "../../../core/turns.js";
-import type { Call, Command, Message, Reply, Result } from "./protocol.js";
+import { GpuFailure } from "../../../runtime/graph.js";
+import type { Call, Command, Message, Result } from "./protocol.js";
 import { Runtime } from "./runtime.js";
 
 // The entry point of the inference process.
@@ -18,17 +19,21 @@ async function perform(call: Call, signal: AbortSignal): Promise<Result<Call>> {
 async function answer(id: number, call: Call): Promise<void> {
   const controller = new AbortController();
   running.set(id, controller);
-  const reply: Reply = await perform(call, controller.signal).then(
-    (result) => ({ id, result }),
-    (error) => ({ id, error: describe(error) }),
+  await perform(call, controller.signal).then(
+    (result) => send({ id, result }),
+    (error) => send({ id, error: describe(error) }, error instanceof GpuFailure ? leave : undefined),
   );
   running.delete(id);
-  send(reply);
 }
 
-function send(message: Message): void {
+/** The parent starts another process, with a new hold on the GPU. An orderly exit could wait on the one that failed. */
+function leave(): void {
+  process.kill(process.pid, "SIGKILL");
+}
+
+function send(message: Message, onSent = (): void => {}): void {
   // If the parent has gone, `disconnect` is about to end this process.
-  process.send?.(message, () => {});
+  process.send?.(message, onSent);
 }
 
 function describe(error: unknown): Pick<StepwiseError, "code" | "message"> {

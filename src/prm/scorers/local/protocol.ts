@@ -7,7 +7,7 @@ export const PULSE_MS = 250;
 
 export interface RuntimeOptions {
   readonly folder: string;
-  /** `auto`, `cpu`, `cuda` or `cuda:N`. */
+  /** `auto`, `cpu`, `webgpu`, `cuda` or `cuda:N`. */
   readonly device: string;
   /** onnxruntime takes one for each core by default. */
   readonly threads?: number;

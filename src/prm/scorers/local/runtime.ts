@@ -25,13 +25,14 @@ export class Runtime {
   ): Promise<Runtime> {
     const manifest = await readManifest(folder);
     const encoder = await Encoder.load(join(folder, "tokenizer.json"), manifest.template);
-    const { session, ...placement } = await openSession(join(folder, "model.onnx"), device, threads);
-    const graph = await Graph.checked(session, manifest.architecture, folder);
+    const opened = await openSession(join(folder, "model.onnx"), device, threads);
+    const graph = await Graph.checked(opened, manifest.architecture, folder);
     const scheduler = new Scheduler(
       (pack) => graph.run(pack).finally(onProgress),
       new PrefixCache(cacheBytes),
+      graph.limits,
     );
-    return new Runtime({ manifest, ...placement }, encoder, scheduler);
+    return new Runtime({ manifest, device: opened.device, fallback: opened.fallback }, encoder, scheduler);
   }
 
   private constructor(loaded: Loaded, encoder: Encoder, scheduler: Scheduler) {
