@@ -386,6 +386,10 @@ paths:
                                       counterexample:
                                         description: Values for which a refuted claim fails.
                                         type: string
+                                      corrected:
+                                        description: A later step puts the refuted claim right, so it does not refute the solution.
+                                        type: boolean
+                                        const: true
                                     required:
                                       - kind
                                       - status
@@ -437,7 +441,8 @@ paths:
                                 minimum: 0
                                 maximum: 1
                               - type: "null"
-                            description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
+                            description: The winner's score. With none, `verdict`, `first_error` and `first_refuted` rest on the checks
+                              alone.
                           verdict:
                             anyOf:
                               - type: string
@@ -455,26 +460,31 @@ paths:
                                 minimum: 0
                                 maximum: 1
                               - type: "null"
+                          abstained:
+                            type: boolean
+                            description: Whether the PRM was not measured on such a problem. Its scores are still numbers, but they give
+                              no `suspect`, no `first_error` and no weight in a vote. Refutations and
+                              `off_topic` still hold.
                           first_error:
                             anyOf:
                               - type: integer
                                 minimum: 0
                                 maximum: 9007199254740991
                               - type: "null"
-                            description: The first step whose score is under `threshold`.
+                            description: The first step whose score is under `threshold`. Where the PRM abstains, it is `first_refuted`.
                           first_refuted:
                             anyOf:
                               - type: integer
                                 minimum: 0
                                 maximum: 9007199254740991
                               - type: "null"
-                            description: The first step that an exact check refutes.
+                            description: The first step that an exact check refutes, unless a later one corrects it.
                           confidence:
                             type: number
                             minimum: 0
                             maximum: 1
                             description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
-                              and how they score. It was calibrated with the bundled PRM on mathematics.
+                              and how they score. Answers that tie share their chance.
                           strategy:
                             type: string
                             enum:
@@ -576,6 +586,10 @@ paths:
                                   minimum: 1
                                   maximum: 9007199254740991
                                   description: Candidates that give an answer of this value.
+                                independent:
+                                  description: "Where they share steps: how many independent samples they are worth."
+                                  type: number
+                                  exclusiveMinimum: 0
                               required:
                                 - answer
                                 - count
@@ -609,11 +623,13 @@ paths:
                               - completed
                               - settled
                               - unsettled
+                              - samples_lost
                               - budget
                               - deadline
                             description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
-                              samples were unlikely to change the answer, or to settle it. `budget` and
-                              `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
+                              samples were unlikely to change the answer, or to settle it. `samples_lost`:
+                              most samples failed or were cut off, as `lost` counts. `budget` and `deadline`:
+                              `budget.max_tokens` or `budget.max_seconds` cut it short."
                           usage:
                             type: object
                             properties:
@@ -654,6 +670,7 @@ paths:
                           - score
                           - verdict
                           - threshold
+                          - abstained
                           - first_error
                           - first_refuted
                           - confidence
@@ -681,7 +698,7 @@ paths:
                                 minimum: 0
                                 maximum: 9007199254740991
                               - type: "null"
-                            description: The first step that an exact check refutes.
+                            description: The first step that an exact check refutes, unless a later one corrects it.
                           steps:
                             type: array
                             items:
@@ -711,6 +728,10 @@ paths:
                                       counterexample:
                                         description: Values for which a refuted claim fails.
                                         type: string
+                                      corrected:
+                                        description: A later step puts the refuted claim right, so it does not refute the solution.
+                                        type: boolean
+                                        const: true
                                     required:
                                       - kind
                                       - status
@@ -965,6 +986,10 @@ paths:
                                       counterexample:
                                         description: Values for which a refuted claim fails.
                                         type: string
+                                      corrected:
+                                        description: A later step puts the refuted claim right, so it does not refute the solution.
+                                        type: boolean
+                                        const: true
                                     required:
                                       - kind
                                       - status
@@ -1016,7 +1041,8 @@ paths:
                                 minimum: 0
                                 maximum: 1
                               - type: "null"
-                            description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
+                            description: The winner's score. With none, `verdict`, `first_error` and `first_refuted` rest on the checks
+                              alone.
                           verdict:
                             anyOf:
                               - type: string
@@ -1034,26 +1060,31 @@ paths:
                                 minimum: 0
                                 maximum: 1
                               - type: "null"
+                          abstained:
+                            type: boolean
+                            description: Whether the PRM was not measured on such a problem. Its scores are still numbers, but they give
+                              no `suspect`, no `first_error` and no weight in a vote. Refutations and
+                              `off_topic` still hold.
                           first_error:
                             anyOf:
                               - type: integer
                                 minimum: 0
                                 maximum: 9007199254740991
                               - type: "null"
-                            description: The first step whose score is under `threshold`.
+                            description: The first step whose score is under `threshold`. Where the PRM abstains, it is `first_refuted`.
                           first_refuted:
                             anyOf:
                               - type: integer
                                 minimum: 0
                                 maximum: 9007199254740991
                               - type: "null"
-                            description: The first step that an exact check refutes.
+                            description: The first step that an exact check refutes, unless a later one corrects it.
                           confidence:
                             type: number
                             minimum: 0
                             maximum: 1
                             description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
-                              and how they score. It was calibrated with the bundled PRM on mathematics.
+                              and how they score. Answers that tie share their chance.
                           strategy:
                             type: string
                             enum:
@@ -1155,6 +1186,10 @@ paths:
                                   minimum: 1
                                   maximum: 9007199254740991
                                   description: Candidates that give an answer of this value.
+                                independent:
+                                  description: "Where they share steps: how many independent samples they are worth."
+                                  type: number
+                                  exclusiveMinimum: 0
                               required:
                                 - answer
                                 - count
@@ -1188,11 +1223,13 @@ paths:
                               - completed
                               - settled
                               - unsettled
+                              - samples_lost
                               - budget
                               - deadline
                             description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
-                              samples were unlikely to change the answer, or to settle it. `budget` and
-                              `deadline`: `budget.max_tokens` or `budget.max_seconds` cut it short."
+                              samples were unlikely to change the answer, or to settle it. `samples_lost`:
+                              most samples failed or were cut off, as `lost` counts. `budget` and `deadline`:
+                              `budget.max_tokens` or `budget.max_seconds` cut it short."
                           usage:
                             type: object
                             properties:
@@ -1233,6 +1270,7 @@ paths:
                           - score
                           - verdict
                           - threshold
+                          - abstained
                           - first_error
                           - first_refuted
                           - confidence
@@ -1260,7 +1298,7 @@ paths:
                                 minimum: 0
                                 maximum: 9007199254740991
                               - type: "null"
-                            description: The first step that an exact check refutes.
+                            description: The first step that an exact check refutes, unless a later one corrects it.
                           steps:
                             type: array
                             items:
@@ -1290,6 +1328,10 @@ paths:
                                       counterexample:
                                         description: Values for which a refuted claim fails.
                                         type: string
+                                      corrected:
+                                        description: A later step puts the refuted claim right, so it does not refute the solution.
+                                        type: boolean
+                                        const: true
                                     required:
                                       - kind
                                       - status
@@ -2592,7 +2634,7 @@ components:
           description: "The work is unfinished on purpose: a missing answer does not lower `score`."
           type: boolean
         raw:
-          description: "The PRM alone on the text as sent: no cap, normalising or penalty."
+          description: "The PRM alone on the text as sent: no cap, normalising, penalty or abstention."
           type: boolean
         think:
           description: Whether reasoning blocks in `solution` are scored. They are skipped by default.
@@ -2674,13 +2716,14 @@ components:
           description: "How the winner is chosen among finished solutions: `weighted` by default, and `majority` under
             the strategy of that name."
         repair:
-          default: true
+          default: false
           description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
             there. `majority` never does.
           type: boolean
         cancel_refuted:
-          default: true
-          description: Cancel a whole sample at a refuted step that is not repaired. `majority` never does.
+          default: false
+          description: Stop a sample soon after a refuted step. That saves tokens, and loses some right answers.
+            `majority` never does.
           type: boolean
         candidates:
           description: Solutions that you already have. One of them is chosen, and no solver is called.
@@ -2825,13 +2868,14 @@ components:
                   description: "How the winner is chosen among finished solutions: `weighted` by default, and `majority` under
                     the strategy of that name."
                 repair:
-                  default: true
+                  default: false
                   description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
                     there. `majority` never does.
                   type: boolean
                 cancel_refuted:
-                  default: true
-                  description: Cancel a whole sample at a refuted step that is not repaired. `majority` never does.
+                  default: false
+                  description: Stop a sample soon after a refuted step. That saves tokens, and loses some right answers.
+                    `majority` never does.
                   type: boolean
                 candidates:
                   description: Solutions that you already have. One of them is chosen, and no solver is called.
@@ -3170,7 +3214,8 @@ components:
             there. `majority` never does.
           type: boolean
         cancel_refuted:
-          description: Cancel a whole sample at a refuted step that is not repaired. `majority` never does.
+          description: Stop a sample soon after a refuted step. That saves tokens, and loses some right answers.
+            `majority` never does.
           type: boolean
         candidates:
           description: Solutions that you already have. One of them is chosen, and no solver is called.
@@ -3268,20 +3313,29 @@ components:
           type: number
           minimum: 0
           maximum: 1
+        abstained:
+          type: boolean
+          description: Whether the PRM was not measured on such a problem. Its scores are still numbers, but they give
+            no `suspect`, no `first_error` and no weight in a vote. Refutations and `off_topic` still hold.
+        trust:
+          type: number
+          minimum: 0
+          maximum: 1
+          description: The share of this solution's vote that `score` decides. It is 0 where the PRM abstains.
         first_error:
           anyOf:
             - type: integer
               minimum: 0
               maximum: 9007199254740991
             - type: "null"
-          description: The first step whose score is under `threshold`.
+          description: The first step whose score is under `threshold`. Where the PRM abstains, it is `first_refuted`.
         first_refuted:
           anyOf:
             - type: integer
               minimum: 0
               maximum: 9007199254740991
             - type: "null"
-          description: The first step that an exact check refutes.
+          description: The first step that an exact check refutes, unless a later one corrects it.
         answer:
           type:
             - string
@@ -3320,6 +3374,8 @@ components:
         - verdict
         - score
         - threshold
+        - abstained
+        - trust
         - first_error
         - first_refuted
         - answer
@@ -3381,6 +3437,10 @@ components:
         counterexample:
           description: Values for which a refuted claim fails.
           type: string
+        corrected:
+          description: A later step puts the refuted claim right, so it does not refute the solution.
+          type: boolean
+          const: true
       required:
         - kind
         - status
@@ -3425,7 +3485,8 @@ components:
               minimum: 0
               maximum: 1
             - type: "null"
-          description: The winner's score. With none, the next four are null too, unless it is known to be refuted.
+          description: The winner's score. With none, `verdict`, `first_error` and `first_refuted` rest on the checks
+            alone.
         verdict:
           anyOf:
             - type: string
@@ -3443,26 +3504,30 @@ components:
               minimum: 0
               maximum: 1
             - type: "null"
+        abstained:
+          type: boolean
+          description: Whether the PRM was not measured on such a problem. Its scores are still numbers, but they give
+            no `suspect`, no `first_error` and no weight in a vote. Refutations and `off_topic` still hold.
         first_error:
           anyOf:
             - type: integer
               minimum: 0
               maximum: 9007199254740991
             - type: "null"
-          description: The first step whose score is under `threshold`.
+          description: The first step whose score is under `threshold`. Where the PRM abstains, it is `first_refuted`.
         first_refuted:
           anyOf:
             - type: integer
               minimum: 0
               maximum: 9007199254740991
             - type: "null"
-          description: The first step that an exact check refutes.
+          description: The first step that an exact check refutes, unless a later one corrects it.
         confidence:
           type: number
           minimum: 0
           maximum: 1
           description: An estimate of the chance that `answer` is right, from how far independent samples agree on it
-            and how they score. It was calibrated with the bundled PRM on mathematics.
+            and how they score. Answers that tie share their chance.
         strategy:
           type: string
           enum:
@@ -3516,6 +3581,10 @@ components:
                 minimum: 1
                 maximum: 9007199254740991
                 description: Candidates that give an answer of this value.
+              independent:
+                description: "Where they share steps: how many independent samples they are worth."
+                type: number
+                exclusiveMinimum: 0
             required:
               - answer
               - count
@@ -3549,11 +3618,13 @@ components:
             - completed
             - settled
             - unsettled
+            - samples_lost
             - budget
             - deadline
           description: "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more
-            samples were unlikely to change the answer, or to settle it. `budget` and `deadline`:
-            `budget.max_tokens` or `budget.max_seconds` cut it short."
+            samples were unlikely to change the answer, or to settle it. `samples_lost`: most samples failed
+            or were cut off, as `lost` counts. `budget` and `deadline`: `budget.max_tokens` or
+            `budget.max_seconds` cut it short."
         usage:
           type: object
           properties:
@@ -3594,6 +3665,7 @@ components:
         - score
         - verdict
         - threshold
+        - abstained
         - first_error
         - first_refuted
         - confidence

@@ -5,6 +5,8 @@ const PARTS: Record<string, () => Promise<Part>> = {
   scoring: async () => (await import("./scoring/part.js")).measureScoring,
   gpu: async () => (await import("./gpu/part.js")).measureGpu,
   search: async () => (await import("./search/part.js")).measureSearch,
+  choice: async () => (await import("./choice/part.js")).measureChoice,
+  scope: async () => (await import("./scope/part.js")).measureScope,
   votes: async () => (await import("./votes/part.js")).measureVotes,
   "real-solver": async () => (await import("./real-solver/part.js")).measureRealSolver,
   relay: async () => (await import("./relay/part.js")).measureRelay,

@@ -81,7 +81,15 @@ async function poolMeasure(name: string, file: string, k: number, read: Read): P
       graded.map((pool) => {
         const scored = pool.map(({ grade, reading }) => {
           const scores = scoresOf(reading, head);
-          return { ...grade, scores, modelScores: scores, firstRefuted: null };
+          return {
+            ...grade,
+            scores,
+            modelScores: scores,
+            firstRefuted: null,
+            abstained: false,
+            trust: 1,
+            offTopic: false,
+          };
         });
         return accuracy("weighted", scored, drawsOf(scored, k, 8, random), "min");
       }),

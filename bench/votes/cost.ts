@@ -18,9 +18,7 @@ const WAYS: Record<string, Way> = {
   "vote of 14": (trials, shuffle) => trials.vote(shuffle, () => 14),
   "vote, Beta 0.95 rule": (trials, shuffle) => trials.vote(shuffle, (all) => samplesUntilSure(all, 0.95)),
   "auto, k = 32": (trials, shuffle) => trials.search(shuffle, { k: K }),
-  "  without repair": (trials, shuffle) => trials.search(shuffle, { k: K, repair: false }),
-  "  nor cancelling": (trials, shuffle) =>
-    trials.search(shuffle, { k: K, repair: false, cancel_refuted: false }),
+  "  with cancel_refuted": (trials, shuffle) => trials.search(shuffle, { k: K, cancel_refuted: true }),
 };
 
 /** What each way of answering costs, and how its accuracy stands to that of a vote of all 32. */

@@ -2,7 +2,7 @@ import type { SolveResult } from "../core/solve-schema.js";
 import type { Check, ScoredStep, Verification } from "../core/verify-schema.js";
 import { printable, type Style, styled } from "./terminal.js";
 
-type Judged = Pick<Verification, "steps" | "threshold" | "first_error"> &
+type Judged = Pick<Verification, "steps" | "threshold" | "abstained" | "first_error"> &
   Partial<Pick<SolveResult, "repairs">>;
 
 const VERDICTS: Record<Verification["verdict"], [Style, string]> = {
@@ -11,13 +11,15 @@ const VERDICTS: Record<Verification["verdict"], [Style, string]> = {
   incomplete: ["yellow", "Incomplete"],
   no_error_found: ["green", "No error found"],
 };
+const ABSTAINED =
+  "\nThe PRM abstains, as it was not measured on such a problem. Only the exact checks count.";
 const INDENT = " ".repeat(13);
 
 export function renderVerification(verification: Verification): string {
   const { verdict, answer, answer_correct, score } = verification;
   const graded = answer_correct === undefined ? "" : answer_correct ? " (right)" : " (wrong)";
   const summary = `${styled(...VERDICTS[verdict])}. Answer: ${printable(answer ?? "none")}${graded}. Score: ${score.toFixed(2)}.`;
-  return `${renderSteps(verification)}\n\n${summary}${explainLack(verification)}`;
+  return `${renderSteps(verification)}\n\n${summary}${explainLack(verification)}${verification.abstained ? ABSTAINED : ""}`;
 }
 
 /** Why work that shows an answer can score far under its steps. */
@@ -41,7 +43,10 @@ export function renderSolveResult(result: SolveResult): string {
       ? ` Samples lost: ${lost.failed} failed, ${lost.cut} cut off, ${lost.refuted} refuted.`
       : "";
   const cost = `${result.strategy}, ${result.stop_reason}: ${usage.solver_completion_tokens} solver tokens in ${usage.solver_calls} calls.${losses}`;
-  return `${work}\n\n${outcome}\n${styled("dim", cost)}`.replace(/^\n+/, "");
+  return `${work}\n\n${outcome}${result.abstained ? ABSTAINED : ""}\n${styled("dim", cost)}`.replace(
+    /^\n+/,
+    "",
+  );
 }
 
 function remedyFor({ stop_reason, lost }: SolveResult): string {
@@ -58,7 +63,7 @@ function renderSteps(judged: Judged): string {
       const [style, mark]: [Style, string] =
         refutations.length > 0
           ? ["red", "✗"]
-          : step.score < judged.threshold
+          : step.score < judged.threshold && !judged.abstained
             ? ["yellow", "?"]
             : ["green", " "];
       const head = styled(style, `${mark} ${String(index + 1).padStart(3)}  ${step.score.toFixed(2)}`);
@@ -74,9 +79,9 @@ function renderSteps(judged: Judged): string {
     .join("\n");
 }
 
-function explainRefutation({ claim, expected, counterexample }: Check): string {
+function explainRefutation({ claim, expected, counterexample, corrected }: Check): string {
   const witness = counterexample === undefined ? "" : ` (${counterexample})`;
-  return `${claim} is false${witness}${expected === undefined ? "" : `; the right value is ${expected}`}.`;
+  return `${claim} is false${witness}${expected === undefined ? "" : `; the right value is ${expected}`}.${corrected ? " A later step corrects it." : ""}`;
 }
 
 function explainDoubt({ score }: ScoredStep, threshold: number): string {

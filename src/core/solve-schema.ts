@@ -19,10 +19,11 @@ export const SelectionRule = z
 export type SelectionRule = z.infer<typeof SelectionRule>;
 
 export const StopReason = z
-  .enum(["completed", "settled", "unsettled", "budget", "deadline"])
+  .enum(["completed", "settled", "unsettled", "samples_lost", "budget", "deadline"])
   .describe(
     "`completed`: the strategy ran to its end. `settled` and `unsettled`: it stopped early, as more samples " +
-      "were unlikely to change the answer, or to settle it. `budget` and `deadline`: `budget.max_tokens` or " +
+      "were unlikely to change the answer, or to settle it. `samples_lost`: most samples failed or were cut off, as `lost` counts. " +
+      "`budget` and `deadline`: `budget.max_tokens` or " +
       "`budget.max_seconds` cut it short.",
   );
 export type StopReason = z.infer<typeof StopReason>;
@@ -43,15 +44,17 @@ export const SolveRequest = z.strictObject({
   select: SelectionRule.optional(),
   repair: z
     .boolean()
-    .default(true)
+    .default(false)
     .describe(
       "Where a check refutes a value and knows the right one, put that in and let the solver go on from there. " +
         "`majority` never does.",
     ),
   cancel_refuted: z
     .boolean()
-    .default(true)
-    .describe("Cancel a whole sample at a refuted step that is not repaired. `majority` never does."),
+    .default(false)
+    .describe(
+      "Stop a sample soon after a refuted step. That saves tokens, and loses some right answers. `majority` never does.",
+    ),
   candidates: z
     .array(z.string().max(limits.textLength))
     .min(1)
@@ -148,6 +151,11 @@ export type SolveCandidate = z.infer<typeof SolveCandidate>;
 export const Vote = z.object({
   answer: z.string().describe("One spelling of the answer."),
   count: z.int().min(1).describe("Candidates that give an answer of this value."),
+  independent: z
+    .number()
+    .positive()
+    .optional()
+    .describe("Where they share steps: how many independent samples they are worth."),
 });
 export type Vote = z.infer<typeof Vote>;
 
@@ -168,15 +176,16 @@ export const SolveResult = z.object({
   steps: z.array(SolveStep).describe("The winner's steps, as /verify gives them. Empty if it has no score."),
   repairs: z.array(Repair).describe("The values that checks put right in `solution`."),
   score: Score.nullable().describe(
-    "The winner's score. With none, the next four are null too, unless it is known to be refuted.",
+    "The winner's score. With none, `verdict`, `first_error` and `first_refuted` rest on the checks alone.",
   ),
   verdict: Verification.shape.verdict.nullable(),
   threshold: Score.nullable(),
+  abstained: Verification.shape.abstained,
   first_error: Verification.shape.first_error,
   first_refuted: Verification.shape.first_refuted,
   confidence: Score.describe(
     "An estimate of the chance that `answer` is right, from how far independent samples agree on it and how " +
-      "they score. It was calibrated with the bundled PRM on mathematics.",
+      "they score. Answers that tie share their chance.",
   ),
   strategy: StrategyName,
   select: SelectionRule.describe("The rule that chose the winner."),

@@ -39,7 +39,7 @@ export const VerifyRequest = z
     raw: z
       .boolean()
       .optional()
-      .describe("The PRM alone on the text as sent: no cap, normalising or penalty."),
+      .describe("The PRM alone on the text as sent: no cap, normalising, penalty or abstention."),
     think: z
       .enum(["skip", "score"])
       .optional()
@@ -59,6 +59,10 @@ export const Check = z.object({
   claim: z.string().describe("What the step asserts."),
   expected: z.string().optional().describe("The right value, where the claim is refuted."),
   counterexample: z.string().optional().describe("Values for which a refuted claim fails."),
+  corrected: z
+    .literal(true)
+    .optional()
+    .describe("A later step puts the refuted claim right, so it does not refute the solution."),
 });
 export type Check = z.infer<typeof Check>;
 
@@ -87,8 +91,21 @@ export const Verification = z.object({
     ),
   score: Score,
   threshold: Score,
-  first_error: StepIndex.describe("The first step whose score is under `threshold`."),
-  first_refuted: StepIndex.describe("The first step that an exact check refutes."),
+  abstained: z
+    .boolean()
+    .describe(
+      "Whether the PRM was not measured on such a problem. Its scores are still numbers, but they give no " +
+        "`suspect`, no `first_error` and no weight in a vote. Refutations and `off_topic` still hold.",
+    ),
+  trust: Score.describe(
+    "The share of this solution's vote that `score` decides. It is 0 where the PRM abstains.",
+  ),
+  first_error: StepIndex.describe(
+    "The first step whose score is under `threshold`. Where the PRM abstains, it is `first_refuted`.",
+  ),
+  first_refuted: StepIndex.describe(
+    "The first step that an exact check refutes, unless a later one corrects it.",
+  ),
   answer: z.string().nullable(),
   answer_marked: z
     .boolean()

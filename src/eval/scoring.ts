@@ -16,6 +16,9 @@ const Scoring = z.object({
   /** The same before any refutation caps them. */
   modelScores: z.array(Score).nullable(),
   firstRefuted: z.int().min(0).nullable(),
+  abstained: z.boolean(),
+  trust: Score,
+  offTopic: z.boolean(),
 });
 export type Scoring = z.infer<typeof Scoring>;
 
@@ -70,14 +73,24 @@ function replaying(scores: readonly number[]): Verifier {
 }
 
 async function score(verifier: Verifier, request: VerifyRequest, signal: AbortSignal): Promise<Scoring> {
-  const unread = { scores: null, modelScores: null, firstRefuted: null };
+  const unread = {
+    scores: null,
+    modelScores: null,
+    firstRefuted: null,
+    abstained: false,
+    trust: 0,
+    offTopic: false,
+  };
   if (request.steps?.length === 0) return unread;
   try {
-    const { steps, first_refuted } = await verifier.verify(request, signal);
+    const { steps, first_refuted, abstained, trust, off_topic } = await verifier.verify(request, signal);
     return {
       scores: steps.map((step) => step.score),
       modelScores: steps.map((step) => step.model_score),
       firstRefuted: first_refuted,
+      abstained,
+      trust,
+      offTopic: off_topic,
     };
   } catch (error) {
     if (isUnscorable(error)) return unread;

@@ -1,4 +1,5 @@
 import { checkSolution } from "../checks/check-solution.js";
+import { withCorrections } from "../checks/corrections.js";
 import type { Checkable } from "../core/verifier.js";
 import type { Check } from "../core/verify-schema.js";
 import { gatherEvidence } from "./features/evidence.js";
@@ -29,7 +30,9 @@ export function inspect({
   checkTopic = false,
   skipChecks,
 }: InspectRequest): Inspection {
-  const checks = skipChecks ? steps.map(() => []) : checkSolution(problem, steps, context);
+  const checks = skipChecks
+    ? steps.map(() => [])
+    : withCorrections(steps, checkSolution(problem, steps, context));
   const texts = shown.filter((text) => text !== null);
   const evidence = gatherEvidence(
     problem,

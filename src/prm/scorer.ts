@@ -20,6 +20,8 @@ export interface Scorer {
   readonly id: string;
   readonly threshold: number;
   readonly aggregate: Aggregate;
+  /** The share of a vote that its score decides. */
+  readonly trust?: number;
   /** Where the model has one, its score is not the network's alone. */
   readonly evidenceHead?: EvidenceHead;
   /** Whether it is shown steps without their repeats and asides. */

@@ -1,3 +1,4 @@
+import { stands } from "../checks/corrections.js";
 import { hasCode, StepwiseError } from "../core/errors.js";
 import { turnToRead } from "../core/turns.js";
 import type { Checkable, Verifiable, Verifier } from "../core/verifier.js";
@@ -10,6 +11,7 @@ import { mentionsIn } from "./features/mentions.js";
 import { Inspector } from "./inspector.js";
 import { normalise } from "./normalise.js";
 import { plainSteps } from "./plain.js";
+import { isMaths } from "./scope.js";
 import type { ScoreRequest, Scorer, StepScores } from "./scorer.js";
 import { stepsOf } from "./steps-of.js";
 
@@ -17,6 +19,9 @@ import { stepsOf } from "./steps-of.js";
 export const REFUTED_CAP = 0.01;
 /** A solution could otherwise earn a perfect score by saying one safe thing and stopping, or by solving an easier problem. */
 const NO_ANSWER_FACTOR = 0.1;
+
+/** Scores then break ties and close votes, and cannot overrule five samples with three. */
+export const DEFAULT_TRUST = 0.375;
 
 const WORKING = /[=<>≤≥]|\\[lg]eq?\b|\b(?:so|thus|therefore|hence|because|since)\b/i;
 
@@ -37,7 +42,7 @@ export class StepVerifier implements Verifier {
 
   async verify(request: Verifiable, signal: AbortSignal): Promise<Verification> {
     const { raw, partial, reference, context = [] } = request;
-    const { threshold, evidenceHead } = this.#scorer;
+    const { threshold, evidenceHead, trust = DEFAULT_TRUST } = this.#scorer;
     await turnToRead([request.problem, request.solution ?? "", ...(request.steps ?? [])]);
     signal.throwIfAborted();
     const sent = stepsOf(request);
@@ -71,8 +76,9 @@ export class StepVerifier implements Verifier {
 
     const answer = extractAnswer(clean.steps);
     const incomplete = offTopic || (!partial && (answer === null || onlyEchoes(answer, clean)));
-    const first_error = indexOrNull(steps, ({ score }) => score < threshold);
-    const first_refuted = indexOrNull(steps, ({ checks }) => refutes(checks));
+    const abstained = !raw && evidenceHead !== undefined && !isMaths(clean.problem);
+    const first_refuted = indexOrNull(steps, ({ checks }) => checks.some(stands));
+    const first_error = abstained ? first_refuted : indexOrNull(steps, ({ score }) => score < threshold);
     // Counted, such steps would let padding raise a mean.
     const counted = steps.filter((step, index) => shown?.[index] !== null || refutes(step.checks));
     const overall = aggregate(
@@ -84,6 +90,8 @@ export class StepVerifier implements Verifier {
       verdict: verdictOf(first_refuted !== null, first_error !== null, incomplete),
       score: incomplete && !raw ? overall * NO_ANSWER_FACTOR : overall,
       threshold,
+      abstained,
+      trust: abstained ? 0 : trust,
       first_error,
       first_refuted,
       answer: answer?.text ?? null,

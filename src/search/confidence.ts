@@ -1,52 +1,56 @@
-import { countsOf, logit, mean, sigmoid, sum } from "../core/numbers.js";
-import type { SolveCandidate, SolveResult } from "../core/solve-schema.js";
-import { tally } from "./select.js";
+import { type Logistic, predict } from "../core/logistic.js";
+import { logit, sum } from "../core/numbers.js";
+import type { Group, Selection } from "./select.js";
 
-type Outcome = Pick<SolveResult, "candidates" | "selected" | "score" | "threshold" | "verdict">;
+/** Whether the winning answer is right. `npm run bench -- choice --fit` gives these. */
+const MODEL: Logistic = { bias: -1.89, weights: [2.88, -1.6, 0, 0.47, 0] };
 
-/** A logistic model of whether the answer is right. `npm run bench -- votes --split tune` gives these. */
-const WEIGHTS = { backing: 2.88, dissent: -1.6, margin: 0.47 };
-const BIAS = -1.89;
-
-/** In logits. Past these a PRM is no more to be believed, and a refutation says all that it can. */
+/** In logits. Past these a PRM is no more to be believed. */
 const [LOWEST_MARGIN, HIGHEST_MARGIN] = [-6, 2];
-
 /** Samples that share a slip agree, so their number says little. */
 const MOST_IF_REFUTED = 0.5;
 
-export type Signs = Record<keyof typeof WEIGHTS, number>;
+export interface Outcome {
+  readonly selection: Selection;
+  /** How much of an independent sample each ballot is. */
+  readonly shares: readonly number[];
+  /** The PRM's, where it scored the winner. */
+  readonly threshold: number | undefined;
+}
 
 /** The chance that the winner's answer is right. */
 export function confidenceOf(outcome: Outcome): number {
   const signs = signsOf(outcome);
-  if (!signs) return 0;
-  const { backing, dissent, margin } = WEIGHTS;
-  const chance = sigmoid(BIAS + backing * signs.backing + dissent * signs.dissent + margin * signs.margin);
-  return outcome.verdict === "refuted" ? Math.min(chance, MOST_IF_REFUTED) : chance;
+  return signs ? Math.min(predict(MODEL, Object.values(signs.features)), signs.most) : 0;
 }
 
-/** What confidence is judged by. Null where there is no answer. */
-export function signsOf({ candidates, selected, score, threshold }: Outcome): Signs | null {
-  const groups = tally(candidates);
-  const winner = groups.find(({ entries }) => entries.some(({ index }) => index === selected));
-  if (!winner) return null;
-  const shares = independence(candidates);
-  const backing = sum(winner.entries.map(({ index, weight }) => weight * (shares[index] ?? 0)));
-  const others = groups.filter((group) => group !== winner).flatMap(({ entries }) => entries);
+/** What confidence is judged by, and the most that it can be. Null where there is no answer. */
+export function signsOf({
+  selection,
+  shares,
+  threshold,
+}: Outcome): { features: Record<string, number>; most: number } | null {
+  const { groups, index } = selection;
+  const entry = groups.flatMap(({ entries }) => entries).find((each) => each.index === index);
+  const winner = groups.find(({ entries }) => entry && entries.includes(entry));
+  if (!entry || !winner) return null;
+  const backingOf = ({ entries }: Group): number =>
+    sum(entries.map((each) => each.support * (shares[each.index] ?? 1)));
+  const backing = backingOf(winner);
+  const rivals = groups.filter((group) => group !== winner).map(backingOf);
+  const { score, trust, first_refuted } = entry.ballot;
+  const isJudged = trust > 0 && score !== null && threshold !== undefined;
   // Measured from the threshold, so that PRMs of other scales read much the same.
-  const margin = score === null || threshold === null ? 0 : logit(score) - logit(threshold);
-  return {
+  const margin = isJudged ? logit(score) - logit(threshold) : 0;
+  const features = {
     backing: Math.log1p(backing),
-    dissent: Math.log1p(sum(others.map(({ index }) => shares[index] ?? 0))),
+    dissent: Math.log1p(sum(rivals)),
+    runner_up: Math.log1p(Math.max(0, ...rivals)),
     margin: Math.min(Math.max(margin, LOWEST_MARGIN), HIGHEST_MARGIN),
+    unjudged: Number(!isJudged),
   };
+  // The chances of all answers sum to one at most, so m answers that tie get 1/m each, however many votes they have.
+  const most = 1 / (1 + sum(rivals.map((rival) => (rival / backing) ** LEAD_POWER)));
+  return { features, most: Math.min(most, first_refuted === null ? 1 : MOST_IF_REFUTED) };
 }
-
-/** How much of a sample each candidate is: a node that several pass through is shared out among them. */
-function independence(candidates: readonly SolveCandidate[]): number[] {
-  const ways = candidates.map(({ node }) =>
-    node.split(".").map((_, at, parts) => parts.slice(0, at + 1).join(".")),
-  );
-  const users = countsOf(ways.flat());
-  return ways.map((way) => mean(way.map((id) => 1 / (users.get(id) ?? 1))));
-}
+const LEAD_POWER = 2;

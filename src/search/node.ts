@@ -1,12 +1,23 @@
 import type { Repair, SolveNode, SolveStep } from "../core/solve-schema.js";
+import type { Path } from "../core/solver.js";
 import type { Verification } from "../core/verify-schema.js";
 import { splitSteps } from "../math/steps/split.js";
-import type { Answer } from "./reading.js";
-import type { Ruling } from "./referee.js";
+import { type Answer, readAnswer } from "./reading.js";
 import type { Ballot } from "./select.js";
 
+/** What is made of one continuation. */
+export interface Revision {
+  readonly path: Path;
+  /** `at` is where each one's last character stands, in code points, as later text can renumber steps. */
+  readonly repairs: readonly (Omit<Repair, "step"> & { readonly at: number })[];
+  /** It was cancelled, and `path` is open at its refuted step. */
+  readonly refuted: boolean;
+  /** We cut `path` short or repaired its last step, so it does not end as the solver left it. */
+  readonly edited: boolean;
+}
+
 /** Its `path` and `repairs` are those of the whole way down from the root. */
-export interface Node extends Answer, Ruling {
+export interface Node extends Answer, Revision {
   /** The way down from the root, such as `2.0.1`, which does not depend on when the node arrived. */
   readonly id: string;
   readonly parent: Node | null;
@@ -15,14 +26,29 @@ export interface Node extends Answer, Ruling {
   /** One place for each continuation asked for. It is null until that arrives, and stays so if it is lost. */
   readonly children: (Node | null)[];
   verification: Verification | null;
+  /** Known even where the PRM could not read the path. */
+  firstRefuted: number | null;
+}
+
+/** What a path counts for where the PRM abstains and no check refutes it. */
+const UNJUDGED = 0.5;
+
+export function asWritten(path: Path): Revision {
+  return { path, repairs: [], refuted: false, edited: false };
+}
+
+/** Whether the solver had nothing to add to an edited path that states no answer. Its last value would be a false vote. */
+export function isAbandoned(edited: Path, after: Path): boolean {
+  return after.text.trim() === edited.text.trim() && !readAnswer(after.text).answer_marked;
 }
 
 export function isOpen(node: Node): boolean {
   return node.path.state === "open" && !node.refuted;
 }
 
-export function ballotOf({ answer, answer_marked, verification, repairs }: Node): Ballot {
-  return { answer, answer_marked, score: verification?.score ?? null, repairs };
+export function ballotOf({ answer, answer_marked, verification, firstRefuted, repairs }: Node): Ballot {
+  const { score = null, trust = 0, off_topic = false } = verification ?? {};
+  return { answer, answer_marked, score, trust, off_topic, first_refuted: firstRefuted, repairs };
 }
 
 export function repairsOf({ path, repairs }: Node): Repair[] {
@@ -43,12 +69,15 @@ export function scoredStepsOf(node: Node): SolveStep[] {
 
 /** What a search should make of a path: its score, or 0 if it has none or has ended with no answer. */
 export function worth(node: Node): number {
-  return isOpen(node) || node.answer !== null ? (node.verification?.score ?? 0) : 0;
+  const { verification, firstRefuted, answer } = node;
+  if (!verification || (answer === null && !isOpen(node))) return 0;
+  return verification.abstained && firstRefuted === null ? UNJUDGED : verification.score;
 }
 
 /** Best first. The newest step breaks ties, since under `min` all siblings share their weakest step's score. */
 export function ranked(nodes: readonly Node[]): Node[] {
-  const newest = (node: Node) => node.verification?.steps.at(-1)?.score ?? 0;
+  const newest = ({ verification }: Node) =>
+    verification?.abstained ? 0 : (verification?.steps.at(-1)?.score ?? 0);
   return nodes.toSorted((a, b) => worth(b) - worth(a) || newest(b) - newest(a));
 }
 

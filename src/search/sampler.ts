@@ -1,7 +1,7 @@
 import type { SolveRequest } from "../core/solve-schema.js";
 import type { ExtendOptions, Path, Solver } from "../core/solver.js";
 import { TokenBudget } from "./budget.js";
-import { extendWatched, type StopAt } from "./watch.js";
+import { extendWatched, type StopAt } from "./repair/watch.js";
 
 export interface Draw extends Pick<ExtendOptions, "n" | "until" | "seed"> {
   readonly stopAt?: StopAt;

@@ -1,11 +1,11 @@
 import { sum } from "../core/numbers.js";
-import type { SelectionRule, Vote } from "../core/solve-schema.js";
+import type { SelectionRule } from "../core/solve-schema.js";
+import type { Verification } from "../core/verify-schema.js";
 import { answerComparer } from "../math/answers/compare.js";
 
-/** What selection needs to know of a finished solution. A `Verification` and a `SolveCandidate` both fit. */
-export interface Ballot {
-  readonly answer: string | null;
-  readonly answer_marked: boolean;
+/** What selection needs to know of a finished solution. */
+export interface Ballot
+  extends Pick<Verification, "answer" | "answer_marked" | "trust" | "off_topic" | "first_refuted"> {
   readonly score: number | null;
   readonly repairs?: readonly unknown[];
 }
@@ -13,24 +13,30 @@ export interface Ballot {
 export interface Selection {
   /** The winner's index among the ballots. */
   readonly index: number;
-  readonly votes: Vote[];
+  /** The distinct answers, the commonest first. */
+  readonly groups: readonly Group[];
 }
 
 /** An unmarked answer is only the last expression written, which is often a step on the way. */
 const UNMARKED_WEIGHT = 0.25;
+/** A proof against a solution, or work on another question, leaves it little chance of the right answer. */
+const FLAWED_WEIGHT = 0.2;
 /** Several times what it takes to compare every pair of 256 ordinary answers. */
 const WORK_PER_VOTE = 500_000;
 
 interface Entry {
   readonly index: number;
   readonly ballot: Ballot;
+  /** In a plain vote. */
   readonly weight: number;
-  /** `weight` times the score. */
+  /** That, less what is proved against it. */
+  readonly support: number;
+  /** That, moved by its score as far as the PRM is trusted. */
   readonly merit: number;
 }
 
 /** The ballots that give one answer, with their weights and merits summed. */
-interface Group {
+export interface Group {
   readonly answer: string;
   readonly entries: Entry[];
   weight: number;
@@ -42,15 +48,11 @@ export function select(ballots: readonly Ballot[], rule: SelectionRule): Selecti
   if (ballots.length === 0) return null;
   const entries = weigh(ballots);
   const groups = groupByAnswer(entries);
-  if (groups.length === 0) return { index: bestEntry(entries).index, votes: [] };
+  if (groups.length === 0) return { index: bestEntry(entries).index, groups };
 
   const winner = rules[rule](groups);
-  return {
-    index: bestEntry(winner.entries).index,
-    votes: groups
-      .map(({ answer, entries }) => ({ answer, count: entries.length }))
-      .sort((a, b) => b.count - a.count),
-  };
+  const index = bestEntry(winner.entries).index;
+  return { index, groups: groups.sort((a, b) => b.entries.length - a.entries.length) };
 }
 
 /** The distinct answers, in the order in which they first appear. */
@@ -80,12 +82,24 @@ const rules: Record<SelectionRule, (groups: readonly Group[]) => Group> = {
   },
 };
 
-/** A ballot with no score takes the lowest of the others, so with no scores at all every rule is a plain vote. */
+/** A ballot with no score takes the lowest of the others', so with no scores and no proofs every rule is a plain vote. */
 function weigh(ballots: readonly Ballot[]): Entry[] {
-  const lowest = ballots.reduce((least, { score }) => Math.min(least, score ?? 1), 1);
+  const credit = ({ trust, score }: Ballot): number => 1 - trust + trust * (score ?? 1);
+  const isFlawed = ({ first_refuted, off_topic }: Ballot): boolean => first_refuted !== null || off_topic;
+  const lowest = ballots.reduce(
+    (least, ballot) => (isFlawed(ballot) ? least : Math.min(least, credit(ballot))),
+    1,
+  );
   return ballots.map((ballot, index) => {
     const weight = ballot.answer_marked ? 1 : UNMARKED_WEIGHT;
-    return { index, ballot, weight, merit: weight * (ballot.score ?? lowest) };
+    const support = weight * (isFlawed(ballot) ? FLAWED_WEIGHT : 1);
+    return {
+      index,
+      ballot,
+      weight,
+      support,
+      merit: support * (ballot.score === null ? lowest : credit(ballot)),
+    };
   });
 }
 

@@ -1,6 +1,6 @@
 /** The state of a vote that may go on. */
 export interface Poll {
-  /** Support for the two best-backed answers, in votes of samples that the verifier trusts. */
+  /** Support for the two best-backed answers, in votes of samples that no check refutes. */
   readonly leader: number;
   readonly runnerUp: number;
   /** The most samples that agree, whatever their scores. */

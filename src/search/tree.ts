@@ -1,10 +1,12 @@
+import { stands } from "../checks/corrections.js";
 import type { SolveNode, SolveRequest } from "../core/solve-schema.js";
 import { type Path, rootPath } from "../core/solver.js";
 import { turnToRead } from "../core/turns.js";
-import { isOpen, type Node, toEvent } from "./node.js";
+import { splitSteps } from "../math/steps/split.js";
+import { asWritten, isAbandoned, type Node, type Revision, toEvent } from "./node.js";
 import type { PathScorer } from "./path-scorer.js";
-import { lacksSteps, openAfter, readAnswer, textToBoxedAnswer, utf16Index } from "./reading.js";
-import { asWritten, isAbandoned, type Referee, type Ruling } from "./referee.js";
+import { lacksSteps, readAnswer, textToBoxedAnswer } from "./reading.js";
+import type { Reviser } from "./repair/reviser.js";
 import type { Draw, Sampler } from "./sampler.js";
 import { seedAt } from "./seed.js";
 
@@ -13,7 +15,7 @@ interface TreeParts {
   readonly sampler: Sampler;
   readonly scorer: PathScorer;
   /** None where samples are taken as they come. */
-  readonly referee?: Referee;
+  readonly reviser?: Reviser;
   /** False for a plain vote, which needs no scores. */
   readonly scoreAll: boolean;
   readonly signal: AbortSignal;
@@ -27,14 +29,12 @@ export class Tree {
   readonly root: Node;
   readonly #parts: TreeParts;
   readonly #unannounced = new Set<Node>();
-  /** Finished solutions that were gone back into. */
-  readonly #revisited = new Set<string>();
 
   constructor(parts: TreeParts) {
     this.#parts = parts;
     const path = rootPath(parts.request.problem);
     const place = { id: "", parent: null, depth: 0, children: [] };
-    this.root = { ...place, ...asWritten(path), verification: null, ...NO_ANSWER };
+    this.root = { ...place, ...asWritten(path), verification: null, firstRefuted: null, ...NO_ANSWER };
   }
 
   /**
@@ -53,33 +53,11 @@ export class Tree {
         const id = childId(parent, first + index);
         const path = await this.#throughReasoning(await sample, id);
         if (path === null || addsNothing(parent, path)) return null;
-        const ruling = await this.#rule(parent, path, until, id);
-        // Written again from its own first steps, a solution would only vote twice.
-        if (parent.edited && this.#revisited.has(ruling.path.text)) return null;
-        return this.#attach(parent, first + index, ruling.refuted ? ruling : this.#withEnding(ruling));
+        const revision = await this.#revise(parent, path, until, id);
+        return this.#attach(parent, first + index, revision.refuted ? revision : this.#withEnding(revision));
       }),
     );
     return children.filter((child) => child !== null);
-  }
-
-  /** An open node that holds a scored node's steps before `step`, or the root if the text cannot be cut there. */
-  async before(node: Node, step: number): Promise<Node> {
-    const [last, dropped] = [step - 1, step].map((index) => node.verification?.steps[index]);
-    const inText = (codePoints = 0): number => utf16Index(node.path.text, codePoints);
-    const path = last ? openAfter(node.path, inText(last.end)) : null;
-    if (!path || path.text.length > inText(dropped?.start)) return this.root;
-
-    if (node.path.state === "finished") this.#revisited.add(node.path.text);
-    let parent = node;
-    while (parent.parent && parent.path.text.length > path.text.length) parent = parent.parent;
-    const known = [parent, ...parent.children].find(
-      (other) => other && isOpen(other) && other.path.text === path.text,
-    );
-    const repairs = node.repairs.filter(({ at }) => at < (last?.end ?? 0));
-    return (
-      known ??
-      this.#attach(parent, parent.children.push(null) - 1, { path, repairs, refuted: false, edited: true })
-    );
   }
 
   /** Adds a finished solution that came from elsewhere. */
@@ -89,11 +67,29 @@ export class Tree {
     return this.#attach(this.root, place, asWritten({ ...this.root.path, text, state: "finished" }));
   }
 
-  /** Adds a finished sample at once, with no score, as time may be up. */
-  standIn(path: Path): Node {
+  /** Adds a finished but refuted sample at once, with no score, as time may be up. */
+  standIn({ path, step }: { path: Path; step: number }): Node {
     const node = this.#place(this.root, this.root.children.push(null) - 1, asWritten(path));
+    node.firstRefuted = step;
     this.#announce(node);
     return node;
+  }
+
+  /** A path that is too long for the PRM is still checked, or padding would hide a refutation. */
+  async score(node: Node): Promise<void> {
+    const { scorer, signal } = this.#parts;
+    const { text } = node.path;
+    const verification = await scorer.score(text, node.path.state === "open", signal);
+    const checks =
+      verification?.steps.map((step) => step.checks) ??
+      (await scorer.check(
+        splitSteps(text).map((step) => step.text),
+        signal,
+      ));
+    signal.throwIfAborted();
+    const refuted = checks.findIndex((found) => found.some(stands));
+    node.verification = verification;
+    node.firstRefuted = refuted < 0 ? null : refuted;
   }
 
   /** Announces the nodes whose scores did not come in time. */
@@ -102,41 +98,36 @@ export class Tree {
   }
 
   #draw(path: Path, draw: Draw): Promise<Path | null>[] {
-    const { sampler, referee, signal } = this.#parts;
+    const { sampler, reviser, signal } = this.#parts;
     return sampler.draw(
       path,
-      { ...draw, stopAt: draw.until === "end" ? referee?.stopAt(path) : undefined },
+      { ...draw, stopAt: draw.until === "end" ? reviser?.stopAt(path) : undefined },
       signal,
     );
   }
 
-  async #rule(parent: Node, sample: Path, until: Draw["until"], id: string): Promise<Ruling> {
-    const { request, referee } = this.#parts;
+  async #revise(parent: Node, sample: Path, until: Draw["until"], id: string): Promise<Revision> {
+    const { request, reviser } = this.#parts;
     const resume = async (path: Path, turn: number): Promise<Path | null> =>
       path.tokens < request.max_sample_tokens
         ? ((await this.#draw(path, { n: 1, until, seed: this.#seed(`${id}!`, turn) })[0]) ?? null)
         : null;
-    const ruling = (await referee?.rule(parent.path, sample, until, resume)) ?? asWritten(sample);
-    return { ...ruling, repairs: [...parent.repairs, ...ruling.repairs] };
+    const revision = (await reviser?.revise(parent.path, sample, until, resume)) ?? asWritten(sample);
+    return { ...revision, repairs: [...parent.repairs, ...revision.repairs] };
   }
 
-  async #attach(parent: Node, place: number, ruling: Ruling): Promise<Node> {
-    const { scorer, scoreAll, signal } = this.#parts;
+  async #attach(parent: Node, place: number, revision: Revision): Promise<Node> {
+    const { scoreAll, signal } = this.#parts;
     signal.throwIfAborted();
     // It joins the tree before it is scored, so that a deadline cannot lose a finished solution.
-    const node = this.#place(parent, place, ruling);
+    const node = this.#place(parent, place, revision);
     this.#unannounced.add(node);
-    const { text, state } = node.path;
-    if (scoreAll && (state !== "cut" || node.answer !== null)) {
-      const verification = await scorer.score(text, state === "open", signal);
-      signal.throwIfAborted();
-      node.verification = verification;
-    }
+    if (scoreAll && (node.path.state !== "cut" || node.answer !== null)) await this.score(node);
     this.#announce(node);
     return node;
   }
 
-  #place(parent: Node, place: number, { path, ...ruling }: Ruling): Node {
+  #place(parent: Node, place: number, { path, ...revision }: Revision): Node {
     const boxed = path.state === "cut" ? textToBoxedAnswer(path) : null;
     const solution = path.state === "finished" ? path.text : boxed;
     const node: Node = {
@@ -144,9 +135,10 @@ export class Tree {
       parent,
       depth: parent.depth + 1,
       path: boxed === null ? path : { ...path, text: boxed },
-      ...ruling,
+      ...revision,
       children: [],
       verification: null,
+      firstRefuted: null,
       ...(solution === null ? NO_ANSWER : readAnswer(solution)),
     };
     parent.children[place] = node;
@@ -167,13 +159,13 @@ export class Tree {
   }
 
   /** Ends an open path that has boxed its answer, as some solvers never stop, or that has no tokens left. */
-  #withEnding(ruling: Ruling): Ruling {
-    const { path } = ruling;
-    if (path.state !== "open") return ruling;
-    if (textToBoxedAnswer(path) !== null) return { ...ruling, path: { ...path, state: "finished" } };
+  #withEnding(revision: Revision): Revision {
+    const { path } = revision;
+    if (path.state !== "open") return revision;
+    if (textToBoxedAnswer(path) !== null) return { ...revision, path: { ...path, state: "finished" } };
     return path.tokens < this.#parts.request.max_sample_tokens
-      ? ruling
-      : { ...ruling, path: { ...path, state: "cut" } };
+      ? revision
+      : { ...revision, path: { ...path, state: "cut" } };
   }
 
   #seed(place: string, offset: number): number | undefined {

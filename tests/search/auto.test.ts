@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { FakeSolver, FakeVerifier, replay } from "../support/fakes.js";
+import { FakeSolver, FakeVerifier, replay, solverDown } from "../support/fakes.js";
 import { search, TOY_TOKENS, toy } from "./harness.js";
 
 const boxed = (answer, score = 0.9) => `It is [${score}] \\boxed{${answer}}.`;
@@ -21,16 +21,24 @@ describe("stopping", () => {
     expect(waves(solver)).toEqual([4, 3]);
   });
 
-  test("one that the verifier doubts delays it less", async () => {
-    const solver = new FakeSolver(({ sample }) => (sample === 0 ? boxed(8, 0.01) : boxed(7)));
-    await search({ k: 32 }, solver);
+  test("one that a check refutes delays it less", async () => {
+    const solver = new FakeSolver(({ sample }) => (sample === 0 ? `3 + 4 = 8. ${boxed(8)}` : boxed(7)));
+    await search({ k: 32 }, solver, new FakeVerifier({ checks: true }));
     expect(waves(solver)).toEqual([4, 1]);
   });
 
-  test("agreement that the verifier doubts settles later", async () => {
+  test("agreement that the verifier only doubts costs no more samples", async () => {
     const solver = new FakeSolver(() => boxed(7, 0.1));
     await search({ k: 32 }, solver);
-    expect(solver.samples).toBeGreaterThan(8);
+    expect(solver.samples).toBe(4);
+  });
+
+  test("one answer among failures is not called settled", async () => {
+    const solver = new FakeSolver(({ sample }) => {
+      if (sample > 0) throw solverDown();
+      return boxed(7);
+    });
+    expect(await search({}, solver)).toMatchObject({ answer: "7", stop_reason: "samples_lost" });
   });
 
   test("an even split uses all the effort", async () => {
@@ -62,58 +70,6 @@ describe("stopping", () => {
   });
 });
 
-describe("restarts", () => {
-  const opening = "First 2 + 2 = 4.\n\n";
-  const startsOf = (solver) => solver.calls.map(({ path }) => path.text);
-
-  test("a refuted sample is taken up again from its sound steps", async () => {
-    const solver = new FakeSolver(({ depth, sample }) =>
-      [opening, `Then 4 + 3 = ${sample < 3 ? 9 : 7}.\n\n`, "\\boxed{7}"].at(depth),
-    );
-    const result = await search({ repair: false }, solver, new FakeVerifier({ checks: true }));
-    expect(result).toMatchObject({ answer: "7", verdict: "no_error_found", lost: { refuted: 3 } });
-    expect(startsOf(solver).filter((text) => text === opening)).toHaveLength(2);
-    const texts = new Map(result.nodes.map(({ id, text }) => [id, text]));
-    const { node, solution } = result.candidates.at(-1);
-    expect(node.includes(".") ? texts.get(node.split(".")[0]) + texts.get(node) : texts.get(node)).toBe(
-      solution,
-    );
-  });
-
-  test("a doubted step is gone back to only once half the effort has left the vote open", async () => {
-    const solver = new FakeSolver(({ depth, sample }) =>
-      [opening, "A guess [0.3].\n\n", `\\boxed{${sample}}`].at(depth),
-    );
-    await search({ k: 12 }, solver);
-    const first = startsOf(solver).indexOf(opening);
-    expect(first).toBeGreaterThan(0);
-    expect(
-      waves(solver)
-        .slice(0, first)
-        .reduce((a, b) => a + b),
-    ).toBeGreaterThanOrEqual(6);
-  });
-
-  test("a solution that is only written again does not vote twice", async () => {
-    const written = Array.from({ length: 12 }, (_, at) => `Way ${at}.\n\nA guess [0.3].\n\n\\boxed{${at}}`);
-    const solver = new FakeSolver(replay(...written));
-    const { votes } = await search({ k: 9 }, solver);
-    expect(startsOf(solver)).toContain("Way 0.\n\n");
-    expect(votes[0].count).toBe(1);
-  });
-
-  test("a solver that adds nothing to them is not asked again, and casts no vote", async () => {
-    const solver = new FakeSolver(replay(`${opening}Then 4 + 3 = 9.\n\n\\boxed{9}`));
-    const extend = solver.extend.bind(solver);
-    solver.extend = (path, options, signal) =>
-      path.text === opening
-        ? [Promise.resolve({ ...path, state: "finished" })]
-        : extend(path, options, signal);
-    const result = await search({ repair: false }, solver, new FakeVerifier({ checks: true }));
-    expect(result.votes).toEqual([{ answer: "9", count: 1 }]);
-  });
-});
-
 describe("confidence", () => {
   const confidenceIn = async (...candidates) =>
     (await search({ candidates }, new FakeSolver(toy()))).confidence;
@@ -131,11 +87,24 @@ describe("confidence", () => {
     expect([ladder[0], ladder.at(-1) < 1]).toEqual([0, true]);
   });
 
-  test("counts candidates that share their steps for less than independent ones", async () => {
-    const run = (strategy) =>
-      search({ strategy, beam_width: 1 }, new FakeSolver(toy(0)), new FakeVerifier({ score: () => 0.9 }));
-    const [beam, whole] = [await run("beam"), await run("best_of_k")];
-    expect(beam.votes).toEqual(whole.votes);
-    expect(beam.confidence).toBeLessThan(whole.confidence - 0.02);
+  test.each([
+    [[16, 16], 0.5],
+    [[128, 128], 0.5],
+    [[51, 51, 51, 51, 51], 0.2],
+    [[17, 16], 0.6],
+  ])("of votes of %j is at most %d", async (counts, most) => {
+    const candidates = counts.flatMap((count, answer) =>
+      Array(count).fill(boxed(answer, 0.99 - answer / 10)),
+    );
+    expect(await confidenceIn(...candidates)).toBeLessThanOrEqual(most);
+  });
+
+  test("counts the candidates of two beams as about two samples", async () => {
+    const run = (fields) => search(fields, new FakeSolver(toy(0)), new FakeVerifier({ score: () => 0.9 }));
+    const beam = await run({ strategy: "beam", beam_width: 2 });
+    expect(beam.votes).toMatchObject([{ count: 8, independent: expect.toSatisfy((votes) => votes < 3) }]);
+    expect(beam.confidence).toBeLessThan((await run({ strategy: "best_of_k", k: 3 })).confidence);
+    const sent = await run({ candidates: beam.candidates.map(({ solution }) => solution) });
+    expect(sent.confidence).toBe(beam.confidence);
   });
 });

@@ -137,7 +137,7 @@ describe.each(strategies)("%s", (strategy) => {
     });
 
     test("lets calls overlap where it suffices, though it is less than their token limits", async () => {
-      const solver = new FakeSolver(toy(), () => 10);
+      const solver = new FakeSolver(toy(0), () => 10);
       expect((await run({ budget: { max_tokens: 2_000 } }, solver)).stop_reason).toBe(ending);
       expect(solver.mostRunning).toBeGreaterThanOrEqual(2);
     });
@@ -176,7 +176,7 @@ describe.each(strategies)("%s", (strategy) => {
 
     test("leaves no timer or listener where it is not reached", async () => {
       const { signal } = new AbortController();
-      const result = await search({ strategy, budget }, new FakeSolver(toy()), undefined, signal);
+      const result = await search({ strategy, budget }, new FakeSolver(toy(0)), undefined, signal);
       expect(result.stop_reason).toBe(ending);
       await vi.advanceTimersByTimeAsync(0);
       expect([vi.getTimerCount(), getEventListeners(signal, "abort").length]).toEqual([0, 0]);
@@ -271,15 +271,20 @@ describe.each(strategies)("%s", (strategy) => {
     test.skipIf(strategy === "majority")(
       "repair a step, which is marked, and the solver goes on from it",
       async () => {
-        const result = await checked({});
+        const result = await checked({ repair: true });
         expect(result.solution).toBe("3 * 12 = 36 pens.\n\n36 - 5 = 31.\n\n\\boxed{31}");
         expect(result.repairs).toEqual([{ step: 0, claim: "3 * 12 = 38", expected: "36" }]);
         expect(result.steps.map(({ repaired }) => repaired)).toEqual([true, undefined, undefined]);
       },
     );
 
+    test("change and cancel nothing unless they are asked to", async () => {
+      const solution = "3 * 12 = 38 pens.\n\n38 - 5 = 33.\n\n\\boxed{33}";
+      expect(await checked({})).toMatchObject({ solution, verdict: "refuted", lost: { refuted: 0 } });
+    });
+
     test("that refute every sample still leave an answer, marked as refuted", async () => {
-      const result = await checked({ repair: strategy === "majority" });
+      const result = await checked({ repair: strategy === "majority", cancel_refuted: true });
       expect(result).toMatchObject({ answer: "33", verdict: "refuted", repairs: [] });
     });
   });
@@ -303,7 +308,7 @@ describe.each(strategies)("%s", (strategy) => {
     test("one that never ends gives a null answer for k token limits", async () => {
       const solver = new FakeSolver(({ sample }) => `And again ${sample}.\n\n`);
       const result = await run({ max_sample_tokens: 100, max_steps: 10 }, solver);
-      expect(result).toMatchObject({ answer: null, candidates: [], stop_reason: "completed" });
+      expect(result).toMatchObject({ answer: null, candidates: [], stop_reason: "samples_lost" });
       expect(result.lost.cut).toBeGreaterThanOrEqual(8);
       expect(solver.tokens).toBeLessThanOrEqual(9 * 100);
       expect(Math.max(...result.nodes.map(({ depth }) => depth))).toBeLessThan(10);

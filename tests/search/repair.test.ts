@@ -1,13 +1,15 @@
 import { expect, test } from "vitest";
-import { checkSolution } from "../../src/checks/check-solution.js";
-import { Refutations } from "../../src/search/refutations.js";
+import { FakeSolver, FakeVerifier } from "../support/fakes.js";
+import { search } from "./harness.js";
 
-/** A repair as a search takes it: proposed, and then proved. */
+/** The step as a search repairs it: proposed, and then proved. */
 async function repaired(step, problem = "Work it out.") {
-  const refutations = new Refutations(async (...work) => checkSolution(work[0], work[1]), problem, true);
-  const refutation = await refutations.firstIn(step, new AbortController().signal);
-  expect(refutation).not.toBeNull();
-  return refutation.mended?.text ?? null;
+  const solver = new FakeSolver(({ depth }) => (depth === 0 ? step : "\\boxed{1}"));
+  const fields = { problem, strategy: "best_of_k", k: 1, repair: true };
+  const { repairs, solution, verdict } = await search(fields, solver, new FakeVerifier({ checks: true }));
+  if (repairs.length > 0) return solution.replace("\n\n\\boxed{1}", "");
+  expect([verdict, solution]).toEqual(["refuted", step]);
+  return null;
 }
 
 test.each([

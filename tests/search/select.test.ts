@@ -1,10 +1,18 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SelectionRule } from "../../src/core/solve-schema.js";
+import { DEFAULT_TRUST } from "../../src/prm/step-verifier.js";
 import { select } from "../../src/search/select.js";
 
-const marked = (answer, score = 0.9) => ({ answer, answer_marked: true, score });
-const unmarked = (answer, score = 0.9) => ({ answer, answer_marked: false, score });
+const unflawed = { trust: 1, off_topic: false, first_refuted: null };
+const marked = (answer, score = 0.9, more = {}) => ({
+  answer,
+  answer_marked: true,
+  score,
+  ...unflawed,
+  ...more,
+});
+const unmarked = (answer, score = 0.9) => marked(answer, score, { answer_marked: false });
 const times = (count, ballot) => Array(count).fill(ballot);
 const winner = (ballots, rule) => ballots[select(ballots, rule).index].answer;
 
@@ -23,6 +31,20 @@ test.each([
   ];
   expect(winner(ballots, rule)).toBe(answer);
 });
+
+test("by default a score breaks a tie, and no score overrules five samples with three", () => {
+  const scored = (answer, score) => marked(answer, score, { trust: DEFAULT_TRUST });
+  expect(winner([scored("1", 0.5), scored("2", 0.6)], "weighted")).toBe("2");
+  expect(winner([...times(3, scored("1", 1)), ...times(5, scored("2", 0))], "weighted")).toBe("2");
+});
+
+test.each([{ first_refuted: 0 }, { off_topic: true }])(
+  "%o counts against a vote where the PRM abstains",
+  (flaw) => {
+    const ballots = [...times(2, marked("1", 0.9, { trust: 0, ...flaw })), marked("2", 0.1, { trust: 0 })];
+    expect(winner(ballots, "weighted")).toBe("2");
+  },
+);
 
 test("hmr trusts the vote from half of the answers up", () => {
   expect(winner([marked("1", 0.1), marked("1", 0.1), marked("2"), marked("3")], "hmr")).toBe("1");
@@ -46,12 +68,17 @@ describe.each(SelectionRule.options)("%s", (rule) => {
     const ballots = [marked("3", 0.8), marked("0.5", 0.8), marked("\\dfrac12", 0.85), marked("1/2", 0.8)];
     expect(select(ballots, rule)).toMatchObject({
       index: 2,
-      votes: [{ count: 3 }, { answer: "3", count: 1 }],
+      groups: [{ entries: { length: 3 } }, { answer: "3", entries: { length: 1 } }],
     });
   });
 
   test.each([null, 0, 0.1])("is a plain vote where every score is %s", (score) => {
     expect(winner([marked("1", score), ...times(3, marked("2", score))], rule)).toBe("2");
+  });
+
+  test("is a plain vote where the PRM abstains", () => {
+    const abstained = { trust: 0 };
+    expect(winner([marked("1", 1, abstained), ...times(2, marked("2", 0, abstained))], rule)).toBe("2");
   });
 
   test("prefers a scored solution to one that the PRM could not read", () => {
@@ -60,6 +87,9 @@ describe.each(SelectionRule.options)("%s", (rule) => {
 
   test("picks an answer whenever there is one", () => {
     const ballot = fc.record({
+      trust: fc.constantFrom(0, DEFAULT_TRUST, 1),
+      off_topic: fc.boolean(),
+      first_refuted: fc.constantFrom(null, 0),
       answer: fc.constantFrom(null, "1", "2", "3"),
       answer_marked: fc.boolean(),
       score: fc.option(fc.double({ min: 0, max: 1, noNaN: true })),
@@ -75,7 +105,7 @@ describe.each(SelectionRule.options)("%s", (rule) => {
 test("with no answer the best solution is chosen, and with no ballots none", () => {
   expect(select([unmarked(null, 0.2), unmarked(null, 0.4)], "weighted")).toEqual({
     index: 1,
-    votes: [],
+    groups: [],
   });
   expect(select([], "weighted")).toBeNull();
 });

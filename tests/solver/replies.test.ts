@@ -61,6 +61,26 @@ describe("a solver that starts again", () => {
   });
 });
 
+describe.each(["step", "end"] as const)("a solver that is asked to go on, until the %s,", (until) => {
+  const goOn = async (reply) =>
+    (await (await scripted({ dialect: "openai", rewrite: () => reply })).one(afterFirstStep, { until })).text;
+
+  it.each([
+    "Here are the remaining steps:\n\n",
+    "Sure! Continuing from step 2: ",
+    "Certainly.\n\n**Picking up where we left off:**\n\n---\n\n",
+  ])("has %j dropped", async (preamble) => {
+    expect(await goOn(preamble + steps[3])).toBe(steps[0] + steps[3]);
+  });
+
+  it.each(["Make sure to count all pens: \\boxed{31}", "Continuing, 36 - 5 = 31."])(
+    "keeps %j",
+    async (reply) => {
+      expect(await goOn(reply)).toBe(steps[0] + reply);
+    },
+  );
+});
+
 describe("an empty reply", () => {
   it("is not the end", async () => {
     const { one } = await scripted({ rewrite: (text, body) => (isPrefill(body) ? "\n\n" : text) });

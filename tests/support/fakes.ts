@@ -1,4 +1,5 @@
 import { checkSolution } from "../../src/checks/check-solution.js";
+import { withCorrections } from "../../src/checks/corrections.js";
 import { StepwiseError } from "../../src/core/errors.js";
 import { Random } from "../../src/core/random.js";
 import type { ExtendOptions, Path, Solver } from "../../src/core/solver.js";
@@ -146,7 +147,9 @@ export class FakeVerifier implements Verifier {
     if (tokens > contextTokens) throw new StepwiseError("context_exceeded", "The solution is too long.");
     this.tokens += tokens;
 
-    const checks = this.check ? checkSolution(request.problem, texts) : texts.map(() => []);
+    const checks = this.check
+      ? withCorrections(texts, checkSolution(request.problem, texts))
+      : texts.map(() => []);
     const refuted = checks.map((found) => found.some(({ status }) => status === "refuted"));
     const scores = texts.map((text, index) => (refuted[index] ? 0.01 : score(text)));
     const firstError = scores.findIndex((value) => value < 0.5);
@@ -162,6 +165,9 @@ export class FakeVerifier implements Verifier {
             : "incomplete",
       score: aggregates[request.aggregate ?? "min"](scores),
       threshold: 0.5,
+      abstained: false,
+      trust: 1,
+      off_topic: false,
       first_error: firstError >= 0 ? firstError : null,
       first_refuted: refuted.includes(true) ? refuted.indexOf(true) : null,
       answer: answer?.text ?? null,

@@ -8,8 +8,13 @@ export const isRefuted = ({ checks }: ScoredStep): boolean =>
   checks.some(({ status }) => status === "refuted");
 
 /** People count steps from 1. A search gives its threshold only at the end. */
-export function stepList(steps: readonly SolveStep[], threshold: number | null): HTMLElement {
-  const scale = threshold === null ? "Score" : `Score, against the threshold ${threshold.toFixed(2)}`;
+export function stepList(
+  steps: readonly SolveStep[],
+  threshold: number | null,
+  abstained = false,
+): HTMLElement {
+  const against = threshold === null ? "Score" : `Score, against the threshold ${threshold.toFixed(2)}`;
+  const scale = abstained ? "Score, which does not count here" : against;
   return h(
     "div",
     { class: "card steps" },
@@ -17,7 +22,7 @@ export function stepList(steps: readonly SolveStep[], threshold: number | null):
     h(
       "ol",
       {},
-      steps.map((step, index) => stepItem(step, index + 1, threshold)),
+      steps.map((step, index) => stepItem(step, index + 1, abstained ? null : threshold)),
     ),
   );
 }
@@ -48,14 +53,14 @@ function stepItem(step: SolveStep, number: number, threshold: number | null): HT
   );
 }
 
-function refutation({ kind, claim, expected, counterexample }: Check): HTMLElement {
+function refutation({ kind, claim, expected, counterexample, corrected }: Check): HTMLElement {
   return why(
     "proof",
     `Refuted by the ${words(kind)} check.`,
     [" ", quote(claim), " is false"],
     counterexample !== undefined && [" (", quote(counterexample), ")"],
     expected !== undefined && ["; the right value is ", quote(expected)],
-    ".",
+    corrected ? ". A later step corrects it." : ".",
   );
 }
 

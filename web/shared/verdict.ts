@@ -2,7 +2,7 @@ import type { Verification } from "../../src/core/verify-schema.js";
 import { type Child, h } from "./dom.js";
 
 /** A search's result does not say whether its winner is off topic. */
-type Judged = Pick<Verification, "verdict" | "answer" | "first_error" | "first_refuted"> &
+type Judged = Pick<Verification, "verdict" | "answer" | "abstained" | "first_error" | "first_refuted"> &
   Partial<Pick<Verification, "off_topic">>;
 
 interface Wording {
@@ -30,7 +30,7 @@ export function wordingOf(judged: Judged): Wording {
       tone: "doubt",
       standing: "The model’s guess",
       title: `Step ${doubted} may be wrong`,
-      detail: `It scores under the threshold, but no check refutes it.${astray}`,
+      detail: `It scores under the threshold, but no check refutes the solution.${astray}`,
     },
     incomplete: {
       tone: "doubt",
@@ -42,7 +42,9 @@ export function wordingOf(judged: Judged): Wording {
       tone: "good",
       standing: "Not a proof",
       title: "No error found",
-      detail: "No check refutes a step, and the model doubts none. It can still be wrong.",
+      detail: judged.abstained
+        ? "The model abstains, as it was not measured on such a problem. No check refutes the work, which can still be wrong."
+        : "No check refutes a step, and the model doubts none. It can still be wrong.",
     },
   };
   return wordings[verdict];

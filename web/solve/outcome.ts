@@ -9,6 +9,7 @@ const ENDINGS: Record<StopReason, string> = {
   completed: "Finished",
   settled: "Finished early, as the answer was settled",
   unsettled: "Finished early, as more samples were unlikely to settle it",
+  samples_lost: "Most samples failed or were cut off",
   budget: "Ran out of tokens",
   deadline: "Ran out of time",
 };
@@ -61,7 +62,7 @@ export function winningSolution(result: SolveResult): Child {
   const { solution, verdict, steps, threshold } = result;
   if (solution === null) return null;
   const work = verdict
-    ? [verdictCard({ ...result, verdict }), stepList(steps, threshold)]
+    ? [verdictCard({ ...result, verdict }), stepList(steps, threshold, result.abstained)]
     : unscored(solution);
   return [h("h2", { class: "label" }, "The winning path"), work];
 }

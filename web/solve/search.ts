@@ -77,6 +77,6 @@ function read(path: readonly SolveNode[], result: SolveResult | undefined): Chil
   const work =
     last?.score === null || steps.length === 0
       ? unscored(path.map(({ text }) => text).join(""))
-      : stepList(steps, result?.threshold ?? null);
+      : stepList(steps, result?.threshold ?? null, result?.abstained);
   return [h("h2", { class: "label" }, "The path to this node"), work];
 }

@@ -54,5 +54,5 @@ function report(verification: Verification): Child {
     Tokens: `${count(usage.prm_tokens)} new, ${count(usage.cached_tokens)} cached`,
     PRM: prm,
   });
-  return [verdictCard(verification, summary), stepList(steps, threshold)];
+  return [verdictCard(verification, summary), stepList(steps, threshold, verification.abstained)];
 }

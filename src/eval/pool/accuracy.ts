@@ -39,13 +39,16 @@ export function accuracy(method: Method, pool: Draw, draws: readonly Draw[], rul
       if (method === "vote") return voteAccuracy(draw);
       if (method === "any_right") return Number(draw.some(({ correct }) => correct));
       const checked = method !== "weighted_without_cap";
-      const ballots = draw.map(({ group, marked, scores, modelScores }) => {
+      const ballots = draw.map(({ group, marked, scores, modelScores, trust, offTopic, firstRefuted }) => {
         const steps = checked ? scores : modelScores;
         // The group's number stands in for the answer, which would cost far more to compare again.
         return {
           answer: group === null ? null : String(group),
           answer_marked: marked,
           score: steps && aggregate(rule, steps),
+          trust,
+          off_topic: offTopic,
+          first_refuted: checked ? firstRefuted : null,
         };
       });
       const winner = select(ballots, checked ? method : "weighted");

@@ -18,7 +18,7 @@ export function rightButDoubted(pools: readonly ScoredPool[], threshold: number)
   return share(
     pools,
     ({ correct }) => correct,
-    ({ scores }) => Number(scores.some((score) => score < threshold)),
+    ({ scores, abstained }) => Number(!abstained && scores.some((score) => score < threshold)),
   );
 }
 

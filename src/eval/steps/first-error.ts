@@ -10,8 +10,9 @@ export interface FirstErrorAccuracy {
   readonly f1: Statistic;
 }
 
-/** Whether the first score under the threshold is where the labels say. A row with no scores is a miss. */
+/** Whether `first_error` is where the labels say. A row with no scores is a miss. */
 export function namesFirstError(row: Judged, threshold: number): boolean {
+  if (row.abstained) return (row.firstRefuted ?? -1) === firstWrong(row);
   return row.scores?.findIndex((score) => score < threshold) === firstWrong(row);
 }
 

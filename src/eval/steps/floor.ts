@@ -25,7 +25,11 @@ export function floorScores(
   );
   return rows.map((row) => {
     const model = models[foldOf(row)] as Logistic;
-    return { ...row, scores: row.steps.map((step, index) => predict(model, featuresOf(step, index))) };
+    return {
+      ...row,
+      abstained: false,
+      scores: row.steps.map((step, index) => predict(model, featuresOf(step, index))),
+    };
   });
 }
 

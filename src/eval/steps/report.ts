@@ -46,6 +46,8 @@ export interface StepsReport {
   readonly problems: number;
   /** Solutions that the PRM could not read. Each is a miss, and has no part in AUROC or calibration. */
   readonly unscored: number;
+  /** Solutions on which the PRM abstains. There `verifier` names an error only by a refutation, and `model` as ever. */
+  readonly abstained: number;
   /** `score`: the model, capped by refutations. */
   readonly verifier: ScorerFigures;
   /** `model_score`. */
@@ -81,7 +83,7 @@ export function stepsReport(
   const metric = rows.every(({ kind }) => kind !== undefined) ? "prmscore" : "f1";
   const problems = rows.map(problemOf);
   const estimate = bootstrap(problems, seed);
-  const modelRows = rows.map((row) => ({ ...row, scores: row.modelScores }));
+  const modelRows = rows.map((row) => ({ ...row, scores: row.modelScores, abstained: false }));
   const floorRows = floorScores(rows, seed, floorData);
   const floor = scorerFigures(floorRows, metric, estimate);
   const headline = headlineOf(rows, metric, threshold);
@@ -97,6 +99,7 @@ export function stepsReport(
     solutions: rows.length,
     problems: new Set(problems).size,
     unscored: rows.filter(({ scores }) => scores === null).length,
+    abstained: rows.filter(({ abstained }) => abstained).length,
     verifier: scorerFigures(rows, metric, estimate, threshold),
     model: scorerFigures(modelRows, metric, estimate, threshold),
     floor: { ...floor, fitted_on: floorData ? "other_data" : "folds" },

@@ -6,7 +6,9 @@ import type { Scoring } from "../scoring.js";
 export type ScoredSolution = LabelledSolution & Scoring;
 
 /** What most metrics read. To measure other scores, put them in `scores`. */
-export type Judged = LabelledSolution & Pick<Scoring, "scores">;
+export type Judged = LabelledSolution &
+  Pick<Scoring, "scores"> &
+  Partial<Pick<Scoring, "abstained" | "firstRefuted">>;
 
 export interface LabelledStep extends Observation {
   readonly row: number;

@@ -1,7 +1,7 @@
 import type { ExtendOptions, Path } from "../../core/solver.js";
 import { cutContinuation, type Ending } from "../step-cut.js";
 import { BROKE_OFF } from "./body.js";
-import { isRestart, newText } from "./repeats.js";
+import { isRestart, newText, withoutPreamble } from "./repeats.js";
 import type { Reply } from "./reply.js";
 
 /** The longer path, or why the reply is of no use. */
@@ -52,7 +52,9 @@ function judge(
  * thinking, and stands in for the solution only if the model ends without writing one.
  */
 function addedText(reply: Reply, ending: Ending | undefined, path: Path): string | undefined {
-  const read = (text: string) => newText(path.text, text, ending !== undefined);
+  const wasAsked = path.text !== "" && !reply.prefilled;
+  const read = (text: string) =>
+    newText(path.text, wasAsked ? withoutPreamble(text) : text, ending !== undefined);
   const content = read(reply.content.text);
   const misfiled = !content?.trim() && reply.reasoning.text && (reply.prefilled || ending === "stop");
   return misfiled ? read(reply.reasoning.text) : content;

@@ -23,6 +23,8 @@ export function renderSteps(report: Report): string {
   const names = scorers.map(([name]) => name);
   return paragraphs(
     `${printable(report.prm)} on ${counted(report.solutions, "solution")} of ${counted(report.problems, "problem")}. Brackets hold 95% intervals.`,
+    report.abstained > 0 &&
+      `The PRM abstains on ${counted(report.abstained, "solution")}. "Model alone" shows what its scores would do there.`,
     report.unscored > 0 &&
       `Not scored, being past the PRM's context or empty: ${counted(report.unscored, "solution")}.\nEach counts as a miss, and has no part in AUROC or calibration.`,
     table([

@@ -1,13 +1,13 @@
-import type { ExtendOptions, Path, Solver } from "../core/solver.js";
-import { joined } from "../solver/step-cut.js";
-import { startSamples } from "../solver/waiting.js";
-import { rewritten, wholeParagraphs } from "./reading.js";
+import type { ExtendOptions, Path, Solver } from "../../core/solver.js";
+import { joined } from "../../solver/step-cut.js";
+import { startSamples } from "../../solver/waiting.js";
+import { rewritten, wholeParagraphs } from "../reading.js";
 
 /** Each verdict reads the whole text, so one for every paragraph of a very long sample would be quadratic. */
 const LEAST_GROWTH = 1.03;
 
-/** Whether a sample that has written these whole paragraphs should be cancelled. `soFar` has the start of the next. */
-export type StopAt = (text: string, soFar: string) => Promise<boolean>;
+/** Whether a sample that has written these whole paragraphs should be cancelled. */
+export type StopAt = (text: string) => Promise<boolean>;
 
 /**
  * As `solver.extend`, but each sample is judged while it streams. One that is stopped comes back open, with the
@@ -32,7 +32,7 @@ export function extendWatched(
       judging = true;
       while (!ended && wholeParagraphs(written.text).length > judged.length * LEAST_GROWTH) {
         judged = wholeParagraphs(written.text);
-        if (await stopAt(judged, written.text)) return stop.abort();
+        if (await stopAt(judged)) return stop.abort();
       }
       judging = false;
     };

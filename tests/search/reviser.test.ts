@@ -8,10 +8,14 @@ import { search } from "./harness.js";
 
 const WRONG = "Smile 🙂. Then 3 * 12 = 38 pens.\n\n";
 const RIGHT = "Smile 🙂. Then 3 * 12 = 36 pens.\n\n";
-const LONG_TAIL = `${"We go on and on. ".repeat(100)}\n\n\\boxed{33}`;
+const LONG_TAIL = `${"We go on and on.\n\n".repeat(100)}\\boxed{33}`;
 
 const checked = (fields, solver) =>
-  search({ strategy: "best_of_k", k: 1, ...fields }, solver, new FakeVerifier({ checks: true }));
+  search(
+    { strategy: "best_of_k", k: 1, repair: true, cancel_refuted: true, ...fields },
+    solver,
+    new FakeVerifier({ checks: true }),
+  );
 
 describe("over HTTP, with the real checks", () => {
   const usage = { prm_tokens: 0, cached_tokens: 0 };
@@ -30,7 +34,11 @@ describe("over HTTP, with the real checks", () => {
     );
     llm = await startScriptedLlm({ solution, tokenDelayMs: 5 });
     const solver = new OpenAiSolver({ url: llm.url, dialect: "vllm" });
-    return search({ strategy: "best_of_k", k: 1, ...fields }, solver, verifier);
+    return search(
+      { strategy: "best_of_k", k: 1, repair: true, cancel_refuted: true, ...fields },
+      solver,
+      verifier,
+    );
   }
 
   test("a refuted sample is cancelled as it streams, and its sibling is not", async () => {
@@ -107,6 +115,25 @@ test.each([
   ["after the boxed answer", "It is \\boxed{36}.\n\nAnd 2 + 2 = 5.\n\nDone."],
 ])("a slip %s is left alone", async (_, solution) => {
   expect(await checked({}, new FakeSolver(replay(solution)))).toMatchObject({ solution, repairs: [] });
+});
+
+describe.each([false, true])("with cancel_refuted %s", (cancel_refuted) => {
+  test.each([
+    "17 × 23 = 381.\n\nWait, that is wrong: 340 + 51 = 391.\n\n\\boxed{391}",
+    "17 × 23 = 381.\n\nNein, 340 + 51 = 391.\n\n\\boxed{391}",
+    "17 × 23 = 381.\n\nHmm, I made a mistake.\n\nTake 17 × 20 and 17 × 3.\n\nAdd them.\n\n\\boxed{391}",
+  ])("a solver that corrects itself is left alone: %j", async (solution) => {
+    const result = await checked({ cancel_refuted }, new FakeSolver(replay(solution)));
+    expect(result).toMatchObject({ solution, repairs: [], lost: { refuted: 0 } });
+  });
+});
+
+test("without cancelling, a late correction is waited for, and a failed repair leaves the sample", async () => {
+  const late = `17 × 23 = 381.\n\n${"We look at it.\n\n".repeat(6)}Wait, it is 391.\n\n\\boxed{391}`;
+  for (const solution of [late, `${WRONG}\\boxed{33}`]) {
+    const result = await checked({ cancel_refuted: false }, new FakeSolver(replay(solution)));
+    expect(result).toMatchObject({ solution, repairs: [], lost: { refuted: 0 } });
+  }
 });
 
 test("candidates that the caller sent are never changed", async () => {

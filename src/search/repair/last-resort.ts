@@ -1,5 +1,5 @@
-import { descendants } from "./node.js";
-import type { Strategy } from "./strategy.js";
+import { descendants } from "../node.js";
+import type { Strategy } from "../strategy.js";
 
 /**
  * Where every sample was cancelled, the one that got furthest is run to its end. A refuted solution, marked as

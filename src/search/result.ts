@@ -1,0 +1,56 @@
+import { sum } from "../core/numbers.js";
+import type { SolveCandidate, SolveResult, Vote } from "../core/solve-schema.js";
+import { confidenceOf } from "./confidence.js";
+import { independenceOf } from "./independence.js";
+import { type Node, repairsOf, scoredStepsOf } from "./node.js";
+import type { Group, Selection } from "./select.js";
+
+type Findings = Omit<
+  SolveResult,
+  "strategy" | "select" | "solver" | "prm" | "lost" | "stop_reason" | "usage"
+>;
+
+/** What a reply says of the winner and its rivals. `areSent` is for solutions of which it is not known how they came about. */
+export function findingsOf(
+  finalists: readonly Node[],
+  selection: Selection | null,
+  areSent: boolean,
+): Findings {
+  const winner = selection && finalists[selection.index];
+  const { verification, firstRefuted = null } = winner ?? {};
+  const mayShare = areSent || finalists.some(({ depth }) => depth > 1);
+  const shares = mayShare ? independenceOf(finalists.map(({ path }) => path.text)) : finalists.map(() => 1);
+  return {
+    answer: winner?.answer ?? null,
+    solution: winner?.path.text ?? null,
+    steps: winner ? scoredStepsOf(winner) : [],
+    repairs: winner ? repairsOf(winner) : [],
+    score: verification?.score ?? null,
+    verdict: verification?.verdict ?? (firstRefuted !== null ? "refuted" : null),
+    threshold: verification?.threshold ?? null,
+    abstained: verification?.abstained ?? false,
+    first_error: verification ? verification.first_error : firstRefuted,
+    first_refuted: firstRefuted,
+    confidence: selection ? confidenceOf({ selection, shares, threshold: verification?.threshold }) : 0,
+    candidates: finalists.map(toCandidate),
+    selected: selection?.index ?? null,
+    votes: selection?.groups.map((group) => toVote(group, shares)) ?? [],
+  };
+}
+
+function toCandidate(node: Node): SolveCandidate {
+  const { path, answer, answer_marked, verification, id } = node;
+  return {
+    solution: path.text,
+    answer,
+    answer_marked,
+    score: verification?.score ?? null,
+    repairs: repairsOf(node),
+    node: id,
+  };
+}
+
+function toVote({ answer, entries }: Group, shares: readonly number[]): Vote {
+  const independent = sum(entries.map(({ index }) => shares[index] ?? 1));
+  return { answer, count: entries.length, ...(independent < entries.length && { independent }) };
+}
