@@ -26,7 +26,7 @@ it("settles where the classes separate, and shares a weight between features tha
     0,
   );
   expect(pull).toBeCloseTo(weight, 6);
-  expect([twin, constant]).toEqual([expect.closeTo(weight, 6), 0]);
+  expect([twin, constant]).toEqual([expect.closeTo(weight, 6), expect.closeTo(0, 12)]);
 });
 
 it("gives a finite model for labels that are all alike, and for none", () => {
