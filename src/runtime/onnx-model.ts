@@ -4,9 +4,11 @@ import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 
 const MODEL = { irVersion: 1, graph: 7, opsetImport: 8 };
 const OPSET = { version: 2 };
-const GRAPH = { node: 1, name: 2, input: 11, output: 12 };
+const GRAPH = { node: 1, name: 2, initializer: 5, input: 11, output: 12 };
 const NODE = { input: 1, output: 2, name: 3, opType: 4, attribute: 5 };
 const ATTRIBUTE = { name: 1, integer: 3, type: 20 };
+const TENSOR = { externalData: 13 };
+const ENTRY = { value: 2 };
 const VALUE = { name: 1, type: 2 };
 const TYPE = { tensor: 1 };
 const TENSOR_TYPE = { element: 1 };
@@ -63,6 +65,15 @@ export function nameEmbeddingNodes(model: Uint8Array): { model: Uint8Array; name
     return Buffer.concat([node, message([NODE.name, output])]);
   };
   return { model: edited(model, MODEL.graph, (graph) => edited(graph, GRAPH.node, name)), names };
+}
+
+/** Points the weights that `model` keeps in the file `from` at the file `to`. */
+export function renameDataFile(model: Uint8Array, from: string, to: string): Uint8Array {
+  const rename = (value: Uint8Array): Uint8Array =>
+    Buffer.from(from).equals(value) ? Buffer.from(to) : value;
+  const inTensor = (tensor: Uint8Array): Uint8Array =>
+    edited(tensor, TENSOR.externalData, (entry) => edited(entry, ENTRY.value, rename));
+  return edited(model, MODEL.graph, (graph) => edited(graph, GRAPH.initializer, inTensor));
 }
 
 function message(...fields: readonly Field[]): Uint8Array {

@@ -1,8 +1,8 @@
-import { readFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { readFile, realpath } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
 import { env, InferenceSession } from "onnxruntime-node";
 import { messageOf, StepwiseError } from "../core/errors.js";
-import { nameEmbeddingNodes } from "./onnx-model.js";
+import { nameEmbeddingNodes, renameDataFile } from "./onnx-model.js";
 
 const CUDA_NEEDS =
   "an NVIDIA driver, CUDA 13, cuDNN 9 and onnxruntime's CUDA libraries. --device webgpu needs only the driver";
@@ -62,9 +62,12 @@ async function onCuda(file: string, device: string, threads?: number): Promise<O
  * it alone holds float16, which some adapters lack.
  */
 async function onWebGpu(file: string, threads?: number): Promise<Opened> {
-  const { model, names } = nameEmbeddingNodes(await readFile(file));
+  let { model, names } = nameEmbeddingNodes(await readFile(file));
+  // For a model in memory, onnxruntime follows no link out of the folder, and the hub's cache is made of such links.
+  const [link, data] = [resolve(`${file}.data`), await realpath(`${file}.data`).catch(() => undefined)];
+  if (data) model = renameDataFile(model, basename(link), basename(data));
   const options = optionsFor({ name: "webgpu", forceCpuNodeNames: names }, threads, {
-    model_external_initializers_file_folder_path: resolve(dirname(file)),
+    model_external_initializers_file_folder_path: dirname(data ?? link),
   });
   const preferredOutputLocation = { logits: "cpu", present: "gpu-buffer" } as const;
   const session = await InferenceSession.create(model, { ...options, preferredOutputLocation });

@@ -1,4 +1,4 @@
-import { copyFileSync, cpSync, existsSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { packagePath } from "../../src/core/package-path.js";
@@ -66,6 +66,16 @@ describe.skipIf(!existsSync(SWIFTSHADER))("on SwiftShader", { timeout: 300_000 }
   it("frees no state that a path still needs, when the cache holds none", async () => {
     const results = await expectAgreement({ folder: TINY, cacheBytes: 0 }, [[["7".repeat(1_100), "a"]]]);
     expect(results[0].usage.prm_tokens).toBeGreaterThan(1_024);
+  });
+
+  it("reads weights from a data file, through links such as the hub's cache has", async () => {
+    const [blobs, folder] = [scratchFolder(), scratchFolder()];
+    cpSync(TINY, folder, { recursive: true, filter: (file) => !file.endsWith(".onnx") });
+    for (const [blob, name] of ["model.onnx", "model.onnx.data"].entries()) {
+      copyFileSync(packagePath(`tests/prm/gpu-external/${name}`), join(blobs, `blob${blob}`));
+      symlinkSync(join(blobs, `blob${blob}`), join(folder, name));
+    }
+    await expectAgreement({ folder }, [[["4"]]]);
   });
 
   it("fails the call that the device fails, and then serves from a new process", async () => {
