@@ -1,15 +1,10 @@
-import { evaluate, type WorkBudget } from "../math/expression/evaluate.js";
+import { evaluate } from "../math/expression/evaluate.js";
+import { parseExpression } from "../math/expression/parse.js";
 import type { Expression } from "../math/expression/tree.js";
 import type { Value } from "../math/expression/value.js";
-import type { Conventions } from "./conventions.js";
+import type { Setting } from "./finding.js";
+import { withDecimalComma } from "./proof/readings.js";
 import type { Side } from "./reading/side.js";
-
-/** The text that a chain was read from, and what came before it. */
-export interface Setting {
-  text: string;
-  conventions: Conventions;
-  budget: WorkBudget;
-}
 
 export interface Quantity {
   expression: Expression;
@@ -25,7 +20,10 @@ export function quantityOf(expression: Expression, { budget }: Setting): Quantit
 }
 
 export function operandOf(side: Side | null, setting: Setting): Operand | null {
-  const quantity = side?.expression && quantityOf(side.expression, setting);
+  // In English `2,5` is two numbers. In most other languages it is one.
+  const hasDecimalComma = side && !setting.notation.english && !side.uncertain && /\d,\d/.test(side.source);
+  const expression = side?.expression ?? (hasDecimalComma && parseExpression(withDecimalComma(side.source)));
+  const quantity = expression && quantityOf(expression, setting);
   return side && quantity ? { ...side, ...quantity } : null;
 }
 

@@ -1,8 +1,6 @@
-import type { Check } from "../core/verify-schema.js";
 import { parseExpression } from "../math/expression/parse.js";
-import { toInteger } from "../math/expression/value.js";
 import { checkArithmetic } from "./arithmetic.js";
-import { operandOf, type Setting } from "./operand.js";
+import { type Finding, type Setting, spanOf } from "./finding.js";
 import type { Chain, Side } from "./reading/side.js";
 
 const maxLength = 400;
@@ -13,8 +11,8 @@ const sumOfMultiples = /^-?(?:[^-+V|]*V(?:\/\d+)?(?:[-+](?=.)|$))+$/;
 const product = /^V\*V$/;
 
 /** Judges arithmetic on points and vectors, a coordinate at a time. */
-export function checkVectors(chain: Chain, setting: Setting): Check[] {
-  return chain.flatMap((link): Check[] => {
+export function checkVectors(chain: Chain, setting: Setting): Finding[] {
+  return chain.flatMap((link): Finding[] => {
     const { left, right } = link;
     if (link.relation !== "=" || !left || !right || left.expression || !left.source.includes(",")) return [];
     const stated = right.expression ? [right.source] : coordinatesOf(right, false);
@@ -25,6 +23,7 @@ export function checkVectors(chain: Chain, setting: Setting): Check[] {
       ...side,
       source,
       followsWord: false,
+      isTypeset: true,
       expression: parseExpression(source),
     });
     const links = worked.map((source, index) => ({
@@ -35,22 +34,16 @@ export function checkVectors(chain: Chain, setting: Setting): Check[] {
     const checks = links.flatMap((one) => checkArithmetic([one], setting).map((check) => ({ check, one })));
     const claim = `${left.text} = ${right.text}`;
     const wrong = checks.find(({ check }) => check.status === "refuted");
-    if (!wrong) return checks.length > 0 ? [{ kind: "vector", status: "verified", claim }] : [];
+    if (!wrong)
+      return checks.length > 0 ? [{ kind: "vector", status: "verified", claim, ...spanOf(link) }] : [];
 
     // `(18, 12) = (18 - 12, 12)` is Euclid's algorithm.
-    const [before, after] = [worked, stated].map((sources) => {
-      const divisor = operandOf(part(left, `gcd(${sources.join(", ")})`), setting);
-      return divisor && toInteger(divisor.value);
-    });
     if (
-      /\bgcd|divisor|euclid/i.test(
-        setting.text.slice(Math.max(0, link.position - maxLength), link.position),
-      ) &&
-      before === after
+      /\bgcd|divisor|euclid/i.test(setting.text.slice(Math.max(0, link.position - maxLength), link.position))
     )
       return [];
     const place = links.length > 1 ? ` in coordinate ${links.indexOf(wrong.one) + 1}` : "";
-    return [{ kind: "vector", status: "refuted", claim, expected: `${wrong.check.expected}${place}` }];
+    return [{ ...wrong.check, kind: "vector", claim, expected: `${wrong.check.expected}${place}` }];
   });
 }
 

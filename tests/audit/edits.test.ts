@@ -47,7 +47,9 @@ test.each(harmless)("$name keeps the answer, the labels and every formula", ({ a
 
 const slipped = solutions.slice(0, 12).map((row) => ({
   ...row,
-  steps: row.steps.map((step, at) => (at === 0 ? step.replace(/= (\$?)(\d)/, "= $17$2") : step)),
+  steps: row.steps.map((step, at) =>
+    at === 0 ? step.replace(/(?<== \$?)\d+/, (result) => `${Number(result) + 1}`) : step,
+  ),
 }));
 const checked = [
   ...slipped,

@@ -45,7 +45,7 @@ describe.each([
   ["\\begin{align*}\ns &= 3^2 \\\\\n&\\quad + 4^2 \\\\\n&= # \\\\\nt &= 1\n\\end{align*}", "25", "24"],
   [r`$$\frac{20}{2} = 10 \qquad \frac{10}{2} = #$$`, "5", "7"],
   [r`\(\sqrt{8} \cdot \sqrt{2} \approx #\)`, "4", "4.6"],
-  [r`In complex numbers, $(1+i)^2 = #$`, "2i", "2"],
+  [r`For the imaginary unit, $(1+i)^2 = #$`, "2i", "2"],
 ])("%s", (template, right, wrong) => {
   test("is verified when right", () => {
     expect(new Set(checksOf(template.replaceAll("#", right)).map(({ status }) => status))).toEqual(

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { checkClaims } from "../../src/checks/claims/check-claims.js";
+import { checkSolution } from "../../src/checks/check-solution.js";
 
 const seeded = { seed: 7, numRuns: 300 };
 const range = (low, high) => Array.from({ length: high - low + 1 }, (_, index) => low + index);
@@ -74,14 +74,14 @@ const extreme = fc
   .tuple(sentence(0), fc.infiniteStream(number))
   .map(([text, odd]) => text.replace(/\d+/g, () => odd.next().value));
 
-describe("checkClaims", () => {
+describe("checkSolution", () => {
   it.each([
     [0, "verified"],
     [1, "refuted"],
   ])("with a slip of %i, has a generated statement %s", (slip, status) => {
     fc.assert(
       fc.property(sentence(slip), (step) => {
-        expect(checkClaims("", [step])).toMatchObject([[{ status }]]);
+        expect(checkSolution("", [step])).toMatchObject([[{ status }]]);
       }),
       seeded,
     );
@@ -91,7 +91,7 @@ describe("checkClaims", () => {
     const text = fc.oneof(fc.string({ unit: "binary" }), jumble, extreme, sentence(1));
     fc.assert(
       fc.property(text, fc.array(text, { maxLength: 5 }), text, (problem, steps, next) => {
-        expect(checkClaims(problem, [...steps, next]).slice(0, -1)).toEqual(checkClaims(problem, steps));
+        expect(checkSolution(problem, [...steps, next]).slice(0, -1)).toEqual(checkSolution(problem, steps));
       }),
       seeded,
     );
@@ -108,14 +108,14 @@ describe("checkClaims", () => {
     "there are 5 primes less than 9999. ",
   ])("finishes on a long run of %j", (piece) => {
     const step = `prime mod 7 \\boxed{1} ${piece.repeat(90_000 / piece.length)}`;
-    expect(checkClaims("", [step])[0].length).toBeLessThanOrEqual(1);
+    expect(checkSolution("", [step])[0].length).toBeLessThanOrEqual(1);
   });
 
   it("stops checking past its limits", () => {
     expect(
-      checkClaims("", ["91 is prime.", " ".repeat(100_000), "91 is prime."]).map(({ length }) => length),
+      checkSolution("", ["91 is prime.", " ".repeat(100_000), "91 is prime."]).map(({ length }) => length),
     ).toEqual([1, 0, 0]);
-    const costly = checkClaims("", Array(100).fill("999999999989 is prime."));
+    const costly = checkSolution("", Array(100).fill("999999999989 is prime."));
     expect([costly[0].length, costly[99].length]).toEqual([1, 0]);
   });
 });

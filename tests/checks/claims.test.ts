@@ -1,7 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { checkClaims } from "../../src/checks/claims/check-claims.js";
+import { checkSolution } from "../../src/checks/check-solution.js";
 
-const checks = (step, problem = "") => checkClaims(problem, [step]).flat();
+const checks = (step, problem = "") =>
+  checkSolution(problem, [step])
+    .flat()
+    .filter(({ kind }) => !["arithmetic", "equation", "system"].includes(kind));
 const refutations = (step, problem = "") =>
   checks(step, problem).filter(({ status }) => status === "refuted");
 
@@ -167,7 +170,7 @@ describe("claims about numbers", () => {
       "Therefore, the number of red tiles is $\\boxed{16}$.",
       "$\\boxed{16}$",
     ];
-    expect(checkClaims("", steps).map((found) => found.map(({ status }) => status))).toEqual([
+    expect(checkSolution("", steps).map((found) => found.map(({ status }) => status))).toEqual([
       [],
       ["refuted"],
       [],

@@ -56,7 +56,9 @@ test("a true statement is verified", () => {
 test("a false statement is refuted, with the right value", () => {
   run(
     fc.property(calculation, wording, fc.bigInt(1n, 500n), (sum, write, error) => {
-      expect(checkSolution("?", [write(sum, sum.value + error)])[0]).toMatchObject([
+      // A result of ones and zeros may be in binary, and a round one may be rounded.
+      fc.pre(!/^[01]+$|0$/.test(`${sum.value + error}`));
+      expect(checkSolution("How many marbles?", [write(sum, sum.value + error)])[0]).toMatchObject([
         { status: "refuted", expected: `${sum.value}` },
       ]);
     }),

@@ -37,7 +37,7 @@ describe("a head that has learned to doubt", () => {
 
   test("is held level on the solutions nearest to being flagged, unless a check refutes them", async () => {
     const doubtful = { ...algebra, steps: ["However, $x = 3$."] };
-    const refuted = { ...algebra, steps: ["But wait, 6 / 2 = 4."] };
+    const refuted = { ...algebra, steps: ["But wait, 66 / 2 = 34."] };
     const head = { bias: 1, network: 1, weights: { doubts: -1 } };
     const levelled = await holdFalseAlarms(
       discriminatorOf(head),

@@ -1,7 +1,6 @@
 import type { Equation } from "../../math/expression/equation.js";
 import { type Expression, nodesOf, trigonometricNames } from "../../math/expression/tree.js";
-import type { Setting } from "../operand.js";
-import { withoutReassurance } from "../stance.js";
+import type { Setting } from "../finding.js";
 import type { Relation, Statement } from "./statements.js";
 
 /** What came before a statement. */
@@ -14,6 +13,8 @@ export interface Context extends Setting {
   deriving: boolean;
   /** The equations so far, oldest first, whether given, supposed or derived. They need not agree. */
   facts: readonly Equation[];
+  /** The right sides of equations in the problem that its words may have changed. */
+  unsettled: ReadonlySet<Relation["right"]>;
 }
 
 export const claimOf = ({ left, relation, right }: Relation): string =>
@@ -38,22 +39,17 @@ const mayChangeUnit: Doubt = (relations) =>
     ),
   );
 
-const reach = 400;
+const mayHaveChanged: Doubt = (relations, { unsettled }) =>
+  relations.some(({ right }) => unsettled.has(right));
 
-const mayBeCongruence: Doubt = (relations, { text, conventions }) => {
-  const position = relations.at(-1)?.position ?? 0;
-  return (
-    conventions.moduli.length > 0 &&
-    /mod|≡|equiv|digit|remainder/i.test(text.slice(Math.max(0, position - reach), position + reach))
-  );
-};
+/** In a program, `x = x * 3` gives `x` a new value. */
+const mayBeAssignment: Doubt = (relations) =>
+  relations.some(({ terms: [left, right] }) => {
+    const name = left?.readings[0].kind === "variable" && !left.side.isTypeset && left.readings[0].name;
+    return name && right?.unknowns.includes(name);
+  });
 
-const isTakenBack: Doubt = (relations, { text }) => {
-  const position = relations.at(-1)?.position ?? 0;
-  return /\b(?:mistake|error|incorrect|wrong|wait|oops)\b/i.test(
-    withoutReassurance(text.slice(position, position + reach)),
-  );
-};
+const mayBeCongruence: Doubt = (_, { notation }) => notation.moduli.length > 0;
 
 const isTrigonometric = (node: Expression): boolean =>
   node.kind === "call" &&
@@ -97,9 +93,10 @@ const changesNotation: Doubt = (relations) => {
 
 const doubts = [
   isTangledInWords,
-  isTakenBack,
+  mayHaveChanged,
   changesNotation,
   mayChangeUnit,
+  mayBeAssignment,
   mayBeCongruence,
   hasDoubtfulAngle,
   hasDoubtfulName,
@@ -108,9 +105,5 @@ const doubts = [
 /** Whether a failure of these relations is the writer's, and not ours in reading them. */
 export function canRefute(relations: readonly Relation[], context: Context): boolean {
   // With the budget spent, some excuse may have gone untried.
-  return (
-    context.budget.remaining > 0 &&
-    !context.conventions.nonstandard &&
-    !doubts.some((doubt) => doubt(relations, context))
-  );
+  return context.budget.remaining > 0 && !doubts.some((doubt) => doubt(relations, context));
 }

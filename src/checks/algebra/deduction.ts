@@ -1,6 +1,6 @@
-import type { Check } from "../../core/verify-schema.js";
 import { bindingsAt } from "../../math/expression/compile.js";
 import type { Equation } from "../../math/expression/equation.js";
+import { type Finding, spanOf } from "../finding.js";
 import { type Context, canRefute, claimOf } from "./context.js";
 import {
   alwaysHeld,
@@ -13,15 +13,24 @@ import {
   type Trial,
   tryPremises,
 } from "./entailment.js";
+import { checkSolvedInequality } from "./inequalities.js";
 import { type Inference, inferenceOf } from "./premise.js";
 import { isMultipleOf, isRational, isRoundedOff, isValue } from "./shapes.js";
 import type { Statement } from "./statements.js";
+import type { System } from "./system.js";
 import { sameUnknowns } from "./terms.js";
 
 const quickTries = 4;
 
+/** Whether a statement follows from the one before it or, failing that, from the latest equations together. */
+export function checkInference(statement: Statement, context: Context & { system: System }): Finding[] {
+  const deduction = checkDeduction(statement, context) ?? checkSolvedInequality(statement, context);
+  const system = context.system.add(statement, context);
+  return [deduction ?? system].filter((finding) => finding !== null);
+}
+
 /** Whether an equation follows from the last one in the same unknowns. */
-export function checkDeduction(statement: Statement, context: Context): Check | null {
+function checkDeduction(statement: Statement, context: Context): Finding | null {
   const { budget } = context;
   const inference = inferenceOf(statement, context);
   if (!inference) return null;
@@ -31,6 +40,7 @@ export function checkDeduction(statement: Statement, context: Context): Check | 
     return null;
 
   const claim = `${claimOf(premise)} ⇒ ${claimOf(conclusion)}`;
+  const found = { kind: "equation", claim, isInference: true, ...spanOf(conclusion) };
   // Either may have more solutions: squaring adds some, and taking a root drops some.
   const directions = premise.equations.flatMap((a) =>
     conclusion.equations.flatMap(
@@ -42,18 +52,13 @@ export function checkDeduction(statement: Statement, context: Context): Check | 
     ),
   );
   if (directions.some(([a, b]) => alwaysHeld(tryPremises([a], b, budget, quickTries))))
-    return { kind: "equation", status: "verified", claim };
+    return { ...found, status: "verified" };
   if (!inference.isClaimed || !canRefute([premise, conclusion], context)) return null;
 
   const trials = directions.map(([a, b]) => tryPremises([a], b, budget));
   const [forward] = trials;
   if (!forward || isExcused(inference, statement, trials, context) || budget.remaining <= 0) return null;
-  return {
-    kind: "equation",
-    status: "refuted",
-    claim,
-    counterexample: counterexampleOf(forward, to.unknowns),
-  };
+  return { ...found, status: "refuted", counterexample: counterexampleOf(forward, to.unknowns) };
 }
 
 function isExcused(

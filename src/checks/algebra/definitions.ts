@@ -1,4 +1,3 @@
-import type { Check } from "../../core/verify-schema.js";
 import { parseExpression } from "../../math/expression/parse.js";
 import {
   type Expression,
@@ -8,13 +7,15 @@ import {
   variablesOf,
 } from "../../math/expression/tree.js";
 import { checkArithmetic } from "../arithmetic.js";
-import type { Setting } from "../operand.js";
+import type { Finding, Setting } from "../finding.js";
 import type { Side } from "../reading/side.js";
+import type { Context } from "./context.js";
 import type { Statement } from "./statements.js";
 
 interface Definition {
   parameters: string[];
   body: Expression;
+  written: Side | null;
 }
 
 const maxNodes = 400;
@@ -25,6 +26,7 @@ const isConditional =
 /** The functions that the problem defines by one formula, such as `f(x) = 2x + 1`. */
 export class Definitions {
   readonly #functions = new Map<string, Definition | null>();
+  #isChanged = false;
 
   learn(statements: readonly Statement[], problem: Setting): void {
     if (isConditional.test(problem.text)) return;
@@ -46,24 +48,28 @@ export class Definitions {
       nodesOf(body).every(({ kind }) => kind !== "application");
     // A name that is defined twice has no one formula.
     const isOnly = !this.#functions.has(head.name);
-    this.#functions.set(head.name, isFormula && isOnly ? { parameters, body } : null);
+    this.#functions.set(head.name, isFormula && isOnly ? { parameters, body, written: first.right } : null);
   }
 
-  /** Judges `f(3) = 7` as arithmetic, with the formula put in. */
-  check({ relations }: Statement, setting: Setting): Check[] {
-    if (this.#functions.size === 0) return [];
-    return relations.flatMap((relation) => {
-      const [left, right] = [this.#inline(relation.left, setting), this.#inline(relation.right, setting)];
-      if (left === relation.left && right === relation.right) return [];
-      return checkArithmetic([{ ...relation, left, right }], setting).map((check) => ({
-        ...check,
-        kind: "function",
-      }));
-    });
+  /** A step that gives a function another formula may have changed it. */
+  enter({ relations: [first] }: Statement, setting: Setting): void {
+    const head = this.#functions.size > 0 ? treeOf(first?.left, setting) : null;
+    if (head?.kind !== "application" || head.args.some(({ kind }) => kind !== "variable")) return;
+    const spelling = (side?: Side | null): string | undefined => side?.source.replaceAll(" ", "");
+    if (spelling(first?.right) !== spelling(this.#functions.get(head.name)?.written)) this.#isChanged = true;
   }
 
-  #inline(side: Side | null, setting: Setting): Side | null {
-    const tree = treeOf(side, setting);
+  /** Whether every formula still stands as the problem gave it. */
+  stand({ unsettled }: Context): boolean {
+    return (
+      !this.#isChanged &&
+      ![...this.#functions.values()].some((known) => known && unsettled.has(known.written))
+    );
+  }
+
+  /** The side with each formula put in. */
+  inline(side: Side | null, setting: Setting): Side | null {
+    const tree = this.#functions.size > 0 ? treeOf(side, setting) : null;
     if (!side || !tree || nodesOf(tree).every(({ kind }) => kind !== "application")) return side;
     const expression = mapExpression(tree, (node) => {
       const definition = node.kind === "application" && this.#functions.get(node.name);
@@ -86,6 +92,24 @@ export class Definitions {
   }
 }
 
-function treeOf(side: Side | null | undefined, { conventions: { functions } }: Setting): Expression | null {
+/** Judges `f(3) = 7` as arithmetic, with the formula put in. */
+export function checkFunctionValues(
+  { relations }: Statement,
+  context: Context & { definitions: Definitions },
+): Finding[] {
+  const { definitions } = context;
+  return relations.flatMap((relation) => {
+    const [left, right] = [
+      definitions.inline(relation.left, context),
+      definitions.inline(relation.right, context),
+    ];
+    if (left === relation.left && right === relation.right) return [];
+    return checkArithmetic([{ ...relation, left, right }], context)
+      .filter(({ status }) => status === "verified" || definitions.stand(context))
+      .map((finding) => ({ ...finding, kind: "function" }));
+  });
+}
+
+function treeOf(side: Side | null | undefined, { notation: { functions } }: Setting): Expression | null {
   return side?.expression ? parseExpression(side.source, { functions }) : null;
 }

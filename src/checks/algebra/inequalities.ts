@@ -1,7 +1,7 @@
-import type { Check } from "../../core/verify-schema.js";
 import { equationOf } from "../../math/expression/equation.js";
 import { linearFormOf } from "../../math/expression/linear.js";
 import { toReal } from "../../math/expression/value.js";
+import { type Finding, spanOf } from "../finding.js";
 import { type Context, canRefute, claimOf } from "./context.js";
 import type { Relation, Statement } from "./statements.js";
 
@@ -38,15 +38,15 @@ function rayOf(
 }
 
 /** Whether a linear inequality is the one before it, solved or rearranged. */
-export function checkSolvedInequality(statement: Statement, context: Context): Check | null {
+export function checkSolvedInequality(statement: Statement, context: Context): Finding | null {
   const previous = context.recent.at(-1);
   const to = previous && rayOf(statement, context);
   const from = to && rayOf(previous, context);
   if (!from || from.name !== to.name || ["break", "alternative"].includes(statement.transition)) return null;
   const claim = `${claimOf(from.link)} ⇒ ${claimOf(to.link)}`;
+  const found = { kind: "inequality", claim, isInference: true, ...spanOf(to.link) };
   const distance = Math.abs(from.end - to.end);
-  if (from.direction === to.direction && distance < 1e-9)
-    return { kind: "inequality", status: "verified", claim };
+  if (from.direction === to.direction && distance < 1e-9) return { ...found, status: "verified" };
 
   // A bound may be rounded or tightened to a whole number, and a solved one is followed by another bound.
   const isTightened = from.direction === to.direction && distance <= Math.max(1, Math.abs(from.end) / 100);
@@ -66,5 +66,5 @@ export function checkSolvedInequality(statement: Statement, context: Context): C
   );
   if (rays.some((ray) => ray.direction === to.direction && Math.abs(ray.end - to.end) <= 1)) return null;
   const expected = `${from.name} ${from.direction > 0 ? ">" : "<"}${"≤≥".includes(from.link.relation) ? "=" : ""} ${Number(from.end.toPrecision(10))}`;
-  return { kind: "inequality", status: "refuted", claim, expected };
+  return { ...found, status: "refuted", expected };
 }

@@ -1,7 +1,7 @@
-import type { Check } from "../../core/verify-schema.js";
 import { evaluate } from "../../math/expression/evaluate.js";
 import type { Expression } from "../../math/expression/tree.js";
 import { checkArithmetic } from "../arithmetic.js";
+import type { Finding } from "../finding.js";
 import { isLone } from "../operand.js";
 import type { Context } from "./context.js";
 import { checkRewrites } from "./rewrites.js";
@@ -24,7 +24,7 @@ function isStageOf(whole: Term, part: Term): boolean {
 }
 
 /** `S = 3 * 4` and then `S = 12` say that `3 * 4 = 12`. */
-export function checkRestatement(statement: Statement, context: Context): Check[] {
+export function checkRestatement(statement: Statement, context: Context): Finding[] {
   const previous = context.recent.at(-1);
   const [before, after] = [previous?.relations.at(-1), statement.relations[0]];
   if (!previous || !before || !after || ["break", "alternative"].includes(statement.transition)) return [];
@@ -48,12 +48,21 @@ export function checkRestatement(statement: Statement, context: Context): Check[
   // A finished value is not worked on further: what follows it is another root or another case.
   const checks = isLone(left.readings[0]) ? [] : checkNumbers(link, context);
   const mayDiffer =
-    (isFinished(left.readings[0]) && statement.transition !== "manipulation") || isStageOf(left, right);
+    context.unsettled.has(left.side) ||
+    (isFinished(left.readings[0]) && statement.transition !== "manipulation") ||
+    isStageOf(left, right);
   return mayDiffer ? checks.filter(({ status }) => status === "verified") : checks;
 }
 
+/** Sides with `±` have no one tree, so plain arithmetic passes them by. */
+export function checkBothSigns({ relations }: Statement, context: Context): Finding[] {
+  return relations
+    .filter(({ left, right }) => !left?.expression || !right?.expression)
+    .flatMap((relation) => checkNumbers(relation, context));
+}
+
 /** Arithmetic that may hold `±`. It is wrong only if no choice of signs makes it right. */
-export function checkNumbers(link: Relation, context: Context): Check[] {
+function checkNumbers(link: Relation, context: Context): Finding[] {
   const [left, right] = link.terms;
   if (!left || !right) return [];
   const outcomes = link.equations.map(

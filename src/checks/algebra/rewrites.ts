@@ -1,6 +1,5 @@
-import type { Check } from "../../core/verify-schema.js";
 import type { Expression } from "../../math/expression/tree.js";
-import { isAsserted, isSupposed } from "../stance.js";
+import { type Finding, spanOf } from "../finding.js";
 import { type Context, canRefute, claimOf, nodesIn } from "./context.js";
 import {
   alwaysHeld,
@@ -16,7 +15,7 @@ import type { Relation, Statement } from "./statements.js";
 import { equationsOf, isName, sameUnknowns } from "./terms.js";
 
 /** Judges the links of a chain that rewrite one expression as another in the same unknowns. */
-export function checkRewrites(statement: Statement, context: Context): Check[] {
+export function checkRewrites(statement: Statement, context: Context): Finding[] {
   const { relations } = statement;
   const { budget } = context;
   const trialsByLink = relations.map(({ terms: [left, right], equations }): Trial[] =>
@@ -29,20 +28,16 @@ export function checkRewrites(statement: Statement, context: Context): Check[] {
     relations.flatMap(({ equations }, index) => (trialsByLink[index]?.some(alwaysHeld) ? equations : [])),
   );
 
-  return relations.flatMap((relation, index): Check[] => {
-    const claim = claimOf(relation);
+  return relations.flatMap((relation, index): Finding[] => {
+    const found = { kind: "rewrite", claim: claimOf(relation), ...spanOf(relation) };
     const trials = trialsByLink[index] ?? [];
-    if (trials.some(alwaysHeld)) return [{ kind: "rewrite", status: "verified", claim }];
+    if (trials.some(alwaysHeld)) return [{ ...found, status: "verified" }];
 
     const [[trial], [equation]] = [trials, relation.equations];
     // A sample may hit a root by chance, but a rule that is true over a range holds at more.
     if (!equation || !trial || trials.some(({ held, failed }) => failed.length <= held.length)) return [];
     if (!isMeantAsIdentity(statement, index, ownIdentities.size > 0, context)) return [];
-    const isHeld =
-      index === 0
-        ? isAsserted(context.text, relation.position)
-        : !isSupposed(context.text, relation.position);
-    if (!isHeld || hasHiddenCondition || !canRefute([relation], context)) return [];
+    if (hasHiddenCondition || !canRefute([relation], context)) return [];
 
     // `√(a²) = -a` is right where the text has made `a` negative.
     if (alwaysHeld(tryIdentity(equation, budget, -1))) return [];
@@ -61,14 +56,8 @@ export function checkRewrites(statement: Statement, context: Context): Check[] {
       budget.remaining <= 0
     )
       return [];
-    return [
-      {
-        kind: "rewrite",
-        status: "refuted",
-        claim,
-        counterexample: counterexampleOf(trial, equation.unknowns),
-      },
-    ];
+    const counterexample = counterexampleOf(trial, equation.unknowns);
+    return [{ ...found, status: "refuted", counterexample, isInference: index > 0 }];
   });
 }
 
@@ -97,7 +86,7 @@ function isMeantAsIdentity(
   const equation = relation?.equations[0];
   if (!left || !right || !equation || !sameUnknowns(left, right) || isName(left) || isName(right))
     return false;
-  if (relation.verbal || !context.conventions.hasEquations) return true;
+  if (relation.verbal || !context.notation.hasEquations) return true;
   const sentence =
     lead
       .slice(-160)

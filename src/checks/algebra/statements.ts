@@ -1,5 +1,5 @@
 import type { Equation } from "../../math/expression/equation.js";
-import type { Setting } from "../operand.js";
+import type { Setting } from "../finding.js";
 import type { Chain, Link } from "../reading/side.js";
 import { equationsOf, type Term, termOf } from "./terms.js";
 import { type Transition, transitionOf } from "./transitions.js";

@@ -1,9 +1,8 @@
-import type { Check } from "../../core/verify-schema.js";
 import type { Equation } from "../../math/expression/equation.js";
 import type { Bindings } from "../../math/expression/evaluate.js";
 import { eliminate } from "../../math/expression/linear.js";
 import { formatValue } from "../../math/expression/value.js";
-import { isAsserted } from "../stance.js";
+import { type Finding, spanOf } from "../finding.js";
 import { type Context, canRefute, claimOf } from "./context.js";
 import { followsFromSome, heldSomewhere } from "./entailment.js";
 import { isRoundedOff, isValue } from "./shapes.js";
@@ -24,7 +23,7 @@ export class System {
     if (opensCase(lead)) this.#relations = [];
   }
 
-  add({ ends: relation, transition }: Statement, context: Context): Check | null {
+  add({ ends: relation, transition }: Statement, context: Context): Finding | null {
     const [equation, otherReading] = relation?.equations ?? [];
     if (!relation || !equation || otherReading || equation.slack > 0 || equation.unknowns.length === 0)
       return null;
@@ -51,9 +50,10 @@ export class System {
     // A second value for a name, with no work between, is another root or another use of the name.
     if (equationsOf(needed).every(isValue)) return null;
     const claim = `${needed.map(claimOf).join(", ")} ⇒ ${claimOf(relation)}`;
-    if (agrees) return context.budget.remaining > 0 ? { kind: "system", status: "verified", claim } : null;
+    const found = { kind: "system", claim, ...spanOf(relation) };
+    if (agrees) return context.budget.remaining > 0 ? { ...found, status: "verified" } : null;
 
-    if (isRoundedOff(equation, values) || !isAsserted(context.text, relation.position)) return null;
+    if (isRoundedOff(equation, values)) return null;
     if (
       followsFromSome(context.facts, [], equation, context.budget, heldSomewhere) ||
       !canRefute([...needed, relation], context)
@@ -62,7 +62,7 @@ export class System {
     const expected = [...values]
       .filter(([name]) => equation.unknowns.includes(name))
       .map(([name, value]) => `${name} = ${formatValue(value)}`);
-    return { kind: "system", status: "refuted", claim, expected: expected.join(", ") };
+    return { ...found, status: "refuted", expected: expected.join(", ") };
   }
 }
 

@@ -3,7 +3,8 @@ import { evaluate } from "../../math/expression/evaluate.js";
 import { parseExpression } from "../../math/expression/parse.js";
 import { type Expression, mapExpression, nodesOf, variablesOf } from "../../math/expression/tree.js";
 import { formatValue } from "../../math/expression/value.js";
-import { isLone, type Setting } from "../operand.js";
+import type { Setting } from "../finding.js";
+import { isLone } from "../operand.js";
 import type { Side } from "../reading/side.js";
 
 /** A side, read as algebra. A value such as `f(2)` is an unknown of that name. */
@@ -16,16 +17,16 @@ export interface Term {
 
 const loneX = /(?<![a-z])x(?![a-z])/;
 const plusMinus = /\\pm|±/g;
-/** Vectors and sets do not multiply as numbers do, `[ABC]` is an area, `f^{-1}` is no power, and TeX reads `d^215` as `15d²`. */
+/** Vectors and sets do not multiply as numbers do, `°C` is a unit, `[ABC]` an area, `f^{-1}` is no power, and TeX reads `d^215` as `15d²`. */
 const isNotAlgebra =
-  /\\mathbf|\\mp|\\\{|\[[A-Z]|\b[A-Z]{2,} ?\(|[fg]\^|[a-z]\^\d{3}|\^ ?\{? ?-1 ?\}? ?(?:\\left)?\(/;
+  /° ?[CF]|circ\}? ?[CF]|\\mathbf|\\mp|\\\{|\[[A-Z]|\b[A-Z]{2,} ?\(|[fg]\^|[a-z]\^\d{3}|\^ ?\{? ?-1 ?\}? ?(?:\\left)?\(/;
 
 export function termOf(side: Side | null, setting: Setting): Term | null {
   if (!side || isNotAlgebra.test(side.text)) return null;
   const hasBothSigns = side.source.search(plusMinus) >= 0;
   // A side with no tree has a word for an operand, or is not understood.
   if (!side.expression && !hasBothSigns) return null;
-  const { functions } = setting.conventions;
+  const { functions } = setting.notation;
   const sources = hasBothSigns
     ? ["+", "-"].map((sign) => side.source.replace(plusMinus, sign))
     : [side.source];
@@ -44,7 +45,7 @@ export function termOf(side: Side | null, setting: Setting): Term | null {
   return unknowns.length > 0 && mayHaveLostLetters ? null : { side, readings: [first, ...rest], unknowns };
 }
 
-function asAlgebra(tree: Expression, { conventions, budget }: Setting): Expression | null {
+function asAlgebra(tree: Expression, { notation, budget }: Setting): Expression | null {
   const expression = mapExpression(tree, (node) => {
     // The segment BA is the segment AB.
     if (node.kind === "variable" && /^[A-Z]{2}$/.test(node.name))
@@ -63,7 +64,7 @@ function asAlgebra(tree: Expression, { conventions, budget }: Setting): Expressi
   const isDoubtful = (node: Expression): boolean => {
     if (node.kind !== "constant" || node.name === "pi") return node.kind === "application";
     // `e` and `i` are as often unknowns as constants.
-    return node.name === "i" ? !conventions.complex : node.name === "infinity" || !bases.includes(node);
+    return node.name === "i" ? !notation.complex : node.name === "infinity" || !bases.includes(node);
   };
   return nodes.some(isDoubtful) ? null : expression;
 }

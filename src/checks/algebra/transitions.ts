@@ -1,4 +1,4 @@
-import { oneOf } from "../word-list.js";
+import { anyOf } from "../word-list.js";
 
 /** How the words between two statements tie the second to the first. */
 export type Transition =
@@ -15,9 +15,6 @@ export type Transition =
   | "alternative"
   /** A new case, a new subject, or words that are not understood. */
   | "break";
-
-/** An underscore stands for a space. */
-const anyOf = (patterns: string): RegExp => new RegExp(`\\b${oneOf(patterns).replaceAll("_", " ")}\\b`);
 
 const maxLength = 400;
 const arrows = /\\(?:implies|iff|therefore|(?:Long)?(?:[Rr]ight|[Ll]eftright)arrow)|\\to\b|[=-]>|[→⇒⟹⇔∴]/g;

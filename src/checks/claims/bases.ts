@@ -1,4 +1,4 @@
-import { type Claim, pattern, type Rule, type Verdict } from "./rule.js";
+import { type Claim, type PhraseRule, pattern, type Verdict } from "./phrase-rule.js";
 
 const numeral = /^(\d[\dA-F]{0,63})(?:_(?:\{ ?(\d\d?) ?\}|(\d\d?)))?$/;
 
@@ -34,7 +34,7 @@ function judgeEquality(claim: Claim): Verdict | null {
 const base = "(?:base {base} |(?<binary>binary ))";
 const is = "(?:is |(?:is|can be) (?:written|represented|expressed) as )(?:: )?";
 
-export const baseRules: Rule[] = [
+export const baseRules: PhraseRule[] = [
   { kind: "base", pattern: pattern(`{n} in ${base}${is}{stated} `), judge: judgeConversion },
   { kind: "base", pattern: pattern(`in ${base}, {n} ${is}{stated} `), judge: judgeConversion },
   {

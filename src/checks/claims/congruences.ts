@@ -1,7 +1,7 @@
 import { isLone } from "../operand.js";
 import { abs } from "./integers.js";
+import { type Claim, type PhraseRule, pattern, type Verdict } from "./phrase-rule.js";
 import { residueOf } from "./residue.js";
-import { type Claim, pattern, type Rule, type Verdict } from "./rule.js";
 import type { Term } from "./term.js";
 
 const side = String.raw`#\d+ (?:mod #\d+ )?`;
@@ -45,7 +45,7 @@ function isResidue({ expression, integer }: Term, modulus: bigint): boolean {
 }
 
 /** A rule for a remainder stated in words, which may be the least one or only congruent to it. */
-function remainder(...parts: string[]): Rule {
+function remainder(...parts: string[]): PhraseRule {
   return {
     kind: "remainder",
     pattern: pattern(...parts),
@@ -64,7 +64,7 @@ const leaves = "(?:leaves|gives|has|yields|is) (?:us )?";
 const aRemainder = "(?:a )?remainder (?:of )?{stated} ";
 const quotient = "(?:(?:a quotient of )?#\\d+ (?:, )?(?:with |and )?)?";
 
-export const congruenceRules: Rule[] = [
+export const congruenceRules: PhraseRule[] = [
   {
     kind: "congruence",
     pattern: pattern(

@@ -1,6 +1,6 @@
 import { toReal } from "../../math/expression/value.js";
 import { floorRoot, gcd, primeFactors } from "./integers.js";
-import { type Claim, pattern } from "./rule.js";
+import { type Claim, pattern } from "./phrase-rule.js";
 import { integersOf } from "./term.js";
 
 /** What one part of a description, such as "odd" or "less than 50", asks of a whole number. */

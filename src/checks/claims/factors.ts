@@ -1,7 +1,7 @@
 import type { Expression } from "../../math/expression/tree.js";
 import { formatFactors, gcd, primeFactors, product } from "./integers.js";
+import { type Claim, type PhraseRule, pattern, type Verdict } from "./phrase-rule.js";
 import { integerOf } from "./residue.js";
-import { type Claim, pattern, type Rule, type Verdict } from "./rule.js";
 import { integersOf } from "./term.js";
 
 function basesOf(node: Expression): Expression[] {
@@ -48,7 +48,7 @@ function judgeCoprime(claim: Claim): Verdict | null {
 
 const coprime = "(?:also |indeed )?(?<not>not )?(?:relatively prime|coprime) ";
 
-export const factorRules: Rule[] = [
+export const factorRules: PhraseRule[] = [
   {
     kind: "factorisation",
     pattern: pattern("(?:the )?prime factori[sz]ation of {n=} is (?:given by )?(?:: )?{stated=} "),

@@ -1,7 +1,7 @@
-import type { Check } from "../../core/verify-schema.js";
 import type { WorkBudget } from "../../math/expression/evaluate.js";
+import type { Finding, Setting } from "../finding.js";
 import { type Outline, outlineOf } from "./outline.js";
-import { pattern } from "./rule.js";
+import { pattern } from "./phrase-rule.js";
 import { termOf } from "./term.js";
 
 interface Sentence {
@@ -30,7 +30,7 @@ const partial =
   /\b(?:or|and|if|when|case|either|not|suppose|assume|try|let|first|second|other|another|one|could|would)\b|= #\d+ , #/;
 
 /** Checks a boxed answer against the value that the sentence before it gave the same quantity. */
-export function checkFinalAnswer(previous: string, step: string, budget: WorkBudget): Check[] {
+export function checkFinalAnswer({ text: step, previous, notation, budget }: Setting): Finding[] {
   if (!step.includes("\\boxed")) return [];
   const own = sentencesOf(step).slice(-8);
   const final = own.findLast((sentence) => conclusionOf(sentence, budget)?.isFinal);
@@ -41,13 +41,16 @@ export function checkFinalAnswer(previous: string, step: string, budget: WorkBud
   );
   if (!worked || !boxed || worked.quantity !== boxed.quantity || worked.unit !== boxed.unit) return [];
 
-  const claim = `${boxed.quantity} = ${boxed.value}`;
-  if (worked.value === boxed.value) return [{ kind: "answer", status: "verified", claim }];
+  const start = step.lastIndexOf("\\boxed");
+  const found = { kind: "answer", claim: `${boxed.quantity} = ${boxed.value}`, start, end: start };
+  if (worked.value === boxed.value) return [{ ...found, status: "verified" }];
   // The box may hold a value that was found earlier, as when a second root has just been ruled out.
   const wasFound = earlier.some(({ words, outline }) =>
     [...words.matchAll(/#(\d+)/g)].some(([, at]) => outline.tokens[Number(at)]?.source === `${boxed.value}`),
   );
-  return wasFound ? [] : [{ kind: "answer", status: "refuted", claim, expected: `${worked.value}` }];
+  return wasFound || notation.moduli.length > 0
+    ? []
+    : [{ ...found, status: "refuted", expected: `${worked.value}` }];
 }
 
 function sentencesOf(text: string): Sentence[] {

@@ -1,8 +1,8 @@
 import { formatValue, sameValue, toReal } from "../../math/expression/value.js";
 import { isLone } from "../operand.js";
 import { abs, digitsOf, floorRoot, formatFactors, gcd, primeFactors } from "./integers.js";
+import { type Claim, type PhraseRule, pattern, type Verdict } from "./phrase-rule.js";
 import { integerOf, residueOf } from "./residue.js";
-import { type Claim, pattern, type Rule, type Verdict } from "./rule.js";
 import type { Term } from "./term.js";
 
 /** Whether a number has a property, and the fact that settles it. */
@@ -12,7 +12,7 @@ const adverb = "(?:(?:also|indeed|clearly|already|still|actually|itself|both|all
 const subject = `(?:{chain=} (?:(?:, |\\( )?which |itself )?is |{each,} are )${adverb}(?<not>not )?${adverb}`;
 
 /** A rule for "N is P", "N, which is not P" and "A, B and C are P". */
-function property(kind: string, predicate: string, test: Test): Rule {
+function property(kind: string, predicate: string, test: Test): PhraseRule {
   return {
     kind,
     pattern: pattern(subject, predicate),
@@ -83,6 +83,8 @@ const compares: Test = (term, claim) => {
   const other = claim.terms("other").at(-1);
   const [a, b] = [term.value && toReal(term.value), other?.value ? toReal(other.value) : null];
   if (!term.value || !other?.value || a === null || b === null) return null;
+  // Nobody mistakes the greater of two whole numerals, so the words mean something else, such as a rank.
+  const arePlain = [term, other].every(({ source }) => /^[\d,]+$/.test(source));
   // Two close values may be one value, rounded. And of two negative numbers, either is called the larger.
   const isEqual = sameValue(term.value, other.value, 1e-6);
   if ((isEqual && term.integer === null) || (!isEqual && a === b) || (a < 0 && claim.words("size")))
@@ -90,6 +92,7 @@ const compares: Test = (term, claim) => {
   const holds = isEqual
     ? claim.words("equal") !== ""
     : a > b === !/less|smaller|fewer/.test(claim.words("way"));
+  if (arePlain && holds === !!claim.words("not")) return null;
   return {
     holds,
     expected: `${formatValue(term.value)} ${isEqual ? "=" : a > b ? ">" : "<"} ${formatValue(other.value)}`,
@@ -98,7 +101,7 @@ const compares: Test = (term, claim) => {
 
 const noun = "(?:(?:number|integer)s? )?";
 
-export const propertyRules: Rule[] = [
+export const propertyRules: PhraseRule[] = [
   property(
     "divisibility",
     "(?:(?:evenly |exactly )?divisible by |(?:a multiple|multiples) of )(?:both |either )?{divisors,} ",

@@ -1,15 +1,15 @@
 import Fraction from "fraction.js";
 import { exact, formatValue, toReal } from "../../math/expression/value.js";
 import { digitsOf, gcd, product, sum } from "./integers.js";
+import { type Claim, type PhraseRule, pattern } from "./phrase-rule.js";
 import { inverseOf, residueOf } from "./residue.js";
-import { type Claim, pattern, type Rule } from "./rule.js";
 import { integersOf } from "./term.js";
 
 /** The right value first, then any that another reading of the words allows. */
 type Readings = readonly (bigint | Fraction | null | undefined)[] | null;
 
 /** A rule for "the Q is V", where `compute` works Q out. */
-function quantity(kind: string, phrase: string, compute: (claim: Claim) => Readings): Rule {
+function quantity(kind: string, phrase: string, compute: (claim: Claim) => Readings): PhraseRule {
   return {
     kind,
     pattern: pattern(
@@ -94,7 +94,7 @@ const ofList = "of (?:the (?:numbers|integers|denominators|digits|set|values) )?
 const ofNumber = "(?:of|in) (?:the number )?{n=} ";
 const abbreviation = String.raw`(?:\( (?:[a-z]+|#\d+) \) )?`;
 
-export const quantityRules: Rule[] = [
+export const quantityRules: PhraseRule[] = [
   quantity(
     "gcd",
     `(?:(?:greatest|highest|largest) common (?:divisor|factor) ${abbreviation}|gcd |gcf |hcf )${ofList}`,

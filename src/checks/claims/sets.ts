@@ -1,6 +1,6 @@
 import { type Description, described, descriptionOf } from "./description.js";
 import { product, sum } from "./integers.js";
-import { type Claim, pattern, type Rule, type Verdict } from "./rule.js";
+import { type Claim, type PhraseRule, pattern, type Verdict } from "./phrase-rule.js";
 import { integersOf } from "./term.js";
 
 const divisors = /factor|divisor/;
@@ -120,7 +120,7 @@ function judgeExtreme(claim: Claim): Verdict | null {
   return isUnsure ? null : { holds: false, expected: `${extreme}` };
 }
 
-const rule = (kind: string, words: string, judge: Rule["judge"]): Rule => ({
+const rule = (kind: string, words: string, judge: PhraseRule["judge"]): PhraseRule => ({
   kind,
   pattern: pattern(words),
   judge,
@@ -131,7 +131,7 @@ const is = "(?:is|are) (?:therefore |thus |given by )?(?:: )?";
 const stops = "(?=[.:;¶]|$|, (?:so|namely) )";
 const closes = "(?!(?:, )?(?:and|as|or|#))";
 
-export const setRules: Rule[] = [
+export const setRules: PhraseRule[] = [
   rule(
     "list",
     `(?:the (?:only |(?<some>first (?:few |#\\d+ )))?)?${described}${is}{listed,} ${closes}`,

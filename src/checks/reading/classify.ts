@@ -22,6 +22,9 @@ export function classify(written: string, around: Surroundings): Meaning {
   return [/^[a-zA-Z]/.test(written) && isProse(written, around) ? "word" : "symbol", written];
 }
 
+const label = /(?:\b(?:Day|Week|Month|Year|Step|Case|Part|Item|Round) \d+|[a-z] \d+\*\*|[a-z]\*\*) $/;
+const unitSymbol = /^(?:[ghmsAJKLNVW]|[kmMG][AJLNVW]|[kMGT]i?B|[kMG]?(?:Hz|Pa|Wh)|dB|ms)$/;
+
 function ambiguousSign(written: string, { mode, before, after, previous }: Surroundings): Meaning | null {
   switch (written) {
     case "-":
@@ -31,6 +34,9 @@ function ambiguousSign(written: string, { mode, before, after, previous }: Surro
     case "•": {
       const startsItem =
         previous === undefined || previous === "line" || previous === "stop" || previous === "comma";
+      // The dash of `Day 2 - 7 x 8` and of `**Week 1** – 36` ends a label.
+      const endsLabel = "-–".includes(written) && label.test(before);
+      if (mode === "prose" && endsLabel && after.startsWith(" ")) return ["stop", written];
       return mode === "prose" && startsItem && after.startsWith(" ") ? ["bullet", written] : null;
     }
     case "**": {
@@ -60,10 +66,11 @@ function ambiguousSign(written: string, { mode, before, after, previous }: Surro
   }
 }
 
-function isProse(letters: string, { mode, after }: Surroundings): boolean {
+function isProse(letters: string, { mode, before, after }: Surroundings): boolean {
   if (mode === "label") return !/^(?:gcd|lcm)$/i.test(letters);
   if (letters === "pi" || (functionNamed(letters) && /^(?:[(_^]| \()/.test(after))) return false;
   if (mode === "formula") return letters.length > 2 && isWord(letters);
+  if (unitSymbol.test(letters) && /\d $|\$[\d.,]+\/$|[a-zA-Z]{2}\/$|\d [a-zA-Z]\/$/.test(before)) return true;
   if (/^[aAI]$/.test(letters)) return /^ [a-z]{2}/.test(after);
   return isWord(letters) || /^(?:an|at|by)$/i.test(letters);
 }

@@ -12,9 +12,13 @@ export interface Lexeme {
   end: number;
   /** Whether a space comes before it. */
   spaced: boolean;
+  /** Whether it is between the delimiters of a formula. */
+  isTypeset: boolean;
 }
 
 const textCommand = String.raw`\\(?:text|textrm|textbf|textit|textnormal|mathrm|mbox|operatorname)\s?\{[^{}]{0,300}\}`;
+/** Greek letters, raised ones and the like are maths. */
+const foreignLetter = String.raw`(?:[À-ÖØ-öø-ɏ\u0400-\u1cff\u1e00-\u1eff\u3040-\ud7ff])`;
 const pattern = new RegExp(
   [
     String.raw`(?<space>[^\S\n]+|\\tag\{[^{}]{1,9}\}|\\[,;: ]|~(?!=))`,
@@ -27,6 +31,7 @@ const pattern = new RegExp(
     String.raw`(?<number>\.?\d(?:(?:[.,:]|,\\! ?|\{,\}|\\,|, (?=\d{3}\b)|[eE](?=\d))?\d|e-\d){0,2000}(?:\.(?=\\(?:overline|bar|dot)))?)`,
     String.raw`(?<subscript>_\{(?:[^{}]|\{[^{}]{0,40}\}){0,40}\}|_[a-zA-Z]{1,30})`,
     "(?:(?:divided|multiplied) by\\b|(?:is )?equal to\\b)",
+    String.raw`(?<foreign>[a-zA-Z]{0,40}${foreignLetter}(?:[a-zA-Z\p{M}]|${foreignLetter}){0,40})`,
     "(?:[a-zA-Z]{1,40}(?:['’][a-z]{1,2}\\b|-[a-z]{3,40}(?<=[a-z]{3}-[a-z]{3,40}))?)",
     String.raw`\\\\(?:\[\d\w{0,5}\])?|\\not ?=|\\[a-zA-Z]{1,40}|\\.|\$\$|\*\*|\.\.\.|[<>=~]=|(?<= )!=|=>|=\/=|--?>|.`,
   ].join("|"),
@@ -39,15 +44,34 @@ const reach = 12;
 export function lex(text: string, offset = 0, mode: Surroundings["mode"] = "prose"): Lexeme[] {
   const lexemes: Lexeme[] = [];
   let inDollars = false;
+  let inTable = text.startsWith("| ");
   let skipped = mode === "label" ? " " : "";
 
   for (const match of text.matchAll(pattern)) {
     const [written] = match;
-    const { space, note, rate, text: command, column, environment, number, subscript } = match.groups ?? {};
+    const {
+      space,
+      note,
+      rate,
+      text: command,
+      column,
+      environment,
+      number,
+      subscript,
+      foreign,
+    } = match.groups ?? {};
     const start = offset + match.index;
     const add = (kind: LexemeKind, source = written): void => {
       const end = start + written.length;
-      lexemes.push({ kind, written: skipped + written, source, start, end, spaced: skipped.includes(" ") });
+      lexemes.push({
+        kind,
+        written: skipped + written,
+        source,
+        start,
+        end,
+        spaced: skipped.includes(" "),
+        isTypeset: mode === "formula",
+      });
       skipped = "";
     };
     const delimit = (opens: boolean): void => {
@@ -55,8 +79,11 @@ export function lex(text: string, offset = 0, mode: Surroundings["mode"] = "pros
       add("edge");
     };
 
+    if (written === "\n") inTable = text.startsWith("| ", match.index + 1);
     if (space || (written === "\n" && mode === "formula")) skipped = `${skipped.trimEnd()} `;
     else if (number) add("number");
+    else if (foreign) add("word");
+    else if (written === "|" && inTable && mode === "prose") add("stop");
     else if (column) add("symbol", `(${column.replace(/\\\\\s*$/, "").replaceAll("\\\\", ", ")})`);
     else if (note) add("aside", note.slice(2, -2));
     else if (rate) add("word", rate.replace(/\\[a-z]+|[{}\s]+/g, " ").trim());

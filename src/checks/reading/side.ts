@@ -1,6 +1,6 @@
 import { maxExpressionLength, parseExpression } from "../../math/expression/parse.js";
 import type { Expression } from "../../math/expression/tree.js";
-import { oneOf } from "../word-list.js";
+import { anyOf } from "../word-list.js";
 import type { Lexeme } from "./lexemes.js";
 import type { Phrase } from "./phrases.js";
 import type { Relation } from "./signs.js";
@@ -28,9 +28,8 @@ export interface Side {
   followsWord: boolean;
   /** Whether a dash before it was taken for a bullet. It could be a minus sign. */
   followsDash: boolean;
+  isTypeset: boolean;
 }
-
-const anyOf = (words: string): RegExp => new RegExp(`\\b${oneOf(words)}\\b`, "i");
 
 /** Words that do arithmetic on the number beside them. */
 const operating = anyOf(`
@@ -81,6 +80,7 @@ export function sideOf(phrase: Phrase, previous?: Phrase, next?: Phrase): Side {
     uncertain: opensLoosely(phrase, previous) || closesLoosely(phrase, next) || isWordy(phrase),
     followsWord: lead?.kind === "word",
     followsDash: lead?.kind === "bullet" && "-–".includes(lead.source),
+    isTypeset: phrase.maths.every(({ isTypeset }) => isTypeset),
   };
 }
 

@@ -1,4 +1,3 @@
-import { isAsserted } from "../stance.js";
 import { oneOf } from "../word-list.js";
 
 const reach = 80;
@@ -27,17 +26,9 @@ export function standsAlone({ 0: matched, index, input }: RegExpExecArray): bool
   return opening.test(before) || (/^(?:the|when) /.test(matched) && /, (?:and )?$/.test(before));
 }
 
-const requiring =
-  /\b(?:needs?|must|should|wants?|requires?|required|check(?:ing)? that|verify that|show that|prove that|such that|so that|either|statement)\b[^.,:;\n]*$/i;
+/** A claim may be only asked for. And in "of these, 1 is prime", it is about a set in hand. */
+const qualifying =
+  /\b(?:needs?|must|should|wants?|requires?|required|(?:check(?:ing)?|verify|show|prove|such|so) that|either|statement)\b[^.,:;\n]*$|\b(?:among|of (?:these|those|them|which)|(?:in|from) (?:the|this|our|that) (?:set|list))\b[^.\n]*$/i;
 
-/** In "of these, 1 is prime" or "among them, the factors of 6 are", the claim is about a set in hand. */
-const narrowing =
-  /\b(?:among|of (?:these|those|them|which)|(?:in|from) (?:the|this|our|that) (?:set|list))\b[^.\n]*$/i;
-
-/** Whether the writer holds the claim to be true, and does not only ask for it or suppose it. */
-export function isMeant(text: string, start: number, end: number): boolean {
-  const before = text.slice(Math.max(0, start - reach), start);
-  return (
-    isAsserted(text, start) && isAsserted(text, end - 1) && !requiring.test(before) && !narrowing.test(before)
-  );
-}
+export const isQualified = (text: string, start: number): boolean =>
+  qualifying.test(text.slice(Math.max(0, start - reach), start));

@@ -1,12 +1,13 @@
-import { subtract } from "../math/expression/operations.js";
-import { type Expression, type NumberLiteral, nodesOf } from "../math/expression/tree.js";
-import { toComplex, toInteger, type Value } from "../math/expression/value.js";
+import { subtract } from "../../math/expression/operations.js";
+import { type Expression, type NumberLiteral, nodesOf } from "../../math/expression/tree.js";
+import { toComplex, toInteger, type Value } from "../../math/expression/value.js";
+import type { Notation } from "../finding.js";
+import { isLone, type Quantity } from "../operand.js";
 
-import type { Quantity } from "./operand.js";
-
-/** How far `≈` may miss, and how far a result in decimals may drift from rounding along the way. */
-const roughTolerance = 0.02;
+/** How far `≈` may miss, by the significant digits of the value after it: the more digits, the greater the promise. */
+const roughTolerances = [0.5, 0.5, 0.1, 0.02];
 const preciseTolerance = 0.003;
+/** How far a result in decimals may drift from rounding along the way. */
 const driftTolerance = 0.001;
 
 const sizeOf = (value: Value | null): number =>
@@ -46,7 +47,12 @@ export function isRounded(actual: Quantity, stated: Quantity, rough: boolean): b
 }
 
 /** Whether rounding in either direction, here or in the operands, could account for the difference. */
-export function couldBeRounding(left: Quantity, right: Quantity, rough: boolean): boolean {
+export function couldBeRounding(
+  left: Quantity,
+  right: Quantity,
+  rough: boolean,
+  notation: Notation,
+): boolean {
   // A quotient is often rounded up or down to whole things; a sum, only to the nearest.
   const isSum = left.expression.kind === "binary" && "+-".includes(left.expression.operator);
   if (placesOff(left, right) < (isSum && isWhole(right) ? 0.5 + 1e-9 : 1 - 1e-9)) return true;
@@ -54,13 +60,17 @@ export function couldBeRounding(left: Quantity, right: Quantity, rough: boolean)
 
   const gap = sizeOf(subtract(left.value, right.value));
   const size = Math.max(sizeOf(left.value), sizeOf(right.value));
-  // Four digits or more are a promise of accuracy, even after `≈`.
-  const isPrecise =
-    size >= 1_000 * Math.max(lastPlace(right) ?? size, isWhole(right) ? trailingZerosPlace(right.value) : 0);
-  if (
-    rough &&
-    gap <= Math.max((isPrecise ? preciseTolerance : roughTolerance) * size, trailingZerosPlace(right.value))
-  )
+  const digits = Math.max(...literalsOf(right.expression).map(significantDigits), 0);
+  if (rough && gap <= size * (roughTolerances[gap < 0.5 ? Math.min(digits, 3) : digits] ?? preciseTolerance))
+    return true;
+  // `9.8 × 125 = 1200` keeps two significant figures. `42 - 9 = 30` is rounded only where rounding has been spoken of.
+  const place = isLone(right.expression) ? trailingZerosPlace(right.value) : 0;
+  const mayRound =
+    notation.rounds ||
+    !isWhole(left) ||
+    toInteger(left.value) === null ||
+    (digits > 1 && digits < 5 && place >= 100 && !isSum);
+  if (mayRound && place > (notation.rounds ? 1 : 5) && gap < (notation.rounds ? place : place / 2 + 1e-9))
     return true;
 
   const operands = [left, right]
@@ -69,7 +79,9 @@ export function couldBeRounding(left: Quantity, right: Quantity, rough: boolean)
   const inherited = operands.reduce((total, literal) => total + relativeError(literal, rough), 0);
   const isCutShort = !isWhole(right) && !endsWithin(left.value, lastPlace(right));
   const replacesPi = hasPi(left) !== hasPi(right);
-  const isFloat = left.value.kind === "approximate" || right.value.kind === "approximate";
+  const isFloat =
+    [left, right].some((side) => side.value.kind === "approximate") ||
+    (digits > 7 && (notation.isSpecialised || !isWhole(right)));
   return gap <= size * (inherited + (isCutShort || replacesPi ? driftTolerance : 0) + (isFloat ? 1e-6 : 0));
 }
 
@@ -77,10 +89,13 @@ function hasPi({ expression }: Quantity): boolean {
   return nodesOf(expression).some((node) => node.kind === "constant" && node.name === "pi");
 }
 
-/** Half the worth of the last digit that is not zero: 50 for 1,200. */
+const significantDigits = ({ value, decimals }: NumberLiteral): number =>
+  (decimals > 0 ? String(value.mul(10n ** BigInt(decimals)).n) : String(value.n).replace(/0+$/, "")).length;
+
+/** The step that a whole number may have been rounded to: 100 for 1,200, and 5 for 35. */
 function trailingZerosPlace(value: Value): number {
-  const digits = String(toInteger(value) ?? "");
-  return digits === "0" ? 0.5 : 10 ** (digits.length - (digits.match(/^.*[1-9]/)?.[0].length ?? 0)) / 2;
+  const digits = String(toInteger(value) || 1);
+  return digits.endsWith("5") ? 5 : 10 ** (digits.length - digits.replace(/0+$/, "").length);
 }
 
 /** Whether the value can be written in full down to `place`, so that there was nothing to round. */
@@ -90,8 +105,8 @@ function endsWithin(value: Value, place: number | null): boolean {
 
 /** `0.33` may stand for a third. `0.25`, `0.06` and `1.5` are taken at their word. */
 function relativeError({ value, decimals }: NumberLiteral, rough: boolean): number {
-  if (decimals < (rough ? 1 : 2)) return 0;
+  if (decimals < 1) return 0;
   const digits = value.mul(10n ** BigInt(decimals)).n;
-  const looksRounded = digits > 10n && (decimals > 2 || digits % 5n !== 0n);
+  const looksRounded = digits > (decimals > 1 || rough ? 10n : 100n) && (decimals > 2 || digits % 5n !== 0n);
   return looksRounded ? 1 / Number(digits) : 0;
 }

@@ -19,7 +19,7 @@ export interface Verdict {
   expected: string;
 }
 
-export interface Rule {
+export interface PhraseRule {
   kind: string;
   pattern: RegExp;
   /** Null where the claim cannot be judged. */
