@@ -23,10 +23,7 @@ const reference = {
     "The answer is \\boxed{360}.",
   ],
 };
-const written = (kind) =>
-  editsOf(reference)
-    .filter((edit) => edit.kind === kind)
-    .map((edit) => edit.apply());
+const written = (kind) => editsOf(reference, [kind]).map((edit) => edit.apply());
 const rule = (step, at = 0) =>
   judgeAttempt({ reference, at, kind: "", steps: [...reference.steps.slice(0, at), step] });
 const generated = fc.nat().map((seed) => {
@@ -65,6 +62,10 @@ describe("edits", () => {
     ["dropped", 1, "Step 2: of the 12, there are 12 + 2 - 3 = 11 left."],
     ["dropped", 2, "They last \\( 12 \\times 60 = 720 \\) minutes."],
     ["unit", 2, "They last \\( 6 \\times 100 = 600 \\) minutes."],
+    ["invented", 0, "The boxes hold 3 * 7 = 21 pens."],
+    ["extra_term", 2, "They last \\( 6 \\times 60 \\times 5 = 1800 \\) minutes."],
+    ["slip", 0, "The boxes hold 3 * 4 = 13 pens."],
+    ["skipped", 3, "The answer is \\boxed{6}."],
     ["operation", 2, "They last \\( 6 \\div 60 = 0.1 \\) minutes."],
   ])("%s, at step %i", (kind, at, step) => {
     expect(written(kind).map((steps) => steps?.[at])).toContain(step);

@@ -1,5 +1,10 @@
-import { resultOf, type Term } from "../synthesis/calculator-notes.js";
-import { NUMERAL, numeralValue } from "./numerals.js";
+import { evaluate } from "../../math/expression/evaluate.js";
+import { parseExpression } from "../../math/expression/parse.js";
+import { toReal } from "../../math/expression/value.js";
+import { NUMERAL, numeralValue, written } from "./numerals.js";
+
+/** A number, an operator or a bracket. */
+export type Term = number | string;
 
 /** A term where a step writes it. */
 export interface Token {
@@ -49,6 +54,13 @@ export function calculationsIn(step: string): Calculation[] {
     );
     return calculation ? [{ tokens: calculation, result: { ...result, term: result.term } }] : [];
   });
+}
+
+export function resultOf(terms: readonly Term[]): number | null {
+  const expression = parseExpression(terms.join(" "));
+  const value = expression && evaluate(expression);
+  const real = value && toReal(value);
+  return real === null ? null : Number(written(real));
 }
 
 /** Every number but those that only count the steps. */

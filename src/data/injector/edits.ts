@@ -1,10 +1,16 @@
 import { givensOf } from "../../prm/features/mentions.js";
-import { resultOf } from "../synthesis/calculator-notes.js";
-import { type Calculation, calculationsIn, isNumber, isOperator, type Token } from "./calculations.js";
-import type { ReferenceSolution } from "./reference.js";
-import { type Change, carriedThrough, substitution } from "./rewrite.js";
-
-export type EditKind = "quantity" | "operation" | "sign" | "unit" | "dropped";
+import {
+  type Calculation,
+  calculationsIn,
+  isNumber,
+  isOperator,
+  resultOf,
+  type Token,
+} from "./calculations.js";
+import type { EditKind, Site } from "./mistakes.js";
+import { MISTAKES } from "./mistakes.js";
+import type { ReferenceSolution } from "./rewrite.js";
+import { type Change, carriedThrough } from "./rewrite.js";
 
 /** One way to change one calculation. It may well leave the step true: the oracle decides. */
 export interface Edit {
@@ -16,124 +22,35 @@ export interface Edit {
   apply(): string[] | null;
 }
 
-/** What is taken for each conversion factor: 100 minutes to the hour, five days to the week. */
-const WRONG_FACTORS = new Map([
-  [7, [5]],
-  [12, [10, 6]],
-  [24, [12, 60]],
-  [52, [48, 12]],
-  [60, [100, 30, 3600]],
-  [100, [10, 1000]],
-  [365, [360, 52]],
-  [1000, [100]],
-]);
 /** A long solution would otherwise offer more edits than a policy could weigh. */
 const MOST_CALCULATIONS = 12;
-const MOST_KNOWN = 8;
+/** Errors of reasoning, whose arithmetic holds and whose numbers all have a source. */
+const SUBTLE: readonly EditKind[] = ["quantity", "sign", "operation", "dropped", "unit"];
 
-/** A calculation, and what the solution had established before it. */
-interface Site {
-  readonly step: string;
-  readonly calculation: Calculation;
-  readonly givens: readonly number[];
-  readonly earlier: readonly Calculation[];
-}
-
-interface Slip extends Change {
-  readonly kind: EditKind;
-  /** The token that goes, and what comes in its place. */
-  readonly token: Token;
-  readonly term?: Token["term"];
-}
-
-export function editsOf(reference: ReferenceSolution): Edit[] {
+export function editsOf(reference: ReferenceSolution, kinds = SUBTLE): Edit[] {
   const givens = givensOf(reference.problem).map(({ value }) => value);
   const places = reference.steps.flatMap((step, at) =>
     calculationsIn(step).map((calculation) => ({ step, at, calculation })),
   );
   return places.slice(0, MOST_CALCULATIONS).flatMap(({ step, at, calculation }, index) => {
-    const site = {
-      step,
-      calculation,
-      givens,
-      earlier: places.slice(0, index).map((place) => place.calculation),
-    };
-    return calculation.tokens
-      .flatMap((token) => (isNumber(token.term) ? operandSlips(site, token) : operatorSlips(site, token)))
-      .map((slip) => ({
-        kind: slip.kind,
-        at,
-        traits: () => [
-          ...traitsOf(site, slip),
-          `calculations left ${Math.min(2, places.length - 1 - index)}`,
-        ],
-        apply: () => carriedThrough(reference, at, calculation, slip),
-      }));
+    const earlier = places.slice(0, index).map((place) => place.calculation);
+    const left = `calculations left ${Math.min(2, places.length - 1 - index)}`;
+    return [...calculation.tokens, calculation.result].flatMap((token) => {
+      const site = { step, calculation, token, givens, earlier };
+      return kinds.flatMap((kind) =>
+        MISTAKES[kind](site).map((change) => ({
+          kind,
+          at,
+          traits: () => [...traitsOf(kind, site, change), left],
+          apply: () => carriedThrough(reference, at, calculation, change),
+        })),
+      );
+    });
   });
 }
 
-function operandSlips(site: Site, token: Token): Slip[] {
-  const value = token.term as number;
-  const known = [...site.givens, ...site.earlier.map(({ result }) => result.term)].slice(-MOST_KNOWN);
-  // To use what went into a result, and not the result, drops the condition that its calculation applied.
-  const stale = site.earlier.findLast(({ result }) => result.term === value)?.tokens[0]?.term;
-  const factors = site.givens.includes(value) ? [] : (WRONG_FACTORS.get(value) ?? []);
-  const scaled = Number.isInteger(value) ? [] : [value * 10, value / 10];
-  return [
-    ...replacements(
-      site,
-      token,
-      "quantity",
-      known.filter((other) => other !== stale),
-    ),
-    ...replacements(site, token, "dropped", isNumber(stale) ? [stale] : []),
-    ...replacements(site, token, "unit", [...factors, ...scaled]),
-  ];
-}
-
-function operatorSlips(site: Site, token: Token): Slip[] {
-  if (!isOperator(token.term)) return [];
-  const adds = token.term === "+" || token.term === "-";
-  return [
-    ...replacements(site, token, "sign", adds ? ["+", "-"] : []),
-    ...replacements(site, token, "operation", adds ? ["*", "/"] : ["+", "-", "*", "/"]),
-    ...withoutOperand(site.calculation, token),
-  ];
-}
-
-function replacements(
-  { step, calculation }: Site,
-  token: Token,
-  kind: EditKind,
-  terms: Token["term"][],
-): Slip[] {
-  return [...new Set(terms)]
-    .filter((term) => term !== token.term)
-    .map((term) => ({ kind, token, term, ...substitution(step, calculation, token, term) }));
-}
-
-/** Leaves out an operator and the number after it, where a calculation is still left. */
-function withoutOperand({ tokens }: Calculation, operator: Token): Slip[] {
-  const at = tokens.indexOf(operator);
-  const [previous, operand] = [tokens[at - 1], tokens[at + 1]];
-  const operands = tokens.filter(({ term }) => isNumber(term)).length;
-  if (operands < 3 || !previous || !operand || !isNumber(operand.term) || tokens[at + 2]?.term === "%")
-    return [];
-  const terms = tokens.toSpliced(at, 2).map(({ term }) => term);
-  return [
-    {
-      kind: "dropped",
-      token: operand,
-      terms,
-      patches: [{ start: previous.end, end: operand.end, text: "" }],
-    },
-  ];
-}
-
-function traitsOf(
-  { step, calculation, givens, earlier }: Site,
-  { kind, token, term, terms }: Slip,
-): string[] {
+function traitsOf(kind: EditKind, site: Site, { terms, from, to }: Change): string[] {
+  const { step, calculation, givens, earlier } = site;
   const roleOf = (each: Token["term"] | undefined): string => {
     if (!isNumber(each)) return each ?? "nothing";
     const made = earlier.findLastIndex(({ result }) => result.term === each);
@@ -141,7 +58,7 @@ function traitsOf(
       made < 0 ? (givens.includes(each) ? "given" : "constant") : `result ${made === earlier.length - 1}`;
     const uses = (calculations: readonly Calculation[]): boolean =>
       calculations.some(({ tokens }) => tokens.some((t) => t.term === each));
-    return `${origin} ${uses(earlier) ? "spent" : "fresh"} ${each !== token.term && uses([calculation]) ? "twice" : "once"}`;
+    return `${origin} ${uses(earlier) ? "spent" : "fresh"} ${each !== from && uses([calculation]) ? "twice" : "once"}`;
   };
   const [before, after] = [calculation.result.term, resultOf(terms) ?? Number.NaN];
   const whole = `${Number.isInteger(before)} ${Number.isInteger(after)}`;
@@ -153,8 +70,8 @@ function traitsOf(
       .match(/[a-z]{3,}/g) ?? [];
   return [
     `kind ${kind}`,
-    `from ${roleOf(token.term)}`,
-    `to ${roleOf(term)}`,
+    `from ${roleOf(from)}`,
+    `to ${roleOf(to)}`,
     `${kind} in ${operators}`,
     `whole ${whole}`,
     `sign ${Math.sign(after)}`,

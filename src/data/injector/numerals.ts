@@ -1,5 +1,3 @@
-import type { Random } from "../../core/random.js";
-
 export const NUMERAL = /(?<![\d.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+/g;
 
 export function numeralValue(numeral: string): number {
@@ -21,10 +19,11 @@ export function replaceNumbers(text: string, changes: ReadonlyMap<number, number
   });
 }
 
-/** A different number that a slip could give. */
-export function nearMiss(value: number, random: Random): number {
-  const unit = 10 ** Math.max(0, String(Math.round(value)).length - random.int(1, 2));
-  const misses = [1, -1, 2, -2, 3].map((count) => value + count * unit);
+/** The other numbers that a slip could give. */
+export function nearMisses(value: number): number[] {
+  const digits = String(Math.round(value)).length;
+  const units = [1, 2].map((leading) => 10 ** Math.max(0, digits - leading));
+  const misses = units.flatMap((unit) => [1, -1, 2, -2, 3].map((count) => value + count * unit));
   const scaled = [value * 2, value / 2].filter(Number.isInteger);
-  return random.pick([...misses, ...scaled].filter((miss) => miss > 0 && miss !== value));
+  return [...misses, ...scaled].filter((miss) => miss > 0 && miss !== value);
 }

@@ -1,7 +1,19 @@
-import { resultOf, type Term } from "../synthesis/calculator-notes.js";
-import { type Calculation, calculationsIn, isNumber, numbersOf, type Token } from "./calculations.js";
+import type { Term } from "./calculations.js";
+import {
+  type Calculation,
+  calculationsIn,
+  isNumber,
+  numbersOf,
+  resultOf,
+  type Token,
+} from "./calculations.js";
 import { numbersIn, written } from "./numerals.js";
-import type { ReferenceSolution } from "./reference.js";
+
+/** A solution whose steps are all correct. It need not reach an answer. */
+export interface ReferenceSolution {
+  readonly problem: string;
+  readonly steps: readonly string[];
+}
 
 /** New text for a span of a step. */
 export interface Patch {
@@ -14,17 +26,27 @@ export interface Patch {
 export interface Change {
   readonly terms: readonly Term[];
   readonly patches: readonly Patch[];
+  /** The one term that goes, and what comes in its place. */
+  readonly from?: Term;
+  readonly to?: Term;
 }
 
 const LATEX: Record<string, string> = { "*": "\\times ", "/": "\\div " };
 
+/** In the step's own notation. */
+export function spelt(step: string, term: Term): string {
+  const inLatex = /\\(?:times|cdot|div|[([])|\$[\d(][^$]*=[^$]*\d\$/.test(step);
+  return isNumber(term) ? written(term) : (inLatex && LATEX[term]) || term;
+}
+
 /** Puts `term` in the place of one of a calculation's tokens. */
 export function substitution(step: string, calculation: Calculation, token: Token, term: Term): Change {
-  const inLatex = /\\(?:times|cdot|div|[([])|\$[\d(][^$]*=[^$]*\d\$/.test(step);
-  const text = isNumber(term) ? written(term) : (inLatex && LATEX[term]) || term;
+  const text = spelt(step, term);
   return {
     terms: calculation.tokens.map((each) => (each === token ? term : each.term)),
     patches: [{ ...token, text: step[token.end] === " " ? text.trim() : text }],
+    from: token.term,
+    to: term,
   };
 }
 

@@ -1,7 +1,14 @@
 import type { Random } from "../../core/random.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 import { splitSentences } from "../../math/steps/sentences.js";
-import { NUMERAL, nearMiss, numbersIn, numeralValue, replaceNumbers, written } from "../injector/numerals.js";
+import {
+  NUMERAL,
+  nearMisses,
+  numbersIn,
+  numeralValue,
+  replaceNumbers,
+  written,
+} from "../injector/numerals.js";
 import type { Draft, Source } from "./draft.js";
 import { FORMULA } from "./notation.js";
 
@@ -41,13 +48,19 @@ const wrongResult: Edit = (draft, at, random) => {
   const fresh = numbersIn(draft.lines[at] ?? "").filter((value) => value > 2 && !known.has(value));
   if (fresh.length === 0) return null;
   const value = random.pick(fresh);
-  const changes = new Map([[value, nearMiss(value, random)]]);
+  const changes = new Map([[value, random.pick(nearMisses(value))]]);
   const lines = draft.lines.map((line, index) => (index < at ? line : replaceNumbers(line, changes)));
   return { ...draft, lines, wrongAt: at, answer: replaceNumbers(draft.answer ?? "", changes) };
 };
 
 const wrongOperand: Edit = (draft, at, random) =>
-  editEquation(draft, at, NUMERAL, (numeral) => written(nearMiss(numeralValue(numeral), random)), random);
+  editEquation(
+    draft,
+    at,
+    NUMERAL,
+    (numeral) => written(random.pick(nearMisses(numeralValue(numeral)))),
+    random,
+  );
 
 const wrongSign: Edit = (draft, at, random) =>
   editEquation(draft, at, BINARY_SIGN, (sign) => (sign === "+" ? "-" : "+"), random);
@@ -56,7 +69,7 @@ const wrongSign: Edit = (draft, at, random) =>
 const leap: Edit = (draft, at, random) => {
   const [value] = numbersIn(draft.answer ?? "");
   if (value === undefined) return null;
-  const answer = replaceNumbers(draft.answer ?? "", new Map([[value, nearMiss(value, random)]]));
+  const answer = replaceNumbers(draft.answer ?? "", new Map([[value, random.pick(nearMisses(value))]]));
   const line = random.pick(LEAPS).replace("ANSWER", () => answer);
   return { ...draft, lines: [...draft.lines.slice(0, at), line], wrongAt: at, answer };
 };

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { logit, mean } from "../../core/numbers.js";
 import type { Round } from "../../core/round-schema.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { Encoder } from "../../prm/encoder.js";
 import { type EvidenceHead, packSuspicion, roundedWeight, traitWeights } from "../../prm/evidence-head.js";

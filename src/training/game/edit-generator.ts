@@ -1,7 +1,7 @@
 import { bucketOf } from "../../core/bucket.js";
 import { countsOf } from "../../core/numbers.js";
 import { type Edit, editsOf } from "../../data/injector/edits.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { ActionSet } from "../../python/game-verbs.js";
 import type { Diagnostics, PpoSettings } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
@@ -39,7 +39,7 @@ export class EditGenerator implements Generator {
   }
 
   async propose(references: readonly ReferenceSolution[], signal: AbortSignal): Promise<Attempt[][]> {
-    const edits = references.map(editsOf);
+    const edits = references.map((reference) => editsOf(reference));
     const request = { action_sets: edits.map(actionsOf), attempts: this.batch.attempts };
     const { choices } = await this.#worker.call("edit_policy.sample", request, signal);
     return references.map((reference, index) =>

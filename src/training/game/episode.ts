@@ -1,5 +1,5 @@
 import type { Random } from "../../core/random.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { Discriminator } from "./discriminator.js";
 import type { Example } from "./example.js";
 import type { Attempt } from "./generator.js";

@@ -1,5 +1,5 @@
 import { mean } from "../../core/numbers.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import { type EvidenceHead, roundedWeight } from "../../prm/evidence-head.js";
 import type { Discriminator } from "./discriminator.js";
 import type { Example } from "./example.js";

@@ -1,7 +1,7 @@
 import { mean } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
 import type { Round } from "../../core/round-schema.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import type { Discriminator } from "./discriminator.js";
 import { playEpisodes, rewardOf } from "./episode.js";

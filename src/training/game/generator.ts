@@ -1,4 +1,4 @@
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { Diagnostics } from "../../python/ppo.js";
 
 /** A generator's try at making one step wrong. Whether it is wrong is for the oracle to say. */

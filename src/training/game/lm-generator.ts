@@ -1,6 +1,6 @@
 import { Random } from "../../core/random.js";
 import { editsOf } from "../../data/injector/edits.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import { type Example, LanguagePolicy } from "../../python/language-policy.js";
 import type { Diagnostics, Placement, PpoSettings } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";

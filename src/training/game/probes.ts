@@ -1,6 +1,6 @@
 import { Random } from "../../core/random.js";
 import { editsOf } from "../../data/injector/edits.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import type { Attempt } from "./generator.js";
 import { judgeAttempt } from "./oracle.js";

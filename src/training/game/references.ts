@@ -1,5 +1,5 @@
 import type { Random } from "../../core/random.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { withoutCalculatorNotes } from "../../data/layout.js";
 import { render } from "../../data/synthesis/style.js";

@@ -1,7 +1,7 @@
 import { applyEdit, HARMLESS } from "../../audit/edits/table.js";
 import { sum } from "../../core/numbers.js";
 import type { Random } from "../../core/random.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { Discriminator } from "./discriminator.js";
 import type { Example } from "./example.js";
 

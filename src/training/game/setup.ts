@@ -1,7 +1,7 @@
 import { Random } from "../../core/random.js";
 import { EDITS } from "../../core/run-schema.js";
 import { editsOf } from "../../data/injector/edits.js";
-import type { ReferenceSolution } from "../../data/injector/reference.js";
+import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { generateWordProblem } from "../../label/formal/word-problems.js";
 import type { Placement, PpoSettings } from "../../python/ppo.js";
