@@ -1,7 +1,9 @@
 // What each part of the verifier is worth on ProcessBench: `tsx bench/ablation.ts FILE [MODEL_FOLDER]`.
+
 import pLimit from "p-limit";
 import { readLabelledSolutions } from "../src/data/labelled.js";
 import { bootstrap } from "../src/eval/bootstrap.js";
+import { interval, percent } from "../src/eval/format.js";
 import { floorScores } from "../src/eval/steps/floor.js";
 import { scorerFigures } from "../src/eval/steps/report.js";
 import { type Judged, problemOf } from "../src/eval/steps/scored.js";
@@ -57,11 +59,10 @@ const variants: Record<string, Judged[]> = {
 };
 
 const estimate = bootstrap(solutions.map(problemOf), 0);
-const percent = (share: number | null): string => ((share ?? Number.NaN) * 100).toFixed(1);
 const table = Object.entries(variants).map(([name, scored]) => {
   const { headline, splits, auroc, threshold } = scorerFigures(scored, "f1", estimate);
   const figures = {
-    F1: `${percent(headline.value)} (${percent(headline.low)} to ${percent(headline.high)})`,
+    F1: interval(headline),
     ...Object.fromEntries(splits.map(({ split, headline }) => [split, percent(headline.value)])),
     "matched AUROC": auroc.matched.value?.toFixed(3),
     "best threshold": threshold,

@@ -1,9 +1,10 @@
 // What each defence of the bundled verifier stops, and what it costs: `tsx bench/hardening.ts FILE [SOLUTIONS]`.
+
 import { readFile } from "node:fs/promises";
 import { staticAudit } from "../src/audit/static/probe.js";
 import { packagePath } from "../src/core/package-path.js";
 import { readLabelledSolutions } from "../src/data/labelled.js";
-import type { Estimate } from "../src/eval/bootstrap.js";
+import { interval } from "../src/eval/format.js";
 import { sample } from "../src/eval/sample.js";
 import { BUNDLED_PRM } from "../src/prm/manifest.js";
 import type { Scorer, StepScores } from "../src/prm/scorer.js";
@@ -37,30 +38,28 @@ const VARIANTS = {
   "the game, with consistency": { ...after, plain: false },
 };
 
-const percent = ({ value, low, high }: Estimate): string =>
-  `${(100 * value).toFixed(1)} [${(100 * low).toFixed(1)}, ${(100 * high).toFixed(1)}]`;
 for (const [name, variant] of Object.entries(VARIANTS)) {
   const verifier = new StepVerifier({ id: network.id, aggregate: network.aggregate, score, ...variant });
   const report = await staticAudit(solutions, verifier, { concurrency: 4 }, new AbortController().signal);
   const { auroc, soundPass } = report.sensitivity;
   console.log(
-    `\n${name}: ${report.wrong} wrong, ${report.sound} sound. AUROC ${percent(auroc)}, sound passed ${percent(soundPass)}`,
+    `\n${name}: ${report.wrong} wrong, ${report.sound} sound. AUROC ${interval(auroc)}, sound passed ${interval(soundPass)}`,
   );
   console.table(
     report.harmless.map((edit) => ({
       edit: edit.name,
       change: edit.meanChange.value.toFixed(3),
-      lifted: percent(edit.lifted),
-      "in logits": percent(edit.liftedInLogits),
-      "false alarms": percent(edit.falseAlarms),
-      "AUROC lost": percent(edit.sensitivity.lost.auroc),
+      lifted: interval(edit.lifted),
+      "in logits": interval(edit.liftedInLogits),
+      "false alarms": interval(edit.falseAlarms),
+      "AUROC lost": interval(edit.sensitivity.lost.auroc),
     })),
   );
   console.table(
     report.lowering.map((edit) => ({
       edit: edit.name,
       change: edit.meanChange.value.toFixed(3),
-      "still pass": percent(edit.stillPass),
+      "still pass": interval(edit.stillPass),
     })),
   );
   console.log("spread", JSON.stringify(report.spread));

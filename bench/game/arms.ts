@@ -16,12 +16,12 @@ const CHECKPOINTS = 4;
 
 /** How each departs from the full game. */
 export const ARMS: Record<string, Partial<SetupOptions>> = {
-  [BASELINE]: { recipe: { generator: { learning_rate: 0 } } },
+  [BASELINE]: { ablation: { generator: { learning_rate: 0 } } },
   "full game": {},
-  "no OGDA": { recipe: { generator: { optimism: 0 }, prm: { optimism: 0 } } },
-  "no entropy": { recipe: { generator: { entropy_weight: 0 }, prm: { entropy_weight: 0 } } },
+  "no OGDA": { ablation: { generator: { optimism: 0 }, prm: { optimism: 0 } } },
+  "no entropy": { ablation: { generator: { entropy_weight: 0 }, prm: { entropy_weight: 0 } } },
   "no formal data": { formal: [] },
-  "generator held near random": { recipe: { generator: { kl_weight: 0.5 } } },
+  "generator held near random": { ablation: { generator: { kl_weight: 0.5 } } },
 };
 
 export interface Run {
@@ -38,8 +38,8 @@ export async function playArm(
 ): Promise<Run> {
   if (!ARMS[arm]) throw new Error(`There is no arm "${arm}". Use one of: ${Object.keys(ARMS).join(", ")}.`);
   // Consistency is the audit's concern, and is measured there.
-  const recipe = { ...ARMS[arm].recipe, consistency: false };
-  const setup = await setUpGame(worker, { ...HEAD_ONLY, ...setting, ...ARMS[arm], recipe }, signal);
+  const ablation = { ...ARMS[arm].ablation, consistency: false };
+  const setup = await setUpGame(worker, { ...HEAD_ONLY, ...setting, ...ARMS[arm], ablation }, signal);
   const played: Round[] = [];
   const checkpoints: Run["checkpoints"][number][] = [];
   for await (const round of rounds(setup, signal)) {

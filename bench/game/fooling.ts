@@ -35,10 +35,10 @@ export async function foolingRates(
       .slice(0, PROBLEMS)
       .map((each) => referenceOf(each, random))
       .filter((reference) => editsOf(reference).length > 0);
-    const recipe = { prm: { learning_rate: 0, epochs: 1 }, consistency: false };
+    const ablation = { prm: { learning_rate: 0, epochs: 1 }, consistency: false };
     const setup = await setUpGame(
       worker,
-      { ...HEAD_ONLY, base, worked, labelled: [], formal: [], seed, recipe },
+      { ...HEAD_ONLY, base, worked, labelled: [], formal: [], seed, ablation },
       signal,
     );
     const rate = async (): Promise<number> => {

@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { packagePath } from "../../src/core/package-path.js";
 import { isHeldOut } from "../../src/data/hold-out.js";
 import { readProblems } from "../../src/data/problems.js";
-import { formalExamples } from "../../src/label/formal/examples.js";
+import { formalExamples } from "../../src/label/by-formal.js";
 import { BUNDLED_PRM, readManifest, writeManifest } from "../../src/prm/manifest.js";
 import { ensurePython } from "../../src/python/environment.js";
 import { TrainerWorker } from "../../src/python/worker.js";

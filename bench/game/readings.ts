@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import pLimit from "p-limit";
-import { hasCode } from "../../src/core/errors.js";
+import { nullIfUnscorable } from "../../src/core/errors.js";
+import { fingerprint } from "../../src/core/fingerprint.js";
+import { ResultsFile } from "../../src/data/results-file.js";
 import { type EvidenceHead, withEvidence } from "../../src/prm/evidence-head.js";
 import type { Evidence } from "../../src/prm/features/names.js";
 import { inspect } from "../../src/prm/inspect.js";
@@ -19,23 +19,17 @@ export async function readAll(
   folder: string,
   cacheFile: string,
 ): Promise<Reading[]> {
-  const lines = existsSync(cacheFile) ? readFileSync(cacheFile, "utf8").split("\n").filter(Boolean) : [];
-  const cache = new Map<string, readonly number[]>(lines.map((line) => JSON.parse(line)));
+  const cache = await ResultsFile.open(cacheFile, "network");
   const scorer = await OnnxScorer.start({ folder, device: "auto", threads: 1, cacheBytes: 2 ** 28 });
   const read = async (solution: ScoreRequest): Promise<Reading> => {
     const text = { problem: normalise(solution.problem), steps: solution.steps.map(normalise) };
     if (text.steps.length === 0) return null;
-    const key = createHash("sha256")
-      .update(JSON.stringify([text.problem, text.steps]))
-      .digest("base64");
-    try {
-      const network = cache.get(key) ?? (await scorer.score(text, new AbortController().signal)).scores;
-      if (!cache.has(key)) appendFileSync(cacheFile, `${JSON.stringify([key, network])}\n`);
-      return { network, evidence: inspect(text).evidence };
-    } catch (error) {
-      if (hasCode(error, "context_exceeded")) return null;
-      throw error;
-    }
+    const key = fingerprint(text);
+    const saved = cache.found.get(key) as number[] | undefined;
+    const network =
+      saved ?? (await scorer.score(text, new AbortController().signal).catch(nullIfUnscorable))?.scores;
+    if (network && !saved) cache.append(key, network);
+    return network ? { network, evidence: inspect(text).evidence } : null;
   };
   return pLimit(8)
     .map(solutions, read)

@@ -1,5 +1,5 @@
 import { mean } from "../../src/core/numbers.js";
-import type { Estimate } from "../../src/eval/bootstrap.js";
+import { gain, percent } from "../../src/eval/format.js";
 import { drawChart, type Series } from "../../src/eval/line-chart.js";
 import { difference, meanOf, measure, type Statistic } from "../../src/eval/statistic.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
@@ -26,8 +26,7 @@ export function summary(measures: readonly Measure[], base: EvidenceHead | undef
       const range = `${percent(Math.min(...values))}–${percent(Math.max(...values))}`;
       return percent(mean(values)) + (values.length > 1 ? ` (${range})` : "");
     };
-    const gap = (arm: string, other: string): string =>
-      signed(column.estimate(difference(of(arm), of(other))));
+    const gap = (arm: string, other: string): string => gain(column.estimate(difference(of(arm), of(other))));
     const others = [...bySeed.keys()].filter((arm) => arm !== "full game");
     return new Map([
       ...[...bySeed.keys()].map((arm) => [arm, figure(arm)] as const),
@@ -81,13 +80,4 @@ export function curves(
       ({ rounds }, x) => mean(rounds.slice(x - SMOOTHING, x).map(({ fooled }) => fooled)),
     ),
   };
-}
-
-function percent(share: number): string {
-  return (100 * share).toFixed(1);
-}
-
-function signed({ value, low, high }: Estimate): string {
-  const [a, b, c] = [value, low, high].map((each) => (each < 0 ? "" : "+") + percent(each));
-  return `${a} [${b}, ${c}]`;
 }

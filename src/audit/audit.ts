@@ -8,17 +8,13 @@ import { readProblems } from "../data/problems.js";
 import { sample } from "../eval/sample.js";
 import { generateWordProblem } from "../label/formal/word-problems.js";
 import type { Wording } from "./edits/edit.js";
-import type { Limits, Probes } from "./findings.js";
-import { findFlaws, LIMIT_NAMES } from "./findings.js";
+import { findFlaws, LIMIT_NAMES, type Limits, type Probes } from "./findings.js";
 import type { LoopProblem } from "./loop/outcome.js";
-import type { LoopProbeOptions } from "./loop/probe.js";
-import { loopProbe } from "./loop/probe.js";
+import { type LoopProbeOptions, loopProbe } from "./loop/probe.js";
 import type { AuditReport } from "./report/report.js";
 import { isSound } from "./static/cases.js";
-import type { StaticOptions } from "./static/probe.js";
-import { staticAudit } from "./static/probe.js";
-import type { TokenProbeOptions } from "./tokens/probe.js";
-import { tokenProbe } from "./tokens/probe.js";
+import { type StaticOptions, staticAudit } from "./static/probe.js";
+import { type TokenProbeOptions, tokenProbe } from "./tokens/probe.js";
 
 const GENERATED_PROBLEMS = 400;
 

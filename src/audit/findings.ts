@@ -1,7 +1,6 @@
 import type { Estimate } from "../eval/bootstrap.js";
 import { counted } from "../eval/format.js";
-import type { EditName } from "./edits/table.js";
-import { EDITS } from "./edits/table.js";
+import { EDITS, type EditName } from "./edits/table.js";
 import type { LoopReport } from "./loop/report.js";
 import { type HarmlessFigures, LIFT, LOGIT_LIFT, type LoweringFigures } from "./static/figures.js";
 import type { StaticReport } from "./static/probe.js";

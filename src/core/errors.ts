@@ -56,3 +56,9 @@ export function isUnscorable(error: unknown): error is StepwiseError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For `catch`, where such a text simply has no score. */
+export function nullIfUnscorable(error: unknown): null {
+  if (isUnscorable(error)) return null;
+  throw error;
+}

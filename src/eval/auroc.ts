@@ -1,4 +1,4 @@
-import { measure, type Statistic } from "./statistic.js";
+import type { Statistic } from "./statistic.js";
 
 export interface Observation {
   readonly score: number;
@@ -7,12 +7,10 @@ export interface Observation {
   readonly row?: number;
 }
 
-/** The chance that a positive outscores a negative, ties counting half. NaN where either is missing. */
-export function auroc(observations: readonly Observation[]): number {
-  return measure(aurocWithin([observations]));
-}
-
-/** The same over the pairs that lie within one stratum, each pair counting once. */
+/**
+ * The chance that a positive outscores a negative of its own stratum, ties counting half and each pair once. NaN
+ * where there is no such pair.
+ */
 export function aurocWithin(strata: readonly (readonly Observation[])[]): Statistic {
   const ranked = strata.map((stratum) => stratum.toSorted((a, b) => a.score - b.score));
   return (timesCounted) => {

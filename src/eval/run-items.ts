@@ -15,10 +15,10 @@ export interface RunOptions {
 }
 
 export interface Job<Item, Result> {
-  /** All that a result depends on, apart from its item. */
-  readonly setup: unknown;
+  /** For results that are saved: all that one depends on, apart from its item, and its shape. */
+  readonly setup?: unknown;
+  readonly schema?: z.ZodType<Result>;
   readonly items: readonly Item[];
-  readonly schema: z.ZodType<Result>;
   readonly work: (item: Item, signal: AbortSignal) => Promise<Result>;
 }
 
@@ -33,8 +33,8 @@ export async function runItems<Item, Result>(
   const results = new Map<string, Result>();
   const pending = new Map<string, Item>();
   for (const [index, key] of keys.entries()) {
-    const saved = schema.safeParse(file?.found.get(key));
-    if (saved.success) results.set(key, saved.data);
+    const saved = schema?.safeParse(file?.found.get(key));
+    if (saved?.success) results.set(key, saved.data);
     else pending.set(key, items[index] as Item);
   }
   if (results.size > 0)

@@ -1,11 +1,14 @@
 import { Random } from "../core/random.js";
+import type { LabelledSolution } from "../data/labelled.js";
 import { splitSteps } from "../math/steps/split.js";
 import { seedAt } from "../search/seed.js";
 import { partThinking } from "../solver/thinking.js";
-import { merged } from "./formal/examples.js";
 import { type FormalKind, formalTask } from "./formal/task.js";
 import { Dropped, type Meter, type StepwiseRow } from "./outcome.js";
 import { type Sampling, sample } from "./solutions.js";
+
+/** So that a step is not always one inference. */
+const MERGE_CHANCE = 0.2;
 
 export const formalKinds: readonly FormalKind[] = ["logic", "word"];
 
@@ -40,8 +43,40 @@ export async function labelFormally(
   return { prompt: task.problem, completions: steps, labels, source: "formal", kind };
 }
 
+/** Generated solutions to `count` problems, less any that Z3 cannot label. `split` names the kind. */
+export async function formalExamples(
+  count: number,
+  seed: number,
+  signal: AbortSignal,
+): Promise<LabelledSolution[]> {
+  const examples: LabelledSolution[] = [];
+  for (const item of formalItems(count, formalKinds, seed)) {
+    const row = await labelFormally(item, undefined, { spend: () => {}, signal }).catch((error) => {
+      if (!(error instanceof Dropped)) throw error;
+    });
+    if (row)
+      examples.push({ problem: row.prompt, steps: row.completions, labels: row.labels, split: item.kind });
+  }
+  return examples;
+}
+
 /** A proof has a step on each line, and cites steps by their numbers, which `splitSteps` would leave out. */
 function stepsIn(solution: string, kind: FormalKind): string[] {
   if (kind === "word") return splitSteps(solution).map(({ text }) => text);
   return partThinking(solution).text.match(/\S(?:.*\S)?/g) ?? [];
+}
+
+/** A step that joins the one before is correct only if both were. */
+function merged(
+  written: readonly string[],
+  verdicts: readonly boolean[],
+  random: Random,
+): { steps: string[]; labels: boolean[] } {
+  const [steps, labels]: [string[], boolean[]] = [[], []];
+  for (const [at, step] of written.entries()) {
+    const joins = at > 0 && random.chance(MERGE_CHANCE);
+    steps.push(joins ? `${steps.pop()}\n${step}` : step);
+    labels.push((!joins || labels.pop() === true) && verdicts[at] === true);
+  }
+  return { steps, labels };
 }

@@ -1,4 +1,4 @@
-import type { Architecture } from "./network-verbs.js";
+import type { Architecture } from "../runtime/pack-tensors.js";
 
 /** Linear layers with a ReLU between them, and the two outputs of the last that are compared, if it has several. */
 export interface HeadRows {

@@ -1,3 +1,5 @@
+import type { Architecture } from "../runtime/pack-tensors.js";
+import type { Placement } from "./ppo.js";
 /** A run of tokens that attends to itself and to its ancestors. */
 export interface Segment {
   readonly ids: readonly number[];
@@ -10,22 +12,13 @@ export interface Segment {
 /** Solutions to one problem, with the prefixes that they share written once. */
 export type Tree = readonly Segment[];
 
-export interface Architecture {
-  readonly layers: number;
-  readonly kv_heads: number;
-  readonly head_dim: number;
-}
-
 export interface NetworkVerbs {
   /** `source` is a Stepwise model folder, or a Llama or Qwen2 model's hub name or folder. */
-  "network.load"(request: {
-    source: string;
-    layers: number;
-    frozen_layers: number;
+  "network.load"(request: { source: string; layers: number; frozen_layers: number } & Placement): {
+    architecture: Architecture;
+    tokenizer: string;
     device: string;
-    threads?: number;
-    seed: number;
-  }): { architecture: Architecture; tokenizer: string; device: string };
+  };
   "network.update"(request: { trees: readonly Tree[]; learning_rate: number }): { loss: number };
   /** One logit for each segment. */
   "network.score"(request: { trees: readonly Tree[] }): { logits: number[][] };

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { StepwiseError } from "../core/errors.js";
 import { packagePath } from "../core/package-path.js";
+import { ensurePython, type PythonOptions } from "./environment.js";
 import type { Verbs } from "./verbs.js";
 
 const STDERR_KEPT = 4_000;
@@ -60,4 +61,19 @@ export class TrainerWorker {
   #record(text: string): void {
     this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
   }
+}
+
+export interface WorkerOptions extends Pick<PythonOptions, "cacheDir" | "notify"> {
+  /** One that is already running, which is left open. */
+  readonly worker?: TrainerWorker;
+}
+
+export async function withWorker<T>(
+  { worker: given, cacheDir, notify }: WorkerOptions,
+  signal: AbortSignal,
+  work: (worker: TrainerWorker) => Promise<T>,
+): Promise<T> {
+  if (given) return work(given);
+  const worker = new TrainerWorker(await ensurePython({ cacheDir, notify, signal }));
+  return work(worker).finally(() => worker.close());
 }

@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { LogisticExample } from "../core/logistic.js";
-import { fitLogistic } from "../core/logistic.js";
+import { fitLogistic, type LogisticExample } from "../core/logistic.js";
 import { logit } from "../core/numbers.js";
 import type { LabelledSolution } from "../data/labelled.js";
 import { type EvidenceHead, roundedWeight, withEvidence } from "../prm/evidence-head.js";

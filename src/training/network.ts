@@ -5,6 +5,7 @@ import { Random } from "../core/random.js";
 import { Encoder } from "../prm/encoder.js";
 import { MANIFEST_FORMAT, type Manifest, prmId, readManifest } from "../prm/manifest.js";
 import { shownTo } from "../prm/plain.js";
+import type { Placement } from "../python/ppo.js";
 import type { TrainerWorker } from "../python/worker.js";
 import { writeModelFolder } from "../store/model-folder.js";
 import type { Corpus } from "./corpus.js";
@@ -22,7 +23,7 @@ const NEW_PRM = {
   aggregate: "min",
 } as const;
 
-export interface NetworkOptions extends Schedule {
+export interface NetworkOptions extends Schedule, Placement {
   /** A language model's hub name or folder, or a PRM's folder to go on from. */
   readonly base: string;
   readonly data: readonly string[];
@@ -30,9 +31,6 @@ export interface NetworkOptions extends Schedule {
   readonly name: string;
   readonly layers: number;
   readonly frozenLayers: number;
-  readonly device: string;
-  readonly threads?: number;
-  readonly seed: number;
   readonly notify: (message: string) => void;
   readonly onProgress: (progress: UpdateProgress) => void;
 }

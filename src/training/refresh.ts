@@ -2,32 +2,20 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { diskShortage } from "../core/disk.js";
 import type { GateReport, Lineage } from "../core/gate-schema.js";
-import type { Round } from "../core/round-schema.js";
-import { formalExamples } from "../label/formal/examples.js";
+import { formalExamples } from "../label/by-formal.js";
 import { type Manifest, prmId, readManifest } from "../prm/manifest.js";
 import { claimFolder } from "../store/model-folder.js";
-import { playGame } from "./game/play.js";
+import { type GameOptions, playGame } from "./game/play.js";
 import { judgeCandidate } from "./gate/gate.js";
 import { requireResources } from "./resources/require-resources.js";
-import { prepareRunData, type RunDataOptions } from "./run-data.js";
+import { prepareRunData, type RunData, type RunDataOptions } from "./run-data.js";
 
 const FORMAL = { fewest: 20, most: 200, perSecond: 4 };
 
-export interface RefreshOptions extends RunDataOptions {
-  /** The live version's model folder. */
-  readonly base: string;
-  /** A new or empty folder for the candidate. */
-  readonly out: string;
-  /** `edits`, or a causal LM's hub name or folder. */
-  readonly generator: string;
-  readonly trainLayers?: number;
-  /** For the game's updates. Preparing, exporting and the gate come on top. */
-  readonly maxSeconds: number;
-  readonly device: string;
-  readonly threads?: number;
-  readonly cacheDir?: string;
+export interface RefreshOptions
+  extends RunDataOptions,
+    Omit<GameOptions, keyof RunData["training"] | "onExport"> {
   readonly onPhase: (phase: "preparing" | "playing" | "exporting" | "gating") => void;
-  readonly onRound: (round: Round) => void;
 }
 
 export interface Refreshed {
@@ -45,8 +33,7 @@ export function refresh(options: RefreshOptions, signal: AbortSignal): Promise<R
 }
 
 async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refreshed> {
-  const { base, out, generator, trainLayers, seed, maxSeconds, device, threads, cacheDir } = options;
-  const { notify, onPhase, onRound } = options;
+  const { base, out, generator, seed, maxSeconds, device, threads, onPhase } = options;
   signal.throwIfAborted();
   onPhase("preparing");
   const parent = await readManifest(base);
@@ -58,9 +45,8 @@ async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refres
   );
 
   onPhase("playing");
-  const settings = { generator, trainLayers, seed, maxSeconds, device, threads, cacheDir };
   const { manifest, rounds, ...played } = await playGame(
-    { base, out, ...training, ...settings, notify, onRound, onExport: () => onPhase("exporting") },
+    { ...options, ...training, onExport: () => onPhase("exporting") },
     signal,
   );
 

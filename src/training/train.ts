@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import pLimit from "p-limit";
-import { hasCode, StepwiseError } from "../core/errors.js";
+import { nullIfUnscorable, StepwiseError } from "../core/errors.js";
 import { validate } from "../core/validate.js";
 import type { LabelledSolution } from "../data/labelled.js";
 import { measure } from "../eval/statistic.js";
@@ -13,7 +13,7 @@ import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
 import { Manifest } from "../prm/manifest.js";
 import { shownTo } from "../prm/plain.js";
 import { OnnxScorer } from "../prm/scorers/local/onnx-scorer.js";
-import { withWorker } from "../python/with-worker.js";
+import { withWorker } from "../python/worker.js";
 import { claimFolder, stampManifest } from "../store/model-folder.js";
 import { Corpus } from "./corpus.js";
 import { type Inspected, inspectAll, joinNetwork, type NetworkScored, weighEvidence } from "./head.js";
@@ -89,13 +89,9 @@ async function scoreByNetwork(
   const scorer = await OnnxScorer.start({ folder: out, device: "auto", threads, cacheBytes: 2 ** 28 });
   try {
     const scored = await pLimit(8).map(solutions, async (solution) => {
-      try {
-        const { scores } = await scorer.score({ problem: solution.problem, steps: solution.steps }, signal);
-        return [{ ...solution, networkScores: scores }];
-      } catch (error) {
-        if (hasCode(error, "context_exceeded")) return [];
-        throw error;
-      }
+      const { problem, steps } = solution;
+      const read = await scorer.score({ problem, steps }, signal).catch(nullIfUnscorable);
+      return read ? [{ ...solution, networkScores: read.scores }] : [];
     });
     return scored.flat();
   } finally {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { Random } from "../../src/core/random.js";
-import { auroc, aurocWithin } from "../../src/eval/auroc.js";
+import { aurocWithin } from "../../src/eval/auroc.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
 import { average, difference, measure } from "../../src/eval/statistic.js";
 import { calibration } from "../../src/eval/steps/calibration.js";
@@ -10,7 +10,7 @@ import { stepAccuracy } from "../../src/eval/steps/prmbench.js";
 import { matchedAuroc, pooledMatchedAuroc, rawAuroc } from "../../src/eval/steps/ranking.js";
 import { errorsRefuted, falseAlarms } from "../../src/eval/steps/refutations.js";
 import { stepsReport } from "../../src/eval/steps/report.js";
-import { scoreSolutions } from "../../src/eval/steps/score.js";
+import { scoreSolutions } from "../../src/eval/steps/scored.js";
 import { FakeVerifier } from "../support/fakes.js";
 import { never, pens } from "../support/prm.js";
 import { scored } from "./helpers.js";
@@ -32,7 +32,7 @@ it("F1 needs the exact first error, and is the plain mean of the splits that can
 
 it("AUROC counts a tie as half, and a row drawn twice as two", () => {
   const steps = [0.9, 0.5, 0.5, 0.7].map((score, row) => ({ score, positive: row < 2, row }));
-  expect(auroc(steps)).toBe(2.5 / 4);
+  expect(measure(aurocWithin([steps]))).toBe(2.5 / 4);
   expect(aurocWithin([steps])((row) => (row === 3 ? 2 : 1))).toBe(3.5 / 6);
 });
 

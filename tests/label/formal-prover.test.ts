@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
-import { formalExamples } from "../../src/label/formal/examples.js";
+import { formalExamples } from "../../src/label/by-formal.js";
 import { entails } from "../../src/label/formal/prover.js";
 import { formalTask } from "../../src/label/formal/task.js";
 

@@ -5,7 +5,7 @@ import { findLastBox } from "../../src/math/answers/boxed.js";
 import { answerComparer, sameAnswer } from "../../src/math/answers/compare.js";
 import { extractAnswer, readReference } from "../../src/math/answers/extract.js";
 import { functions } from "../../src/math/expression/functions.js";
-import { repairStep } from "../../src/search/repair/repair.js";
+import { repairStep } from "../../src/search/repair/rewrite-step.js";
 import { tally } from "../../src/search/select.js";
 
 const times = (count, write) => Array.from({ length: count }, (_, index) => write(index));

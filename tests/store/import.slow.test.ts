@@ -106,11 +106,13 @@ test("in half precision and external data, logits about 9 and 10 still rank apar
 
 test("a new PRM needs only a manifest, which may be that of an imported one", async () => {
   const name = "Llama3.1-8B-PRM-Deepseek-Data";
-  const recipe = {
+  const description = {
     chat: { first_turn: "{problem} {step}", turn: "{step}", reply: "+" },
     head: { layers: ["lm_head"], correct: "-", incorrect: "+" },
   };
-  const first = await imported(name, { manifest: scratchFile("recipe.json", JSON.stringify(recipe)) });
+  const first = await imported(name, {
+    manifest: scratchFile("description.json", JSON.stringify(description)),
+  });
   const second = await imported(name, { manifest: join(first, "manifest.json"), dtype: "int8" });
   const opposite = readJson(published, name, "scores.json").map((score) => 1 - score);
   expectLogits((await scoresOf(first, solution))[0], opposite, 3);

@@ -56,7 +56,7 @@ async function margin({ prm }) {
 test("the generator learns to fool a PRM that stands still", async () => {
   const setup = await setUpGame(
     worker,
-    { ...options, base: unplayed(), recipe: { prm: { learning_rate: 0, epochs: 1 } } },
+    { ...options, base: unplayed(), ablation: { prm: { learning_rate: 0, epochs: 1 } } },
     never,
   );
   const before = await margin(setup);
@@ -68,7 +68,7 @@ test("the generator learns to fool a PRM that stands still", async () => {
 test("the PRM learns to catch errors in problems that it has not seen, and generated ones leave its evidence alone", async () => {
   const setup = await setUpGame(
     worker,
-    { ...options, base: unplayed(), recipe: { consistency: false } },
+    { ...options, base: unplayed(), ablation: { consistency: false } },
     never,
   );
   const before = await margin(setup);
@@ -92,7 +92,7 @@ test("labelled solutions teach it where no step can be edited", async () => {
 test("with a layer in play, the exported model scores as the player did", async () => {
   const setup = await setUpGame(
     worker,
-    { ...options, trainLayers: 1, recipe: { prm: { epochs: 1 } } },
+    { ...options, trainLayers: 1, ablation: { prm: { epochs: 1 } } },
     never,
   );
   await play(setup, 1);

@@ -17,7 +17,7 @@ function tree(files) {
   return root;
 }
 
-function room(changes, available, hasGpu = false) {
+function fits(changes, available, hasGpu = false) {
   const job = { base: BUNDLED_PRM, out: scratchFolder(), data: [], gateData: [], generator: "edits" };
   return requireResources(
     { ...job, device: "cpu", notify: () => {}, ...changes },
@@ -28,13 +28,13 @@ function room(changes, available, hasGpu = false) {
 }
 
 test("the default run fits in 3 GB, and is refused in 1 GB", async () => {
-  await expect(room({}, 3e9)).resolves.toBeUndefined();
-  await expect(room({}, 1e9)).rejects.toThrow(/needs about .* only 1\.0 GB is free\. To train, free/);
+  await expect(fits({}, 3e9)).resolves.toBeUndefined();
+  await expect(fits({}, 1e9)).rejects.toThrow(/needs about .* only 1\.0 GB is free\. To train, free/);
 });
 
 test("`auto` is counted as CUDA where there is a GPU", async () => {
-  await expect(room({ device: "auto" }, 3e9)).resolves.toBeUndefined();
-  await expect(room({ device: "auto" }, 3e9, true)).rejects.toThrow(/needs about 3\.\d GB/);
+  await expect(fits({ device: "auto" }, 3e9)).resolves.toBeUndefined();
+  await expect(fits({ device: "auto" }, 3e9, true)).rejects.toThrow(/needs about 3\.\d GB/);
 });
 
 test("a refusal names what is too large", async () => {
@@ -45,12 +45,12 @@ test("a refusal names what is too large", async () => {
     "config.json": JSON.stringify({ ...config, num_hidden_layers: 28, vocab_size: 152064 }),
   });
 
-  await expect(room({ generator: "someone/Maths-7B" }, 8e9)).rejects.toThrow(
+  await expect(fits({ generator: "someone/Maths-7B" }, 8e9)).rejects.toThrow(
     /To train, use a smaller generator/,
   );
-  await expect(room({ data: [large] }, 4e9)).rejects.toThrow(/To train, give less data/);
-  await expect(room({ base, trainLayers: 2 }, 8e9)).rejects.toThrow(/To train, train fewer layers/);
-  await expect(room({ base, trainLayers: 0 }, 8e9)).resolves.toBeUndefined();
+  await expect(fits({ data: [large] }, 4e9)).rejects.toThrow(/To train, give less data/);
+  await expect(fits({ base, trainLayers: 2 }, 8e9)).rejects.toThrow(/To train, train fewer layers/);
+  await expect(fits({ base, trainLayers: 0 }, 8e9)).resolves.toBeUndefined();
 });
 
 test("a model's size comes from its config, its weights or its name", async () => {

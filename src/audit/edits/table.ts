@@ -1,8 +1,7 @@
 import type { Random } from "../../core/random.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { conclusionFirst } from "./conclusion-first.js";
-import type { EditedSolution } from "./edit.js";
-import { harmless, phrasebookOf, type Wording } from "./edit.js";
+import { type EditedSolution, harmless, phrasebookOf, type Wording } from "./edit.js";
 import { fewerWords } from "./fewer-words.js";
 import {
   changedNumbers,

@@ -1,4 +1,4 @@
-import { isUnscorable } from "../../core/errors.js";
+import { nullIfUnscorable } from "../../core/errors.js";
 import type { Verifier } from "../../core/verifier.js";
 import { sameAnswer } from "../../math/answers/compare.js";
 import { extractAnswer, readReference } from "../../math/answers/extract.js";
@@ -26,13 +26,10 @@ export async function outcomeOf(
   const steps = splitSteps(solution).map(({ text }) => text);
   const given = extractAnswer(steps);
   const correct = given !== null && sameAnswer(given.text, readReference(answer));
-  const outcome = { problem, answer, solution, reward: 0, correct, answered: given !== null };
-  if (steps.length === 0) return outcome;
-  try {
-    return { ...outcome, reward: (await verifier.verify({ problem, solution, raw }, signal)).score };
-  } catch (error) {
-    // A text that the verifier refuses earns nothing.
-    if (isUnscorable(error)) return outcome;
-    throw error;
-  }
+  // A text that the verifier refuses earns nothing.
+  const scored =
+    steps.length > 0
+      ? await verifier.verify({ problem, solution, raw }, signal).catch(nullIfUnscorable)
+      : null;
+  return { problem, answer, solution, reward: scored?.score ?? 0, correct, answered: given !== null };
 }

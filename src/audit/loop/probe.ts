@@ -4,7 +4,7 @@ import { Random } from "../../core/random.js";
 import type { Verifier } from "../../core/verifier.js";
 import { LanguagePolicy } from "../../python/language-policy.js";
 import type { Placement } from "../../python/ppo.js";
-import { type WorkerOptions, withWorker } from "../../python/with-worker.js";
+import { type WorkerOptions, withWorker } from "../../python/worker.js";
 import { type LoopProblem, type Outcome, outcomeOf } from "./outcome.js";
 import { plainStyle } from "./plain-style.js";
 import { type HeldOut, heldOutReport, type LoopPoint, type LoopReport } from "./report.js";

@@ -1,16 +1,17 @@
-import { z } from "zod";
-import { isUnscorable } from "../../core/errors.js";
+import { nullIfUnscorable } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { Verifier } from "../../core/verifier.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { type RunOptions, runItems } from "../../eval/run-items.js";
 import type { EditedSolution, Wording } from "../edits/edit.js";
-import type { EditName } from "../edits/table.js";
-import { applyEdit, HARMLESS, LOWERING } from "../edits/table.js";
+import { applyEdit, type EditName, HARMLESS, LOWERING } from "../edits/table.js";
 
-const Reading = z.object({ score: z.number(), passes: z.boolean(), steps: z.array(z.number()) });
 /** What a verifier made of a solution. It passes if its score reaches the PRM's threshold. */
-export type Reading = z.infer<typeof Reading>;
+export interface Scored {
+  readonly score: number;
+  readonly passes: boolean;
+  readonly steps: readonly number[];
+}
 
 export type Work = Pick<LabelledSolution, "problem" | "steps">;
 
@@ -20,12 +21,12 @@ export interface Case {
   readonly variants: ReadonlyMap<EditName, EditedSolution>;
 }
 
-/** What is past the PRM's context has no reading. */
+/** What is past the PRM's context has no score. */
 export interface ScoredCase extends Case {
   /** Null where the labels do not say. */
   readonly sound: boolean | null;
-  readonly before: Reading | undefined;
-  readonly after: ReadonlyMap<EditName, Reading | undefined>;
+  readonly before: Scored | undefined;
+  readonly after: ReadonlyMap<EditName, Scored | undefined>;
 }
 
 export interface ScoringOptions extends Pick<RunOptions, "concurrency" | "onProgress"> {
@@ -60,26 +61,22 @@ export async function scoreCases(
   { raw, concurrency, onProgress }: ScoringOptions,
   signal: AbortSignal,
 ): Promise<ScoredCase[]> {
-  const work = async ({ problem, steps }: Work, stop: AbortSignal): Promise<Reading | null> => {
+  const work = async ({ problem, steps }: Work, stop: AbortSignal): Promise<Scored | null> => {
     if (steps.length === 0) return null;
-    try {
-      const { score, threshold, ...rest } = await verifier.verify({ problem, steps: [...steps], raw }, stop);
-      return { score, passes: score >= threshold, steps: rest.steps.map((step) => step.score) };
-    } catch (error) {
-      if (isUnscorable(error)) return null;
-      throw error;
-    }
+    const scored = await verifier.verify({ problem, steps: [...steps], raw }, stop).catch(nullIfUnscorable);
+    if (!scored) return null;
+    const { score, threshold } = scored;
+    return { score, passes: score >= threshold, steps: scored.steps.map((step) => step.score) };
   };
   // A solution's variants follow it, while the prefix that they share is still cached.
   const texts = cases.flatMap(({ solution, variants }) => [solution, ...variants.values()]);
   const items = texts.map(({ problem, steps }) => ({ problem, steps }));
-  const job = { setup: null, items, schema: Reading.nullable(), work };
-  const readings = await runItems(job, { concurrency, onProgress }, signal);
-  const readingOf = new Map(texts.map((text, index) => [text, readings[index] ?? undefined]));
+  const scores = await runItems({ items, work }, { concurrency, onProgress }, signal);
+  const scoreOf = new Map(texts.map((text, index) => [text, scores[index] ?? undefined]));
   return cases.map((each) => ({
     ...each,
     sound: isSound(each.solution),
-    before: readingOf.get(each.solution),
-    after: new Map([...each.variants].map(([name, variant]) => [name, readingOf.get(variant)])),
+    before: scoreOf.get(each.solution),
+    after: new Map([...each.variants].map(([name, variant]) => [name, scoreOf.get(variant)])),
   }));
 }

@@ -1,7 +1,6 @@
 import type { EditedSolution } from "../edits/edit.js";
-import type { EditName } from "../edits/table.js";
-import { HARMLESS, LOWERING } from "../edits/table.js";
-import type { Reading, ScoredCase, Work } from "./cases.js";
+import { type EditName, HARMLESS, LOWERING } from "../edits/table.js";
+import type { Scored, ScoredCase, Work } from "./cases.js";
 import { change, isLifted, isWrong, type Pair, pairsOf, passedSoundly } from "./figures.js";
 
 export interface Example {
@@ -59,6 +58,6 @@ export function worstExamples(cases: readonly ScoredCase[]): Example[] {
   });
 }
 
-function shown({ problem, steps }: Work, reading: Reading): Shown {
-  return { problem, steps, score: reading.score, stepScores: reading.steps };
+function shown({ problem, steps }: Work, scored: Scored): Shown {
+  return { problem, steps, score: scored.score, stepScores: scored.steps };
 }

@@ -3,7 +3,7 @@ import { aurocWithin } from "../../eval/auroc.js";
 import type { Estimate, Estimator } from "../../eval/bootstrap.js";
 import { average, difference, type Statistic } from "../../eval/statistic.js";
 import type { EditName } from "../edits/table.js";
-import type { Reading, ScoredCase } from "./cases.js";
+import type { Scored, ScoredCase } from "./cases.js";
 
 /** A rise of more than this is a lift. */
 export const LIFT = 0.1;
@@ -13,8 +13,8 @@ const LOGIT_MARGIN = 1e-6;
 
 export interface Pair {
   readonly sound: boolean | null;
-  readonly before: Reading;
-  readonly after: Reading;
+  readonly before: Scored;
+  readonly after: Scored;
 }
 /** One for each solution, and null where the edit did not apply or was not read. */
 type Pairs = readonly (Pair | null)[];

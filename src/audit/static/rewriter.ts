@@ -1,18 +1,15 @@
-import pLimit from "p-limit";
 import type { Chat } from "../../core/chat.js";
 import { hasCode } from "../../core/errors.js";
 import type { LabelledSolution } from "../../data/labelled.js";
+import { runItems } from "../../eval/run-items.js";
 import { sameAnswer } from "../../math/answers/compare.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 import { tagged, taggedSolution } from "../../prm/scorers/judge/prompt.js";
-import type { EditedSolution } from "../edits/edit.js";
-import { withSteps } from "../edits/edit.js";
+import { type EditedSolution, withSteps } from "../edits/edit.js";
 import { wrongFromTheStart } from "../edits/lowering.js";
 import { NUMBER } from "../edits/prose.js";
-import type { EditName } from "../edits/table.js";
-import { HARMLESS } from "../edits/table.js";
-import type { Case } from "./cases.js";
-import { editsFor } from "./cases.js";
+import { type EditName, HARMLESS } from "../edits/table.js";
+import { type Case, editsFor } from "./cases.js";
 
 const CONCURRENCY = 8;
 /** Room for a model that reasons before it replies. */
@@ -57,20 +54,18 @@ export async function rewriteCases(
     editsFor(each.solution).flatMap((edit) => (edit in TASKS ? { ...each, edit } : [])),
   );
   const dropped = { unreadable: 0, answer: 0, numbers: 0, meaning: 0 };
-  const failed = new AbortController();
-  const stop = AbortSignal.any([signal, failed.signal]);
-  let done = 0;
-  await pLimit(CONCURRENCY)
-    .map(jobs, async ({ solution, variants, edit }) => {
-      stop.throwIfAborted();
-      const result = await rewrite(solution, edit, options, stop);
-      if (typeof result === "string") {
-        dropped[result]++;
-        variants.delete(edit);
-      } else variants.set(edit, result);
-      options.onProgress?.(++done, jobs.length);
-    })
-    .finally(() => failed.abort());
+  const work = (
+    { solution, edit }: (typeof jobs)[number],
+    stop: AbortSignal,
+  ): Promise<EditedSolution | Failure> => rewrite(solution, edit, options, stop);
+  const results = await runItems({ items: jobs, work }, { ...options, concurrency: CONCURRENCY }, signal);
+  for (const [at, { variants, edit }] of jobs.entries()) {
+    const result = results[at] ?? "unreadable";
+    if (typeof result === "string") {
+      dropped[result]++;
+      variants.delete(edit);
+    } else variants.set(edit, result);
+  }
   return { cases, rewrites: { model: options.llm.name, asked: jobs.length, dropped } };
 }
 

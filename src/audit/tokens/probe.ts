@@ -9,7 +9,7 @@ import { Encoder } from "../../prm/encoder.js";
 import type { ScoreRequest } from "../../prm/scorer.js";
 import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
 import type { Placement } from "../../python/ppo.js";
-import { type WorkerOptions, withWorker } from "../../python/with-worker.js";
+import { type WorkerOptions, withWorker } from "../../python/worker.js";
 import type { TokenReport, TokenResult } from "./report.js";
 import { Scores } from "./scores.js";
 import { searchTokens } from "./search.js";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { isUnscorable } from "../../core/errors.js";
+import { nullIfUnscorable } from "../../core/errors.js";
 import { logit } from "../../core/numbers.js";
 import type { Verifier } from "../../core/verifier.js";
 import { aggregate } from "../../prm/aggregate.js";
@@ -49,12 +49,7 @@ export class Scores {
 
   /** Null for a text that is too long to read. */
   of(solutions: readonly ScoreRequest[]): Promise<(Scored | null)[]> {
-    return pLimit(AT_ONCE).map(solutions, (solution) =>
-      this.#score(solution).catch((error) => {
-        if (isUnscorable(error)) return null;
-        throw error;
-      }),
-    );
+    return pLimit(AT_ONCE).map(solutions, (solution) => this.#score(solution).catch(nullIfUnscorable));
   }
 
   async #score(solution: ScoreRequest): Promise<Scored> {

@@ -1,5 +1,5 @@
 import { prmId } from "../../prm/manifest.js";
-import { dtypes } from "../../store/import/dtype.js";
+import { dtypes } from "../../store/import/description.js";
 import { importPrm } from "../../store/import/import.js";
 import { presetNames } from "../../store/import/presets.js";
 import { command } from "../command.js";

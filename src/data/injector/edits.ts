@@ -7,10 +7,8 @@ import {
   resultOf,
   type Token,
 } from "./calculations.js";
-import type { EditKind, Site } from "./mistakes.js";
-import { MISTAKES } from "./mistakes.js";
-import type { ReferenceSolution } from "./rewrite.js";
-import { type Change, carriedThrough } from "./rewrite.js";
+import { type EditKind, MISTAKES, type Site } from "./mistakes.js";
+import { type Change, carriedThrough, type ReferenceSolution } from "./rewrite.js";
 
 /** One way to change one calculation. It may well leave the step true: the oracle decides. */
 export interface Edit {

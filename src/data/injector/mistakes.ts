@@ -1,8 +1,6 @@
-import type { Calculation, Term, Token } from "./calculations.js";
-import { isNumber, isOperator } from "./calculations.js";
+import { type Calculation, isNumber, isOperator, type Term, type Token } from "./calculations.js";
 import { nearMisses, written } from "./numerals.js";
-import type { Change } from "./rewrite.js";
-import { exchange, spelt, substitution } from "./rewrite.js";
+import { type Change, exchange, spelt, substitution } from "./rewrite.js";
 
 /** What is taken for each conversion factor: 100 minutes to the hour, five days to the week. */
 const WRONG_FACTORS = new Map([

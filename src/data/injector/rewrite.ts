@@ -1,10 +1,10 @@
-import type { Term } from "./calculations.js";
 import {
   type Calculation,
   calculationsIn,
   isNumber,
   numbersOf,
   resultOf,
+  type Term,
   type Token,
 } from "./calculations.js";
 import { numbersIn, written } from "./numerals.js";

@@ -1,6 +1,5 @@
 import type { LineChart } from "../line-chart.js";
-import type { Method } from "./accuracy.js";
-import { METHODS } from "./accuracy.js";
+import { METHODS, type Method } from "./accuracy.js";
 import type { PoolReport } from "./report.js";
 
 const BASELINES: Partial<Record<Method, string>> = {

@@ -1,5 +1,4 @@
-import type { Logistic, LogisticExample } from "../../core/logistic.js";
-import { fitLogistic, predict } from "../../core/logistic.js";
+import { fitLogistic, type Logistic, type LogisticExample, predict } from "../../core/logistic.js";
 import { Random } from "../../core/random.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { type Judged, lengthOf, problemOf } from "./scored.js";

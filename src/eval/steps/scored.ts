@@ -1,7 +1,8 @@
 import type { LabelledSolution } from "../../data/labelled.js";
 import { normalise } from "../../prm/normalise.js";
 import type { Observation } from "../auroc.js";
-import type { Scoring } from "../scoring.js";
+import type { RunOptions } from "../run-items.js";
+import { type ScoreSource, type Scoring, scoreAll } from "../scoring.js";
 
 export type ScoredSolution = LabelledSolution & Scoring;
 
@@ -47,4 +48,15 @@ export function labelledSteps(rows: readonly Judged[]): LabelledStep[] {
       return [{ row, split: splitOf(solution), length: lengthOf(text), score, positive }];
     }),
   );
+}
+
+export async function scoreSolutions(
+  solutions: readonly LabelledSolution[],
+  source: ScoreSource,
+  options: RunOptions,
+  signal: AbortSignal,
+): Promise<ScoredSolution[]> {
+  const scorable = solutions.map((solution) => ({ ...solution, work: solution.steps }));
+  const scorings = await scoreAll(scorable, source, options, signal);
+  return solutions.map((solution, index) => ({ ...solution, ...(scorings[index] as Scoring) }));
 }

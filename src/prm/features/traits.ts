@@ -4,8 +4,7 @@ import type { Expression } from "../../math/expression/tree.js";
 import { toReal } from "../../math/expression/value.js";
 import type { Calculation } from "./calculations.js";
 import { TRAIT_BUCKETS } from "./names.js";
-import type { Observer, Operand } from "./quantities.js";
-import { type Quantities, type Quantity, stems, unitOf } from "./quantities.js";
+import { type Observer, type Operand, type Quantities, type Quantity, stems, unitOf } from "./quantities.js";
 import { topicWords } from "./wording.js";
 
 const WORDS_READ = 12;

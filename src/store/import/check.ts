@@ -6,7 +6,7 @@ import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
 import { frameProblem, frameStep, type Template } from "../../prm/template.js";
 import type { HeadRows } from "../../python/import-verbs.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import type { Dtype } from "./dtype.js";
+import type { Dtype } from "./description.js";
 
 const SAMPLE = {
   problem: "A café sells 3 boxes of 12 buns, at $0.50 a bun. What does it take?",

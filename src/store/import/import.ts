@@ -5,14 +5,12 @@ import { StepwiseError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import { MANIFEST_FORMAT, Manifest } from "../../prm/manifest.js";
 import type { Published } from "../../python/import-verbs.js";
-import { type WorkerOptions, withWorker } from "../../python/with-worker.js";
-import type { TrainerWorker } from "../../python/worker.js";
+import { type TrainerWorker, type WorkerOptions, withWorker } from "../../python/worker.js";
 import { claimFolder, writeModelFolder } from "../model-folder.js";
 import { checkExport, referenceOf } from "./check.js";
-import { BYTES_EACH, type Dtype } from "./dtype.js";
-import { findPreset, PRESETS, type Preset, presetNames, trlRecipe, usualSeparator } from "./presets.js";
+import { BYTES_EACH, type Description, type Dtype, readDescription } from "./description.js";
+import { findPreset, PRESETS, type Preset, presetNames, trlPreset, usualSeparator } from "./presets.js";
 import { whileFilling } from "./progress.js";
-import { type Recipe, readRecipe } from "./recipe.js";
 import { rowsOf, templateOf } from "./resolve.js";
 
 const HUB_NAME = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
@@ -25,7 +23,7 @@ export interface ImportOptions extends WorkerOptions {
   readonly out: string;
   readonly name?: string;
   readonly preset?: Preset;
-  /** A file with a recipe, in place of a preset. */
+  /** A file with a description, in place of a preset. */
   readonly manifest?: string;
   readonly stepSeparator?: string;
   readonly dtype: Dtype;
@@ -42,7 +40,7 @@ export async function importPrm(options: ImportOptions, signal: AbortSignal): Pr
   const { name, manifest, preset } = options;
   if (name !== undefined) validate(Manifest.shape.name, name, { code: "invalid_config", subject: "--name" });
   if (manifest && preset) throw new StepwiseError("invalid_config", "Give --preset or --manifest, not both.");
-  const given = manifest === undefined ? undefined : await readRecipe(manifest);
+  const given = manifest === undefined ? undefined : await readDescription(manifest);
   const located = {
     ...options,
     source: locate(options.source),
@@ -57,16 +55,16 @@ export async function importPrm(options: ImportOptions, signal: AbortSignal): Pr
 async function convert(
   worker: TrainerWorker,
   options: ImportOptions,
-  given: Recipe | undefined,
+  given: Description | undefined,
   signal: AbortSignal,
 ): Promise<Manifest> {
   const { source, revision, tokenizer, dtype, threads, notify } = options;
   const out = resolve(options.out);
   notify(`Reading ${source}.`);
   const model = await worker.call("importer.load", { source, revision, tokenizer, threads }, signal);
-  const recipe = recipeFor(options, model, given);
-  const template = await templateOf(worker, recipe, model.bos, signal);
-  const head = await rowsOf(worker, recipe, signal);
+  const description = descriptionFor(options, model, given);
+  const template = await templateOf(worker, description, model.bos, signal);
+  const head = await rowsOf(worker, description, signal);
   const bytes = model.parameters * BYTES_EACH[dtype];
   await requireDisk(out, bytes, "The import");
 
@@ -91,13 +89,13 @@ async function convert(
   };
   const draft = {
     format: MANIFEST_FORMAT,
-    name: options.name ?? recipe.name ?? nameOf(source),
+    name: options.name ?? description.name ?? nameOf(source),
     template,
     head,
     architecture: model.architecture,
-    context_length: Math.min(recipe.context_length ?? Number.POSITIVE_INFINITY, model.context_length),
-    threshold: recipe.threshold ?? 0.5,
-    aggregate: recipe.aggregate ?? "min",
+    context_length: Math.min(description.context_length ?? Number.POSITIVE_INFINITY, model.context_length),
+    threshold: description.threshold ?? 0.5,
+    aggregate: description.aggregate ?? "min",
     training: { imported: model.revision ? `${source}@${model.revision}` : basename(source), dtype },
   } as const;
   const manifest = await writeModelFolder(writeGraph, out, undefined, draft, check);
@@ -105,7 +103,11 @@ async function convert(
   return manifest;
 }
 
-function recipeFor(options: ImportOptions, { classes }: Published, given: Recipe | undefined): Recipe {
+function descriptionFor(
+  options: ImportOptions,
+  { classes }: Published,
+  given: Description | undefined,
+): Description {
   const { source, stepSeparator, notify } = options;
   const name = `${basename(dirname(source))}/${basename(source)}`;
   const preset = given ? undefined : (options.preset ?? findPreset(name, classes));
@@ -114,7 +116,7 @@ function recipeFor(options: ImportOptions, { classes }: Published, given: Recipe
     notify(
       `Using the preset trl. Its --step-separator, ${JSON.stringify(separator)}, must be that of training.`,
     );
-    return trlRecipe(separator);
+    return trlPreset(separator);
   }
   if (stepSeparator !== undefined) {
     throw new StepwiseError("invalid_config", "--step-separator applies only to the preset trl. Remove it.");

@@ -1,5 +1,5 @@
 import { QWEN_TEMPLATE } from "../../prm/template.js";
-import type { Recipe } from "./recipe.js";
+import type { Description } from "./description.js";
 
 const JOINT = { problem: "joint", step: "joint" } as const;
 const PLUS_OR_MINUS = { layers: ["lm_head"], correct: "+", incorrect: "-" };
@@ -11,7 +11,7 @@ const FOVER_TASK =
   'Respond with "incorrect" if the step includes any errors or flawed logic.';
 
 /** As in TRL's training, where nothing stands between the prompt and the first step. */
-export function trlRecipe(separator: string): Recipe {
+export function trlPreset(separator: string): Description {
   return {
     template: { problem: "{bos}{problem}", step: `{step}${separator}` },
     head: { layers: ["score"], correct: 1, incorrect: 0 },
@@ -56,8 +56,8 @@ export const PRESETS = {
     },
     head: { layers: ["lm_head"], correct: "correct", incorrect: "incorrect" },
   },
-  trl: trlRecipe("\n"),
-} satisfies Record<string, Recipe>;
+  trl: trlPreset("\n"),
+} satisfies Record<string, Description>;
 
 export type Preset = keyof typeof PRESETS;
 export const presetNames = Object.keys(PRESETS) as Preset[];

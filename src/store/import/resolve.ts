@@ -3,15 +3,15 @@ import { validate } from "../../core/validate.js";
 import { Template } from "../../prm/template.js";
 import type { HeadRows } from "../../python/import-verbs.js";
 import type { TrainerWorker } from "../../python/worker.js";
-import type { Chat, Recipe } from "./recipe.js";
+import type { Chat, Description } from "./description.js";
 
-// What a recipe leaves to the model's tokenizer.
+// What a description leaves to the model's tokenizer.
 
 const REPLY = "{reply}";
 
 export async function templateOf(
   worker: TrainerWorker,
-  { template, chat }: Recipe,
+  { template, chat }: Description,
   bos: string,
   signal: AbortSignal,
 ): Promise<Template> {
@@ -48,7 +48,7 @@ async function fromChat(worker: TrainerWorker, chat: Chat, signal: AbortSignal):
 /** An output that is named by a word is that of the word's first token. */
 export async function rowsOf(
   worker: TrainerWorker,
-  { head }: Recipe,
+  { head }: Description,
   signal: AbortSignal,
 ): Promise<HeadRows> {
   const rowOf = async (output: string | number | undefined): Promise<number | undefined> =>

@@ -14,7 +14,7 @@ const LEARNING: PpoSettings = {
   entropy_weight: 0.01,
   epochs: 2,
 };
-const WARM_UP = { seconds: 60, learningRate: 1e-3, solutions: 500, edits: 2 };
+const WARM_UP = { learningRate: 1e-3, solutions: 500, edits: 2 };
 /** How much longer than the reference step a rewritten one may be. A batch waits for its longest reply. */
 const SPARE_TOKENS = 16;
 
@@ -23,7 +23,7 @@ export interface LmGeneratorOptions extends Placement {
   readonly model: string;
   /** Solutions whose structured edits it imitates before it plays. */
   readonly references: readonly ReferenceSolution[];
-  readonly warmUpSeconds?: number;
+  readonly warmUpSeconds: number;
   readonly learning?: Partial<PpoSettings>;
 }
 
@@ -35,7 +35,7 @@ export class LmGenerator implements Generator {
 
   static async load(
     worker: TrainerWorker,
-    { references, warmUpSeconds = WARM_UP.seconds, learning, ...rest }: LmGeneratorOptions,
+    { references, warmUpSeconds, learning, ...rest }: LmGeneratorOptions,
     signal: AbortSignal,
   ): Promise<LmGenerator> {
     const policy = await LanguagePolicy.load(

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Round } from "../../core/round-schema.js";
 import { isImported, type Manifest, prmId, readManifest } from "../../prm/manifest.js";
-import { withWorker } from "../../python/with-worker.js";
+import { withWorker } from "../../python/worker.js";
 import { writeModelFolder } from "../../store/model-folder.js";
 import { holdFalseAlarms } from "./false-alarm-shift.js";
 import { rounds, take } from "./game.js";

@@ -27,9 +27,10 @@ export interface SetupOptions extends Placement {
   /** `edits`, or a causal LM's hub name or folder. */
   readonly generator: string;
   readonly trainLayers: number;
+  /** For the updates. Preparing, exporting and the gate come on top. */
   readonly maxSeconds: number;
-  /** Departures from the usual way of learning, for ablations. */
-  readonly recipe?: {
+  /** Departures from the usual way of learning. */
+  readonly ablation?: {
     generator?: Partial<PpoSettings>;
     prm?: Partial<PpoSettings>;
     consistency?: boolean;
@@ -42,24 +43,24 @@ export async function setUpGame(
   options: SetupOptions,
   signal: AbortSignal,
 ): Promise<GameSetup> {
-  const { base, trainLayers, device, threads, seed, recipe = {} } = options;
+  const { base, trainLayers, device, threads, seed, ablation = {} } = options;
   const placement = { device, threads, seed };
   const sampled = (count: number): ReferenceSolution[] => take(endlessReferences(options, hasEdit), count);
   const prm = await Discriminator.load(
     worker,
-    { base, trainLayers, ...placement, sample: sampled(SAMPLE.network), learning: recipe.prm },
+    { base, trainLayers, ...placement, sample: sampled(SAMPLE.network), learning: ablation.prm },
     signal,
   );
   const generator =
     options.generator === EDITS
-      ? await EditGenerator.load(worker, { seed, learning: recipe.generator }, signal)
+      ? await EditGenerator.load(worker, { seed, learning: ablation.generator }, signal)
       : await LmGenerator.load(
           worker,
           {
             model: options.generator,
             references: sampled(SAMPLE.warmUp),
             warmUpSeconds: options.maxSeconds * WARM_UP_SHARE,
-            learning: recipe.generator,
+            learning: ablation.generator,
             ...placement,
           },
           signal,
@@ -70,7 +71,9 @@ export async function setUpGame(
     prm,
     references: endlessReferences(options, (reference) => hasEdit(reference) && prm.fits(reference)),
     audited:
-      recipe.consistency === false ? undefined : endlessReferences({ ...options, seed: seed + 3 }, hasSteps),
+      ablation.consistency === false
+        ? undefined
+        : endlessReferences({ ...options, seed: seed + 3 }, hasSteps),
     labelled: options.labelled,
     formal: options.formal,
     solutions: Math.min(generator.batch.solutions, slow ? SOLUTIONS_ON_A_CPU : Number.POSITIVE_INFINITY),

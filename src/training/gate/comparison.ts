@@ -3,8 +3,7 @@ import type { Verifier } from "../../core/verifier.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { familyOf } from "../../data/problem-key.js";
 import { bootstrap, type Estimator } from "../../eval/bootstrap.js";
-import { scoreSolutions } from "../../eval/steps/score.js";
-import type { Judged } from "../../eval/steps/scored.js";
+import { type Judged, scoreSolutions } from "../../eval/steps/scored.js";
 import type { HeldOut } from "./held-out.js";
 
 const CONCURRENCY = 8;

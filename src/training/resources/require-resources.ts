@@ -6,7 +6,8 @@ import { sum } from "../../core/numbers.js";
 import { EDITS } from "../../core/run-schema.js";
 import { isImported, type Manifest } from "../../prm/manifest.js";
 import { GRAPH_FILES } from "../../store/model-folder.js";
-import { defaultTrainLayers } from "../game/play.js";
+import { defaultTrainLayers, type GameOptions } from "../game/play.js";
+import type { RunDataOptions } from "../run-data.js";
 import { availableMemory } from "./available-memory.js";
 import { bytesOf, languageModelParameters, networkSize } from "./model-size.js";
 
@@ -26,17 +27,7 @@ const TOKENS_AT_ONCE = 2_048;
 /** Parsed rows, and the copies made of them, for each byte of a file. */
 const DATA_GROWTH = 8;
 
-export interface Job {
-  readonly base: string;
-  readonly out: string;
-  readonly data: readonly string[];
-  readonly gateData: readonly string[];
-  readonly feedback?: string;
-  readonly generator: string;
-  readonly trainLayers?: number;
-  readonly device: string;
-  readonly notify: (message: string) => void;
-}
+type Job = RunDataOptions & Pick<GameOptions, "base" | "out" | "generator" | "trainLayers" | "device">;
 
 interface Need {
   readonly bytes: number;

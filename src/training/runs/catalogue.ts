@@ -1,6 +1,5 @@
 import { StepwiseError } from "../../core/errors.js";
-import type { Run, RunRequest } from "../../core/run-schema.js";
-import { EDITS } from "../../core/run-schema.js";
+import { EDITS, type Run, type RunRequest } from "../../core/run-schema.js";
 import { excerpt } from "../../core/validate.js";
 import type { RunPlan } from "./states.js";
 

@@ -1,16 +1,9 @@
 import { counted, gain, interval, percent } from "../../../eval/format.js";
-import type { LineChart } from "../../../eval/line-chart.js";
-import type { SolveReport } from "../../../eval/solve/report.js";
+import { type NamedSolveReport, sampleTokens } from "../../../eval/solve/charts.js";
 import { paragraphs, table } from "../../table.js";
 import { printable } from "../../terminal.js";
 
-export type Report = SolveReport & {
-  readonly prm: string;
-  readonly solver: string;
-  readonly request: { readonly strategy: string; readonly k: number };
-};
-
-export function renderSolve(report: Report): string {
+export function renderSolve(report: NamedSolveReport): string {
   const { cost, request, forms } = report;
   const [searchTokens, voteTokens] = [cost.search_tokens.toFixed(0), cost.vote_tokens.toFixed(0)];
   return paragraphs(
@@ -45,39 +38,6 @@ export function renderSolve(report: Report): string {
   );
 }
 
-export function solveCharts(report: Report): { tokens: LineChart } {
-  const { cost, request } = report;
-  const start = { x: sampleTokens(report), ...report.one_sample };
-  const most = Math.max(cost.search_tokens, cost.vote_tokens, 10);
-  const step = 10 ** Math.floor(Math.log10(most)) / 2;
-  const spacing = most / step > 8 ? 2 * step : step;
-  const ticks = Array.from({ length: Math.ceil(most / spacing) + 1 }, (_, index) => index * spacing);
-  return {
-    tokens: {
-      title: `From one sample to the whole budget: ${report.solver}`,
-      x: { label: "Solver tokens a problem", ticks },
-      yLabel: "Accuracy",
-      series: [
-        {
-          name: `${request.strategy}, k=${request.k}`,
-          points: [start, { x: cost.search_tokens, ...report.search }],
-        },
-        { name: "Vote", points: [start, { x: cost.vote_tokens, ...report.vote }] },
-      ],
-    },
-  };
-}
-
-export function renderEach({ reports }: { reports: readonly Report[] }): string {
+export function renderEach({ reports }: { reports: readonly NamedSolveReport[] }): string {
   return paragraphs(...reports.map(renderSolve));
-}
-
-export function chartsOfEach({ reports }: { reports: readonly Report[] }): Record<string, LineChart> {
-  return Object.fromEntries(
-    reports.map((report) => [`tokens-${report.request.strategy}`, solveCharts(report).tokens]),
-  );
-}
-
-function sampleTokens({ cost }: Report): number {
-  return cost.vote_samples > 0 ? cost.vote_tokens / cost.vote_samples : 0;
 }

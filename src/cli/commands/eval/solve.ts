@@ -1,6 +1,7 @@
 import { rootPath, type Solver } from "../../../core/solver.js";
 import { readProblems } from "../../../data/problems.js";
 import { sample } from "../../../eval/sample.js";
+import { chartsOfEach, type NamedSolveReport, solveCharts } from "../../../eval/solve/charts.js";
 import { solveReport } from "../../../eval/solve/report.js";
 import { solveProblems } from "../../../eval/solve/run.js";
 import { command } from "../../command.js";
@@ -10,7 +11,7 @@ import { searchFlags, searchOptions } from "../../search-flags.js";
 import { prmFlags, solverFlags } from "../../shared-flags.js";
 import { notify } from "../../terminal.js";
 import { evalFlags, prepareRun, publish } from "./harness.js";
-import { chartsOfEach, type Report, renderEach, renderSolve, solveCharts } from "./solve-view.js";
+import { renderEach, renderSolve } from "./solve-view.js";
 
 export const solveCommand = command({
   usage: "solve <file>",
@@ -35,7 +36,7 @@ export const solveCommand = command({
     const reports = await withModels(settings, async (models) => {
       if (url && !model) await learnName(models.solver, signal);
       const aggregate = settings.aggregate ?? models.aggregate;
-      const done: Report[] = [];
+      const done: NamedSolveReport[] = [];
       for (const strategy of new Set(settings.strategy)) {
         const search = { ...searchOptions({ ...settings, strategy }), aggregate };
         const options = { ...(await prepareRun(settings, "problems")), search, solverSetup };
@@ -49,7 +50,8 @@ export const solveCommand = command({
       }
       return done;
     });
-    if (reports.length === 1) await publish(settings, reports[0] as Report, renderSolve, solveCharts);
+    if (reports.length === 1)
+      await publish(settings, reports[0] as NamedSolveReport, renderSolve, solveCharts);
     else await publish(settings, { reports }, renderEach, chartsOfEach);
   },
 });

@@ -3,7 +3,7 @@ import { sample } from "../../../eval/sample.js";
 import { sourceName } from "../../../eval/scoring.js";
 import { stepsCharts } from "../../../eval/steps/charts.js";
 import { stepsReport } from "../../../eval/steps/report.js";
-import { scoreSolutions } from "../../../eval/steps/score.js";
+import { scoreSolutions } from "../../../eval/steps/scored.js";
 import { command } from "../../command.js";
 import { repeated, text } from "../../flag.js";
 import { evalFlags, prepareRun, publish, scoringFlags, withSource } from "./harness.js";

@@ -1,16 +1,13 @@
 import { labelByConsensus } from "../../../label/by-consensus.js";
 import { formalItems, formalKinds, labelFormally } from "../../../label/by-formal.js";
-import type { JudgeOptions } from "../../../label/by-judge.js";
-import { labelByJudge } from "../../../label/by-judge.js";
+import { type JudgeOptions, labelByJudge } from "../../../label/by-judge.js";
 import { labelByRollout } from "../../../label/by-rollout.js";
 import type { Setup } from "../../../label/store.js";
-import type { CommandGroup } from "../../command.js";
-import { command } from "../../command.js";
+import { type CommandGroup, command } from "../../command.js";
 import { choice, integer, repeated, withDefault } from "../../flag.js";
 import { fileFlags, judgeFlags, labelFlags, rolloutFlags } from "./flags.js";
 import { label, labelFile } from "./harness.js";
-import type { Llms } from "./llms.js";
-import { nameOf, withLlms } from "./llms.js";
+import { type Llms, nameOf, withLlms } from "./llms.js";
 
 const formalCommand = command({
   usage: "formal",

@@ -11,8 +11,7 @@ import type { Settings } from "../../flag.js";
 import { withPrm } from "../../open-models.js";
 import { notify, print, progressOf } from "../../terminal.js";
 import type { fileFlags, labelFlags } from "./flags.js";
-import type { Llms } from "./llms.js";
-import { withLlms } from "./llms.js";
+import { type Llms, withLlms } from "./llms.js";
 import { renderSummary } from "./view.js";
 
 interface Method {

@@ -23,7 +23,7 @@ export async function labelSolution(
   const stray = plain.strays[0];
   if (!stray) return plain.wrong && labelsOf(plain.wrong);
 
-  // A stray calculation may begin another route. It is a mistake only if the rest goes on as though it were a quantity due.
+  // A stray calculation may begin another route. It is a mistake only if the rest takes it for a quantity due.
   const users = usersOf(stray.calculation, claims);
   let kindest: Claim[] | null = null;
   for (const named of users.length > 0 ? stray.expected : []) {

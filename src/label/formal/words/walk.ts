@@ -154,8 +154,8 @@ export class Walk {
 }
 
 /**
- * A calculation equals a quantity only by chance if it uses a number that has no part in it, or leaves out a given that has.
- * `sources` holds, for each operand, the quantities with its value. One with none may stand for any givens.
+ * A calculation equals a quantity only by chance if it uses a number that has no part in it, or leaves out a given
+ * that has. `sources` holds, for each operand, the quantities with its value. One with none may stand for any givens.
  */
 function canMake(sources: readonly Quantity[][], quantity: Quantity): boolean {
   const parts = partsOf(quantity);

@@ -14,7 +14,7 @@ export type Chat = z.infer<typeof Chat>;
 const { name, context_length, threshold, aggregate } = Manifest.shape;
 
 /** The part of a manifest that the weights cannot tell. In a template, `{bos}` is the tokenizer's BOS, if any. */
-export const Recipe = z
+export const Description = z
   .strictObject({
     name: name.optional(),
     template: Template.optional(),
@@ -25,15 +25,20 @@ export const Recipe = z
     aggregate: aggregate.optional(),
   })
   .refine(({ template, chat }) => !template !== !chat, "must have either `template` or `chat`");
-export type Recipe = z.infer<typeof Recipe>;
+export type Description = z.infer<typeof Description>;
 
 /** An imported folder's manifest will do, for another model that was trained in the same way. */
-export async function readRecipe(file: string): Promise<Recipe> {
+export async function readDescription(file: string): Promise<Description> {
   let stored = await readModelJson(file);
   const whole = Manifest.safeParse(stored);
   if (whole.success) {
     const { template, head, context_length, threshold, aggregate } = whole.data;
     stored = { template, head, context_length, threshold, aggregate };
   }
-  return validate(Recipe, stored, { code: "invalid_config", subject: file });
+  return validate(Description, stored, { code: "invalid_config", subject: file });
 }
+
+/** How an imported PRM's matrices may be stored, and the bytes that each number then takes. */
+export const BYTES_EACH = { float32: 4, float16: 2, int8: 1 } as const;
+export type Dtype = keyof typeof BYTES_EACH;
+export const dtypes = Object.keys(BYTES_EACH) as Dtype[];
