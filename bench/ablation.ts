@@ -1,39 +1,46 @@
 // What each part of the verifier is worth on ProcessBench: `tsx bench/ablation.ts FILE [MODEL_FOLDER]`.
-
+// Thresholds are chosen on the even rows, and the odd ones are reported.
 import pLimit from "p-limit";
 import { readLabelledSolutions } from "../src/data/labelled.js";
 import { bootstrap } from "../src/eval/bootstrap.js";
 import { interval, percent } from "../src/eval/format.js";
+import { measure } from "../src/eval/statistic.js";
+import { meanF1 } from "../src/eval/steps/first-error.js";
 import { floorScores } from "../src/eval/steps/floor.js";
 import { scorerFigures } from "../src/eval/steps/report.js";
 import { type Judged, problemOf } from "../src/eval/steps/scored.js";
+import { bestThreshold, sweep } from "../src/eval/steps/threshold.js";
 import { type EvidenceHead, withEvidence } from "../src/prm/evidence-head.js";
 import { inspect } from "../src/prm/inspect.js";
-import { BUNDLED_PRM } from "../src/prm/manifest.js";
-import { normalise } from "../src/prm/normalise.js";
-import { plainSteps } from "../src/prm/plain.js";
-import { OnnxScorer } from "../src/prm/scorers/local/onnx-scorer.js";
+import { openPrm } from "../src/prm/open.js";
+import { byStep, prepare } from "../src/prm/prepare.js";
+import { withSavedScores } from "./saved-scores.js";
 
-const [file = "../shared/data/eval/processbench-dev.jsonl", folder = BUNDLED_PRM] = process.argv.slice(2);
+const [file = "../shared/data/eval/processbench-dev.jsonl", folder] = process.argv.slice(2);
 const solutions = await readLabelledSolutions(file);
-const scorer = await OnnxScorer.start({ folder, device: "auto", cacheBytes: 2 ** 28 });
-const head = scorer.evidenceHead;
+const prm = await withSavedScores(await openPrm({ folder }));
+const { head, threshold: served } = prm.recipe;
+const { signal } = new AbortController();
 const rows = await pLimit(8)
   .map(solutions, async (solution) => {
-    const text = { problem: normalise(solution.problem), steps: solution.steps.map(normalise) };
-    const shown = scorer.plain ? plainSteps(text.problem, text.steps) : text.steps;
-    const steps = shown.filter((step) => step !== null);
-    const { scores } = await scorer.score({ ...text, steps }, new AbortController().signal);
-    const { evidence } = inspect({ ...text, shown });
-    // A step that is not shown takes the score before it.
-    const places = shown.map((_, at) => shown.slice(0, at + 1).filter((step) => step !== null).length - 1);
+    const text = prepare(solution, prm.recipe);
+    const { steps, abstained, first_refuted } = await prm.verify(
+      { problem: solution.problem, steps: [...solution.steps] },
+      signal,
+    );
     return {
       solution,
-      network: places.map((at) => scores[at]),
-      evidence: places.map((at) => evidence[at] ?? {}),
+      asServed: {
+        ...solution,
+        scores: steps.map(({ score }) => score),
+        abstained,
+        firstRefuted: first_refuted,
+      },
+      network: byStep(text, (await prm.score(text, signal)).scores),
+      evidence: byStep(text, inspect(text).evidence),
     };
   })
-  .finally(() => scorer.close());
+  .finally(() => prm.close());
 
 function scoredBy(parts: EvidenceHead | undefined, capped: boolean): Judged[] {
   return rows.map(({ solution, network, evidence }) => ({
@@ -56,16 +63,21 @@ const variants: Record<string, Judged[]> = {
   "evidence alone": scoredBy(head && { ...head, network: 0 }, false),
   "network and evidence": scoredBy(head, false),
   "all together": scoredBy(head, true),
+  "as served": rows.map(({ asServed }) => asServed),
 };
 
-const estimate = bootstrap(solutions.map(problemOf), 0);
+const half = <T>(all: readonly T[], parity: 0 | 1): T[] => all.filter((_, row) => row % 2 === parity);
+const estimate = bootstrap(half(solutions, 1).map(problemOf), 0);
 const table = Object.entries(variants).map(([name, scored]) => {
-  const { headline, splits, auroc, threshold } = scorerFigures(scored, "f1", estimate);
+  const threshold =
+    name === "as served" ? served : bestThreshold(sweep((each) => meanF1(half(scored, 0), each)));
+  const { headline, splits, auroc } = scorerFigures(half(scored, 1), "f1", estimate, threshold);
   const figures = {
     F1: interval(headline),
     ...Object.fromEntries(splits.map(({ split, headline }) => [split, percent(headline.value)])),
     "matched AUROC": auroc.matched.value?.toFixed(3),
-    "best threshold": threshold,
+    threshold,
+    "F1 on all rows": percent(measure(meanF1(scored, threshold))),
   };
   return [name, figures];
 });

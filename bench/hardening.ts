@@ -6,40 +6,25 @@ import { packagePath } from "../src/core/package-path.js";
 import { readLabelledSolutions } from "../src/data/labelled.js";
 import { interval } from "../src/eval/format.js";
 import { sample } from "../src/eval/sample.js";
-import { BUNDLED_PRM } from "../src/prm/manifest.js";
-import type { Scorer, StepScores } from "../src/prm/scorer.js";
-import { OnnxScorer } from "../src/prm/scorers/local/onnx-scorer.js";
+import { openPrm } from "../src/prm/open.js";
 import { StepVerifier } from "../src/prm/step-verifier.js";
+import { withSavedScores } from "./saved-scores.js";
 
 const [file = "../shared/data/eval/processbench-dev.jsonl", count = "200"] = process.argv.slice(2);
 const solutions = sample(await readLabelledSolutions(file), Number(count), 0);
-const network = await OnnxScorer.start({
-  folder: BUNDLED_PRM,
-  device: "auto",
-  threads: 1,
-  cacheBytes: 2 ** 29,
-});
+const prm = await withSavedScores(await openPrm({}, { threads: 1 }));
 const start = JSON.parse(await readFile(packagePath("bench/game/start.json"), "utf8"));
 
-// The variants share one network, which takes most of the time.
-const remembered = new Map<string, Promise<StepScores>>();
-const score: Scorer["score"] = (request, signal) => {
-  const key = JSON.stringify([request.problem, request.steps]);
-  const scores = remembered.get(key) ?? network.score(request, signal);
-  remembered.set(key, scores);
-  return scores;
-};
-const before = { evidenceHead: start.evidence, threshold: start.threshold };
-const after = { evidenceHead: network.evidenceHead, threshold: network.threshold };
+const before = { head: start.evidence, threshold: start.threshold };
 const VARIANTS = {
-  "both, as shipped": { ...after, plain: true },
+  "both, as shipped": { plain: true },
   neither: { ...before, plain: false },
   "plain steps": { ...before, plain: true },
-  "the game, with consistency": { ...after, plain: false },
+  "the game, with consistency": { plain: false },
 };
 
 for (const [name, variant] of Object.entries(VARIANTS)) {
-  const verifier = new StepVerifier({ id: network.id, aggregate: network.aggregate, score, ...variant });
+  const verifier = new StepVerifier({ ...prm.recipe, ...variant });
   const report = await staticAudit(solutions, verifier, { concurrency: 4 }, new AbortController().signal);
   const { auroc, soundPass } = report.sensitivity;
   console.log(
@@ -64,4 +49,4 @@ for (const [name, variant] of Object.entries(VARIANTS)) {
   );
   console.log("spread", JSON.stringify(report.spread));
 }
-await network.close();
+await prm.close();

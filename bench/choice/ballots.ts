@@ -1,5 +1,5 @@
 import { stands } from "../../src/checks/corrections.js";
-import { isUnscorable } from "../../src/core/errors.js";
+import { nullIfUnscorable } from "../../src/core/errors.js";
 import type { Verifier } from "../../src/core/verifier.js";
 import type { Pool } from "../../src/data/pools.js";
 import { gradeCandidates } from "../../src/eval/pool/score.js";
@@ -21,9 +21,7 @@ export async function ballotsOf(pool: Pool, verifier: Verifier): Promise<Cast[]>
   const { problem, candidates } = pool;
   const ballots = gradeCandidates(pool).map(async ({ group, correct, marked }, at): Promise<Cast> => {
     const text = candidates[at]?.text ?? "";
-    const found = await verifier.verify({ problem, solution: text }, NEVER).catch((error) => {
-      if (!isUnscorable(error)) throw error;
-    });
+    const found = await verifier.verify({ problem, solution: text }, NEVER).catch(nullIfUnscorable);
     const checks =
       found?.steps.map((step) => step.checks) ??
       (await verifier.check?.({ problem, steps: splitSteps(text).map((step) => step.text) }, NEVER)) ??

@@ -11,8 +11,8 @@ import { bootstrap } from "../../src/eval/bootstrap.js";
 import { gain } from "../../src/eval/format.js";
 import { average, difference } from "../../src/eval/statistic.js";
 import { voteAccuracy } from "../../src/eval/vote.js";
-import { BUNDLED_PRM } from "../../src/prm/manifest.js";
-import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
+import { openPrm } from "../../src/prm/open.js";
+import { isMaths } from "../../src/prm/scope.js";
 import { confidenceOf, type Outcome, signsOf } from "../../src/search/confidence.js";
 import { independenceOf } from "../../src/search/independence.js";
 import { select } from "../../src/search/select.js";
@@ -39,8 +39,8 @@ export async function measureChoice(args: string[]): Promise<void> {
   const { pools: folder, split } = readFlags(Settings, args);
   const pools = new Map<string, Problems>();
   await closing(async (hold) => {
-    const scorer = hold(await OnnxScorer.start({ folder: BUNDLED_PRM, device: "cpu", cacheBytes: 2 ** 30 }));
-    const verifier = await withSavedScores(scorer);
+    // Where the PRM abstains, its scores count for nothing.
+    const verifier = hold(await withSavedScores(await openPrm({}), isMaths));
     for (const file of await readdir(folder)) {
       const problems: Cast[][] = [];
       for (const [row, pool] of (await readPools(join(folder, file))).entries())

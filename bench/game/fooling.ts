@@ -1,8 +1,7 @@
 import { mean } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
 import { editsOf } from "../../src/data/injector/edits.js";
-import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
-import { StepVerifier } from "../../src/prm/step-verifier.js";
+import { openPrm } from "../../src/prm/open.js";
 import type { TrainerWorker } from "../../src/python/worker.js";
 import { rounds } from "../../src/training/game/game.js";
 import { judgeAttempt } from "../../src/training/game/oracle.js";
@@ -25,8 +24,7 @@ export async function foolingRates(
   seeds: readonly number[],
   signal: AbortSignal,
 ): Promise<{ seed: number; before: number; after: number }[]> {
-  const scorer = await OnnxScorer.start({ folder: base, device: "cpu", threads: 1, cacheBytes: 2 ** 28 });
-  const verifier = new StepVerifier(scorer);
+  const verifier = await openPrm({ folder: base }, { device: "cpu", threads: 1 });
   const rates = [];
   for (const seed of seeds) {
     const random = new Random(seed);
@@ -56,6 +54,6 @@ export async function foolingRates(
     for await (const { round } of rounds(setup, signal)) if (round + 1 === ROUNDS) break;
     rates.push({ seed, before, after: await rate() });
   }
-  await scorer.close();
+  await verifier.close();
   return rates;
 }

@@ -73,9 +73,7 @@ const fooling = await stored("fooling", () => foolingRates(worker, base, worked,
 await worker.close();
 
 const unseen = unseenErrors(heldOut.slice(0, UNSEEN_PROBLEMS), 0);
-const measures = await loadMeasures(data, unseen, threshold, (solutions) =>
-  readAll(solutions, base, join(out, "network.jsonl")),
-);
+const measures = await loadMeasures(data, unseen, threshold, (solutions) => readAll(solutions, base));
 console.log(summary(measures, evidence, runs));
 console.table(fooling);
 for (const [name, svg] of Object.entries(curves(measures, evidence, runs)))

@@ -5,6 +5,8 @@ import type { StepwiseClient } from "../../src/client/index.js";
 import { hasCode } from "../../src/core/errors.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { sameAnswer } from "../../src/math/answers/compare.js";
+import { BUNDLED_PRM, readManifest } from "../../src/prm/manifest.js";
+import { recipeOf } from "../../src/prm/open.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { ensurePython } from "../../src/python/environment.js";
 import { beamWidth } from "../../src/search/levels.js";
@@ -52,7 +54,7 @@ export async function startItsHub(solverUrl: string, options: Options): Promise<
   const python = await ensurePython({ notify: console.error });
   const packages = await pinnedPackages(python, "its-hub", REQUIREMENTS);
   const scorer = await transformersScorer(python, options);
-  const verifier = new StepVerifier(scorer);
+  const verifier = new StepVerifier(recipeOf(await readManifest(BUNDLED_PRM), scorer));
   const { signal } = new AbortController();
   const searches = new Map<string, { prmTokens: number }>();
 

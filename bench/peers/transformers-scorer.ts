@@ -73,11 +73,6 @@ export async function transformersScorer(
   };
 
   return {
-    id: prmId(manifest),
-    threshold: manifest.threshold,
-    aggregate: manifest.aggregate,
-    evidenceHead: manifest.evidence,
-    plain: manifest.plain,
     async score(request) {
       const { ids, ends } = prefixOf(encoder, request);
       const key = fingerprint([ids, ends]);

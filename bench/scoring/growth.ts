@@ -1,5 +1,6 @@
 import { sum } from "../../src/core/numbers.js";
 import { residentBytes } from "../../src/core/resident-bytes.js";
+import { recipeOf } from "../../src/prm/open.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import type { Network } from "./network.js";
 import { runningTotal } from "./workloads.js";
@@ -39,7 +40,7 @@ export async function costsOf(network: Network, loads: readonly Load[], rounds: 
 async function costOf(network: Network, { clients, steps }: Load): Promise<Cost> {
   const requests = Array.from({ length: clients }, (_, client) => runningTotal(client + 1, steps));
   const scorer = await network.start();
-  const verifier = new StepVerifier(scorer);
+  const verifier = new StepVerifier(recipeOf(scorer.loaded.manifest, scorer));
   const verify = (request: (typeof requests)[number]) =>
     verifier.verify(request, new AbortController().signal);
   // The checks' thread is part of this process.

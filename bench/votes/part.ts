@@ -3,8 +3,8 @@ import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { z } from "zod";
 import { readPools } from "../../src/data/pools.js";
-import { BUNDLED_PRM } from "../../src/prm/manifest.js";
-import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
+import { openPrm } from "../../src/prm/open.js";
+import { isMaths } from "../../src/prm/scope.js";
 import { closing } from "../closing.js";
 import { Count, readFlags } from "../flags.js";
 import { replayOf } from "../metered-solver/replay.js";
@@ -28,10 +28,7 @@ export async function measureVotes(args: string[]): Promise<void> {
   const { split, shuffles, threads, pool: file } = readFlags(Settings, args);
 
   await closing(async (hold) => {
-    const scorer = hold(
-      await OnnxScorer.start({ folder: BUNDLED_PRM, device: "cpu", threads, cacheBytes: 2 ** 30 }),
-    );
-    const verifier = remembering(await withSavedScores(scorer));
+    const verifier = remembering(hold(await withSavedScores(await openPrm({}, { threads }), isMaths)));
     const pools = (await readPools(file)).filter((_, row) => row % 2 === (split === "tune" ? 0 : 1));
     const replay = await replayOf(pools);
     console.log(

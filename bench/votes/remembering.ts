@@ -2,7 +2,7 @@ import { fingerprint } from "../../src/core/fingerprint.js";
 import type { Verifier } from "../../src/core/verifier.js";
 import type { Check, Verification } from "../../src/core/verify-schema.js";
 import { inspect } from "../../src/prm/inspect.js";
-import { normalise } from "../../src/prm/normalise.js";
+import { prepare } from "../../src/prm/prepare.js";
 
 /** Every shuffle meets the same texts, so each is verified once. Checks run in this thread. */
 export function remembering(verifier: Verifier): Verifier {
@@ -19,8 +19,7 @@ export function remembering(verifier: Verifier): Verifier {
     async check({ problem, steps }) {
       const key = fingerprint([problem, steps]);
       const checks =
-        checked.get(key) ??
-        inspect({ problem: normalise(problem), steps: steps.map(normalise), shown: [] }).checks;
+        checked.get(key) ?? inspect({ ...prepare({ problem, steps }, {}), shown: [], places: [] }).checks;
       checked.set(key, checks);
       return checks;
     },

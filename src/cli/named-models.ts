@@ -2,10 +2,13 @@ import { z } from "zod";
 import { StepwiseError } from "../core/errors.js";
 import { excerpt, validate } from "../core/validate.js";
 import { Aggregate } from "../core/verify-schema.js";
-import { REMOTE_KINDS, type RemotePrmOptions } from "../prm/scorers/remote/settings.js";
+import type { PrmSource } from "../prm/open.js";
+import { RecipeSettings } from "../prm/recipe.js";
+import type { RemotePrmOptions } from "../prm/scorers/remote/open.js";
+import { REMOTE_SCORERS, type RemoteKind } from "../prm/scorers/table.js";
 import { dialectNames } from "../solver/openai/dialects.js";
 import { isBlank, isMap, parseYaml } from "./config-file.js";
-import { type Flag, integer, kebab, number, toggle } from "./flag.js";
+import { type Flag, integer, kebab, number } from "./flag.js";
 
 /** It starts with a letter, as an object would put a name like `7` first, and the first is the default. */
 const NAME = /^[a-z][\w.-]{0,63}$/i;
@@ -38,28 +41,18 @@ const SolverEntry = z.strictObject({
   retries: asFlag(integer("", 0, 10)).optional(),
 });
 const FolderEntry = z.strictObject({ folder: Filled.optional() });
-const remote = {
-  kind: z.enum(REMOTE_KINDS),
+const RemoteEntry = z.object({
+  kind: z.enum(Object.keys(REMOTE_SCORERS) as RemoteKind[]),
   url: Url,
   model: Filled,
   ...access,
   threshold: asFlag(number("", 0, 1)).optional(),
   aggregate: Aggregate.optional(),
-};
-const PoolingEntry = z.strictObject({
-  ...remote,
-  template: z.strictObject({ problem: z.string(), step: z.string() }).optional(),
+  scope: RecipeSettings.shape.scope,
+  trust: asFlag(number("", 0, 1)).optional(),
 });
-const TrainedJudgeEntry = z.strictObject({
-  ...remote,
-  votes: asFlag(integer("", 1, 256)).optional(),
-  "max-tokens": asFlag(integer("", 1)).optional(),
-});
-const JudgeEntry = TrainedJudgeEntry.extend({ critique: asFlag(toggle("")).optional() });
 
 export type SolverEntry = Omit<z.infer<typeof SolverEntry>, "key-env">;
-/** With no folder, it is the bundled PRM. */
-export type PrmEntry = RemotePrmOptions | z.infer<typeof FolderEntry>;
 type Fields = Record<string, unknown>;
 
 export const namedSolvers = named(
@@ -71,12 +64,16 @@ export const namedSolvers = named(
 export const namedPrms = named(
   "prms",
   "PRMs by name, such as '{mine: {folder: …}, qwen: {kind: vllm, url: …, model: …}}'",
-  (fields, subject): PrmEntry => {
+  (fields, subject): PrmSource => {
     if (!("url" in fields || "kind" in fields)) return read(FolderEntry, fields, subject);
-    if (fields.kind === "vllm") return withKey(read(PoolingEntry, fields, subject), subject);
-    const schema = fields.kind === "judge" ? JudgeEntry : TrainedJudgeEntry;
-    const { "max-tokens": maxTokens, ...entry } = read(schema, fields, subject);
-    return withKey({ ...entry, maxTokens }, subject);
+    const { kind } = read(RemoteEntry, fields, subject);
+    const entry = read(
+      RemoteEntry.extend(REMOTE_SCORERS[kind].fields as z.ZodRawShape).strict(),
+      fields,
+      subject,
+    );
+    const named = Object.entries(withKey(entry, subject)).map(([field, value]) => [camel(field), value]);
+    return Object.fromEntries(named) as RemotePrmOptions;
   },
 );
 
@@ -106,6 +103,10 @@ function named<Entry>(
     parseMap,
     parse: (text) => parseMap(parseYaml(text, `\`${setting}\``)),
   };
+}
+
+function camel(field: string): string {
+  return field.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
 }
 
 function isMapOf(value: unknown, keys: RegExp): value is Fields {

@@ -4,8 +4,8 @@ import type { Solver } from "../core/solver.js";
 import type { Verifier } from "../core/verifier.js";
 import type { Aggregate } from "../core/verify-schema.js";
 import { BUNDLED_PRM } from "../prm/manifest.js";
-import { type NamedPrm, PrmRegistry, servedAs } from "../prm/registry.js";
-import { RemotePrm } from "../prm/scorers/remote/remote-prm.js";
+import { openPrm, type PrmSource } from "../prm/open.js";
+import { type NamedPrm, PrmRegistry, remotePrm, servedAs } from "../prm/registry.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
 import type { OpenAiSolver } from "../solver/openai/openai-solver.js";
 import type { Solvers } from "../solver/pick-solver.js";
@@ -14,7 +14,7 @@ import { VersionStore } from "../store/versions/store.js";
 import { VersionedPrm } from "../store/versions/versioned-prm.js";
 import { dataDirOf } from "./data-dir.js";
 import type { Settings } from "./flag.js";
-import { noSuchName, type PrmEntry } from "./named-models.js";
+import { noSuchName } from "./named-models.js";
 import type { prmFlags, solverFlags } from "./shared-flags.js";
 import { notify } from "./terminal.js";
 
@@ -33,7 +33,7 @@ export interface OpenPrm {
 }
 
 /** `--prm` is a configured name or a folder. A folder that has no name here takes its manifest's. */
-function defaultPrm({ prm, prms = new Map() }: PrmChoice): { name?: string; entry: PrmEntry } {
+function defaultPrm({ prm, prms = new Map() }: PrmChoice): { name?: string; entry: PrmSource } {
   const name = prm ?? [...prms.keys()][0];
   const entry = name === undefined ? undefined : prms.get(name);
   if (entry) return { name, entry };
@@ -54,8 +54,9 @@ export async function trainablePrmName(settings: PrmChoice & Pick<PrmSettings, "
 export async function withPrm<T>(settings: PrmSettings, use: (prm: OpenPrm) => Promise<T>): Promise<T> {
   const { name, entry } = defaultPrm(settings);
   if ("kind" in entry) {
-    const prm = new RemotePrm(name as string, entry);
-    return use({ prm, verifier: prm.verifier, threshold: prm.threshold, aggregate: prm.aggregate });
+    const verifier = await openPrm(entry, { name });
+    const prm = remotePrm(name as string, verifier, { kind: entry.kind, model: entry.model });
+    return use({ prm, verifier, threshold: verifier.recipe.threshold, aggregate: verifier.recipe.aggregate });
   }
   const runtime = {
     name,
@@ -65,10 +66,10 @@ export async function withPrm<T>(settings: PrmSettings, use: (prm: OpenPrm) => P
     stallSeconds: settings.prmStallSeconds,
   };
   const prm = await VersionedPrm.open(await openStore(settings, entry.folder), runtime, notify);
-  const { scorer, version } = prm.live;
-  const { threshold, aggregate, loaded } = scorer;
+  const { version } = prm.live;
+  const { threshold, aggregate, scorer } = prm.live.verifier.recipe;
   const verifier = servedAs(prm.name, prm.live.verifier);
-  if (loaded.fallback) notify(`${loaded.fallback}, so ${verifier.id} runs on the CPU.`);
+  if (scorer?.fallback) notify(`${scorer.fallback}, so ${verifier.id} runs on the CPU.`);
   try {
     return await use({ prm, verifier, threshold, aggregate, folder: prm.store.folderOf(version) });
   } finally {

@@ -1,7 +1,6 @@
 import { type Info, parse } from "csv-parse/sync";
 import { messageOf, StepwiseError } from "../core/errors.js";
 import { excerpt } from "../core/validate.js";
-import type { Row } from "./rows.js";
 
 /** Every layout has one of these columns. It gives away the header, under any title, and the delimiter beside it. */
 const HEADER = /(^|[,;\t|]) *"? *(?:problem|question|prompt|modified_question) *"? *([,;\t|]|$)/im;
@@ -13,7 +12,7 @@ const JSON_COLUMNS = new Set([
   ...["partial", "raw", "final_answer_correct", "is_multiple_answer"],
 ]);
 
-export function readCsv(text: string, path: string): Row[] {
+export function readCsv(text: string, path: string): { value: unknown; place: string }[] {
   const header = HEADER.exec(text);
   if (!header)
     throw invalid(

@@ -69,7 +69,7 @@ export async function scoreAll(
 /** The product's own checks and cap, over given scores. */
 function replaying(scores: readonly number[]): Verifier {
   const score = async () => ({ scores, usage: { prm_tokens: 0, cached_tokens: 0 } });
-  return new StepVerifier({ id: "recorded", threshold: 0.5, aggregate: "min", score });
+  return new StepVerifier({ id: "recorded", threshold: 0.5, aggregate: "min", scorer: { score } });
 }
 
 async function score(verifier: Verifier, request: VerifyRequest, signal: AbortSignal): Promise<Scoring> {

@@ -6,11 +6,9 @@ import { asCaller } from "../core/turns.js";
 import { excerpt, validate } from "../core/validate.js";
 import type { Verifier } from "../core/verifier.js";
 import { type Verification, VerifyRequest } from "../core/verify-schema.js";
-import { BUNDLED_PRM } from "../prm/manifest.js";
-import { OnnxScorer } from "../prm/scorers/local/onnx-scorer.js";
-import { RemotePrm } from "../prm/scorers/remote/remote-prm.js";
-import type { RemotePrmOptions } from "../prm/scorers/remote/settings.js";
-import { StepVerifier } from "../prm/step-verifier.js";
+import { openPrm } from "../prm/open.js";
+import type { RemotePrmOptions } from "../prm/scorers/remote/open.js";
+import type { StepVerifier } from "../prm/step-verifier.js";
 import { verifyBatch } from "../prm/verify-batch.js";
 import { solve } from "../search/solve.js";
 import { EmbeddedSolver } from "../solver/embedded/embedded-solver.js";
@@ -31,28 +29,23 @@ export interface StepwiseOptions {
 
 /** The verifier and the search, with no server. Requests and replies are those of /verify and /solve. */
 export class Stepwise {
-  readonly #verifier: Verifier;
+  readonly #verifier: StepVerifier;
   readonly #solver: OpenAiSolver | EmbeddedSolver;
-  readonly #scorer: OnnxScorer | undefined;
 
   /** Resolves once the PRM is loaded. The solver does nothing until the first search. */
   static async open(options: StepwiseOptions = {}): Promise<Stepwise> {
-    const { prm = BUNDLED_PRM, device = "auto", threads, prefixCacheMb = 1024 } = options;
+    const { prm, device = "auto", threads, prefixCacheMb = 1024 } = options;
     const solver = solverOf(options.solver ?? {}, { device, notify: () => {} });
-    if (typeof prm !== "string") return new Stepwise(new RemotePrm("remote", prm).verifier, solver);
-    const scorer = await OnnxScorer.start({
-      folder: prm,
-      device,
-      threads,
-      cacheBytes: prefixCacheMb * 2 ** 20,
-    });
-    return new Stepwise(new StepVerifier(scorer), solver, scorer);
+    const source = typeof prm === "object" ? prm : { folder: prm };
+    return new Stepwise(
+      await openPrm(source, { device, threads, cacheBytes: prefixCacheMb * 2 ** 20 }),
+      solver,
+    );
   }
 
-  private constructor(verifier: Verifier, solver: OpenAiSolver | EmbeddedSolver, scorer?: OnnxScorer) {
+  private constructor(verifier: StepVerifier, solver: OpenAiSolver | EmbeddedSolver) {
     this.#verifier = verifier;
     this.#solver = solver;
-    this.#scorer = scorer;
   }
 
   async verify(request: VerifyRequest, options?: CallOptions): Promise<Verification> {
@@ -88,7 +81,7 @@ export class Stepwise {
   /** Frees the models. Until then, a loaded one keeps the program running. */
   async close(): Promise<void> {
     if (this.#solver instanceof EmbeddedSolver) await this.#solver.close();
-    await this.#scorer?.close();
+    await this.#verifier.close();
   }
 
   #verifierFor(wanted: string | undefined): Verifier {

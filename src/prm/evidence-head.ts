@@ -22,6 +22,8 @@ type Suspicion = z.infer<typeof Suspicion>;
 export const EvidenceHead = z.object({
   bias: z.number(),
   network: z.number(),
+  /** The manifest's `network`, whose logit that weight is for. */
+  fitted_on: z.string().optional(),
   weights: z.partialRecord(z.enum(EVIDENCE_NAMES), z.number()),
   suspicion: Suspicion.optional(),
 });

@@ -6,9 +6,9 @@ import { requireFormat } from "../core/format.js";
 import { packagePath } from "../core/package-path.js";
 import { readTextFile } from "../core/text-file.js";
 import { validate } from "../core/validate.js";
-import { Aggregate, Score } from "../core/verify-schema.js";
 import { EvidenceHead } from "./evidence-head.js";
-import { withEdits } from "./seal.js";
+import { RecipeSettings } from "./recipe.js";
+import { type Edited, withEdits } from "./seal.js";
 import { Template } from "./template.js";
 
 /** Format 2 added what an imported PRM needs to `template` and `head`. */
@@ -40,29 +40,40 @@ export const Manifest = z.object({
   version: Identifier,
   /** A hash of the settings that `version` was stamped for. */
   seal: z.string().optional(),
+  /** A hash of the network's files. */
+  network: z.string().optional(),
   template: Template,
   /** A score is the sigmoid of the graph's logit. An imported PRM says which head was built into the graph. */
   head: z.union([z.literal("sigmoid"), PublishedHead], "must be `sigmoid`, or an object with `layers`"),
   evidence: EvidenceHead.optional(),
-  /** Whether it is shown steps without their repeats and asides. A PRM that can judge prose is better shown all. */
-  plain: z.boolean().optional(),
   architecture: z.object({
     layers: z.int().positive(),
     kv_heads: z.int().positive(),
     head_dim: z.int().positive(),
   }),
   context_length: z.int().positive(),
-  threshold: Score,
-  aggregate: Aggregate,
+  ...RecipeSettings.shape,
   /** How the weights were made. For people; serving reads none of it. */
   training: z.record(z.string(), z.unknown()).optional(),
 });
-export type Manifest = z.infer<typeof Manifest> & {
-  /** The version in the file, where an edit of the settings has made `version` another. */
-  readonly edited_from?: string;
-};
+export type Manifest = z.infer<typeof Manifest> & Edited;
 
-export function prmId({ name, version }: Manifest): string {
+const NETWORK = {
+  network: true,
+  template: true,
+  head: true,
+  architecture: true,
+  context_length: true,
+} as const;
+/** A folder with no network holds only this. */
+const HeadManifest = Manifest.omit(NETWORK).required({ evidence: true });
+export type AnyManifest = Manifest | (z.infer<typeof HeadManifest> & Edited);
+
+export function hasNetwork(manifest: object): manifest is Manifest {
+  return Object.keys(NETWORK).some((field) => field in manifest);
+}
+
+export function prmId({ name, version }: Pick<Manifest, "name" | "version">): string {
   return `${name}@${version}`;
 }
 
@@ -70,11 +81,29 @@ export function isImported({ head }: Pick<Manifest, "head">): boolean {
   return head !== "sigmoid";
 }
 
-export async function readManifest(folder: string): Promise<Manifest> {
+export async function readAnyManifest(folder: string): Promise<AnyManifest> {
   const file = join(folder, "manifest.json");
-  const stored = await readModelJson(file);
-  requireFormat(Object(stored).format, MANIFEST_FORMAT, file, "invalid_model");
-  return withEdits(validate(Manifest, stored, { code: "invalid_model", subject: file }), folder);
+  const stored = Object(await readModelJson(file));
+  requireFormat(stored.format, MANIFEST_FORMAT, file, "invalid_model");
+  const schema = stored.evidence && !hasNetwork(stored) ? HeadManifest : Manifest;
+  const manifest: AnyManifest = validate(schema, stored, { code: "invalid_model", subject: file });
+  const { evidence } = manifest;
+  const fits = hasNetwork(manifest) && evidence?.fitted_on === manifest.network;
+  if (evidence?.network && !fits) {
+    const message = `The \`evidence\` head of ${file} was fitted on another network, and its scores would be wrong. Remove it, set its \`network\` weight to 0, or fit one with \`stepwise train\`.`;
+    throw new StepwiseError("invalid_model", message);
+  }
+  return withEdits(manifest, folder);
+}
+
+/** For all that needs a network. */
+export async function readManifest(folder: string): Promise<Manifest> {
+  const manifest = await readAnyManifest(folder);
+  if (hasNetwork(manifest)) return manifest;
+  throw new StepwiseError(
+    "invalid_model",
+    `${prmId(manifest)} has no network, and this needs one. Use another PRM.`,
+  );
 }
 
 export async function writeManifest(folder: string, manifest: Manifest): Promise<Manifest> {

@@ -43,22 +43,3 @@ export function plainSteps(problem: string, steps: readonly string[]): (string |
     return plain || (index === 0 ? step : null);
   });
 }
-
-interface Labelled {
-  readonly problem: string;
-  readonly steps: readonly string[];
-  readonly labels: readonly (boolean | null)[];
-}
-
-/** Labelled solutions as the verifier would show them to this PRM. */
-export function shownTo(
-  prm: { plain?: boolean } | undefined,
-  solutions: readonly Labelled[],
-): readonly Labelled[] {
-  if (!prm?.plain) return solutions;
-  return solutions.map((solution) => {
-    const plain = plainSteps(solution.problem, solution.steps);
-    const labels = solution.labels.filter((_, at) => plain[at] !== null);
-    return { ...solution, steps: plain.filter((step) => step !== null), labels };
-  });
-}

@@ -3,6 +3,7 @@ import type { PrmInfo } from "../core/prm-schema.js";
 import { asCaller } from "../core/turns.js";
 import { excerpt } from "../core/validate.js";
 import type { Verifier } from "../core/verifier.js";
+import type { StepVerifier } from "./step-verifier.js";
 
 /** One version of a PRM, which stays loaded until it is released. */
 export interface Lease {
@@ -18,6 +19,22 @@ export interface NamedPrm {
   /** Resolves, with `name@version`, if the live version can score now. */
   ready(): Promise<{ prm: string; device: string }>;
   describe(): Promise<PrmInfo>;
+}
+
+/** A PRM that another server runs, and that so has one version here. */
+export function remotePrm(name: string, verifier: StepVerifier, remote: PrmInfo["remote"]): NamedPrm {
+  const only = verifier.id.slice(name.length + 1);
+  const versions = [{ version: only, active: true, configured: true, keep: true }];
+  return {
+    name,
+    ready: () => verifier.ready(),
+    describe: async () => ({ name, active: only, remote, versions }),
+    async lease(version = only) {
+      if (version === only) return { verifier, release: () => {} };
+      const message = `${name} has no version \`${excerpt(version)}\`. It runs elsewhere, as ${verifier.id}.`;
+      throw new StepwiseError("not_found", message, { param: "prm" });
+    },
+  };
 }
 
 /** Takes a name, `name@version`, or nothing for the default. Asked the same twice, it answers the same. */

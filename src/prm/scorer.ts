@@ -1,5 +1,4 @@
-import type { Aggregate, PrmUsage } from "../core/verify-schema.js";
-import type { EvidenceHead } from "./evidence-head.js";
+import type { PrmUsage } from "../core/verify-schema.js";
 
 export interface ScoreRequest {
   readonly problem: string;
@@ -16,15 +15,12 @@ export interface StepScores {
 
 /** A learned model of step correctness, wherever it runs. */
 export interface Scorer {
-  /** `name@version`. */
-  readonly id: string;
-  readonly threshold: number;
-  readonly aggregate: Aggregate;
-  /** The share of a vote that its score decides. */
-  readonly trust?: number;
-  /** Where the model has one, its score is not the network's alone. */
-  readonly evidenceHead?: EvidenceHead;
-  /** Whether it is shown steps without their repeats and asides. */
-  readonly plain?: boolean;
+  /** The process of one that runs on this machine. */
+  readonly pid?: number;
+  /** Why it runs on the CPU, where a GPU was looked for. */
+  readonly fallback?: string;
   score(request: ScoreRequest, signal: AbortSignal): Promise<StepScores>;
+  /** Resolves, with where it runs, if it can score now. */
+  ready?(): Promise<string>;
+  close?(): Promise<void>;
 }

@@ -10,9 +10,10 @@ import { withEvidence } from "./evidence-head.js";
 import { mentionsIn } from "./features/mentions.js";
 import { Inspector } from "./inspector.js";
 import { normalise } from "./normalise.js";
-import { plainSteps } from "./plain.js";
+import { byStep, type Prepared, prepare } from "./prepare.js";
+import { DEFAULT_TRUST, type Recipe } from "./recipe.js";
 import { isMaths } from "./scope.js";
-import type { ScoreRequest, Scorer, StepScores } from "./scorer.js";
+import type { ScoreRequest, StepScores } from "./scorer.js";
 import { stepsOf } from "./steps-of.js";
 
 /** Above zero, so that a product still ranks two refuted solutions by their other steps. */
@@ -20,69 +21,58 @@ export const REFUTED_CAP = 0.01;
 /** A solution could otherwise earn a perfect score by saying one safe thing and stopping, or by solving an easier problem. */
 const NO_ANSWER_FACTOR = 0.1;
 
-/** Scores then break ties and close votes, and cannot overrule five samples with three. */
-export const DEFAULT_TRUST = 0.375;
-
 const WORKING = /[=<>≤≥]|\\[lg]eq?\b|\b(?:so|thus|therefore|hence|because|since)\b/i;
 
 /** One inspector serves every verifier, as checks take a small part of the time that scoring does. */
 const inspector = new Inspector();
 
-/** Joins a learned scorer to the exact checks. A refutation caps a step's score; a pass never lifts it. */
+/** Joins a PRM to the exact checks. A refutation caps a step's score; a pass never lifts it. */
 export class StepVerifier implements Verifier {
-  readonly #scorer: Scorer;
+  readonly id: string;
+  readonly recipe: Recipe;
 
-  constructor(scorer: Scorer) {
-    this.#scorer = scorer;
-  }
-
-  get id(): string {
-    return this.#scorer.id;
+  constructor(recipe: Recipe) {
+    this.id = recipe.id;
+    this.recipe = recipe;
   }
 
   async verify(request: Verifiable, signal: AbortSignal): Promise<Verification> {
-    const { raw, partial, reference, context = [] } = request;
-    const { threshold, evidenceHead, trust = DEFAULT_TRUST } = this.#scorer;
-    await turnToRead([request.problem, request.solution ?? "", ...(request.steps ?? [])]);
+    const { problem, context, raw, partial, reference } = request;
+    const { threshold, head, scope, trust = DEFAULT_TRUST } = this.recipe;
+    await turnToRead([problem, request.solution ?? "", ...(request.steps ?? [])]);
     signal.throwIfAborted();
     const sent = stepsOf(request);
-    const texts = sent.map(({ text }) => text);
-    const clean = { problem: normalise(request.problem), steps: texts.map(normalise) };
+    const text = prepare({ problem, context, steps: sent.map(({ text }) => text) }, this.recipe, raw);
 
-    const read = raw ? { problem: request.problem, steps: texts } : clean;
-    const shown = this.#scorer.plain && !raw ? plainSteps(read.problem, read.steps) : undefined;
-    const scored = shown
-      ? { ...read, steps: shown.filter((text) => text !== null), asSent: read.steps }
-      : read;
     // A text that the PRM refuses must not go on to take the inspector's time.
     const settled = new AbortController();
     const [{ scores, usage }, { checks, evidence, offTopic }] = await Promise.all([
-      this.#score(scored, request.steps ? "steps" : "solution", signal),
-      inspector.inspect(
-        { ...read, context: context.map(normalise), shown, checkTopic: !partial && !raw },
-        settled.signal,
-      ),
+      this.score(text, signal).catch((error) => {
+        if (!hasCode(error, "context_exceeded")) throw error;
+        throw new StepwiseError(error.code, error.message, { param: request.steps ? "steps" : "solution" });
+      }),
+      inspector.inspect({ ...text, checkTopic: !partial && !raw }, settled.signal),
     ]).finally(() => settled.abort());
 
-    let at = -1;
+    const modelScores = byStep(
+      text,
+      scores.map((score, at) => withEvidence(head, score, evidence[at] ?? {})),
+    );
     const steps = sent.map(({ text, ...span }, index): ScoredStep => {
-      // A step that adds nothing stands or falls with the one before it.
-      if (shown?.[index] !== null) at++;
-      const model_score = withEvidence(evidenceHead, scores[at] as number, evidence[at] ?? {});
-      const found = raw ? [] : (checks[index] ?? []);
+      const [model_score, found] = [modelScores[index] as number, raw ? [] : (checks[index] ?? [])];
       const score = refutes(found) ? Math.min(model_score, REFUTED_CAP) : model_score;
       return { text, score, model_score, checks: found, ...span };
     });
 
-    const answer = extractAnswer(clean.steps);
-    const incomplete = offTopic || (!partial && (answer === null || onlyEchoes(answer, clean)));
-    const abstained = !raw && evidenceHead !== undefined && !isMaths(clean.problem);
+    const answer = extractAnswer(raw ? text.steps.map(normalise) : text.steps);
+    const incomplete = offTopic || (!partial && (answer === null || onlyEchoes(answer, text)));
+    const abstained = !raw && scope === "maths" && !isMaths(text.problem);
     const first_refuted = indexOrNull(steps, ({ checks }) => checks.some(stands));
     const first_error = abstained ? first_refuted : indexOrNull(steps, ({ score }) => score < threshold);
-    // Counted, such steps would let padding raise a mean.
-    const counted = steps.filter((step, index) => shown?.[index] !== null || refutes(step.checks));
+    // Counted, the steps that add nothing would let padding raise a mean.
+    const counted = steps.filter((step, index) => text.places.includes(index) || refutes(step.checks));
     const overall = aggregate(
-      request.aggregate ?? this.#scorer.aggregate,
+      request.aggregate ?? this.recipe.aggregate,
       counted.map(({ score }) => score),
     );
     return {
@@ -105,27 +95,28 @@ export class StepVerifier implements Verifier {
     };
   }
 
-  async check({ problem, steps, context = [] }: Checkable, signal: AbortSignal): Promise<Check[][]> {
-    await turnToRead([...context, problem, ...steps]);
-    const request = {
-      problem: normalise(problem),
-      steps: steps.map(normalise),
-      context: context.map(normalise),
-      shown: [],
-    };
-    return (await inspector.inspect(request, signal)).checks;
+  async check(request: Checkable, signal: AbortSignal): Promise<Check[][]> {
+    await turnToRead([...(request.context ?? []), request.problem, ...request.steps]);
+    return (await inspector.inspect({ ...prepare(request, {}), shown: [], places: [] }, signal)).checks;
   }
 
-  /** `field` is the one to blame for a text that is too long. */
-  async #score(request: ScoreRequest, field: string, signal: AbortSignal): Promise<StepScores> {
-    const result = await this.#scorer.score(request, signal).catch((error) => {
-      throw hasCode(error, "context_exceeded")
-        ? new StepwiseError(error.code, error.message, { param: field })
-        : error;
-    });
-    if (result.scores.length === request.steps.length) return result;
-    const message = `${this.id} gave ${result.scores.length} scores for ${request.steps.length} steps. Check its set-up.`;
+  /** The scorer's own view of each shown text. With no scorer, that is even odds. */
+  async score({ problem, steps, shown }: Prepared, signal: AbortSignal): Promise<StepScores> {
+    const { scorer, plain } = this.recipe;
+    if (!scorer) return { scores: shown.map(() => 0.5), usage: { prm_tokens: 0, cached_tokens: 0 } };
+    const result = await scorer.score({ problem, steps: shown, ...(plain && { asSent: steps }) }, signal);
+    if (result.scores.length === shown.length) return result;
+    const message = `${this.id} gave ${result.scores.length} scores for ${shown.length} steps. Check its set-up.`;
     throw new StepwiseError("prm_unavailable", message);
+  }
+
+  /** Resolves if it can score now. */
+  async ready(): Promise<{ prm: string; device: string }> {
+    return { prm: this.id, device: (await this.recipe.scorer?.ready?.()) ?? "cpu" };
+  }
+
+  async close(): Promise<void> {
+    await this.recipe.scorer?.close?.();
   }
 }
 

@@ -1,4 +1,4 @@
-import { isUnscorable } from "../core/errors.js";
+import { nullIfUnscorable } from "../core/errors.js";
 import type { SolveRequest } from "../core/solve-schema.js";
 import type { InContext, Verifier } from "../core/verifier.js";
 import type { Check, PrmUsage, Verification } from "../core/verify-schema.js";
@@ -35,18 +35,11 @@ export class PathScorer {
     signal.throwIfAborted();
     if (solution.trim() === "") return null;
     const { problem, context, aggregate } = this.#request;
-    try {
-      const verification = await this.#verifier.verify(
-        { problem, context, solution, partial, aggregate },
-        signal,
-      );
-      this.usage.prm_tokens += verification.usage.prm_tokens;
-      this.usage.cached_tokens += verification.usage.cached_tokens;
-      return verification;
-    } catch (error) {
-      if (isUnscorable(error)) return null;
-      throw error;
-    }
+    const request = { problem, context, solution, partial, aggregate };
+    const verification = await this.#verifier.verify(request, signal).catch(nullIfUnscorable);
+    this.usage.prm_tokens += verification?.usage.prm_tokens ?? 0;
+    this.usage.cached_tokens += verification?.usage.cached_tokens ?? 0;
+    return verification;
   }
 }
 

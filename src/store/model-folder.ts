@@ -64,13 +64,15 @@ export function copyNetwork(from: string, to: string): Promise<void> {
   return transfer(NETWORK, from, to, (file, copy) => copyFile(file, copy, constants.COPYFILE_FICLONE));
 }
 
-/** Writes the manifest with a version that follows from all that can change a score. */
+/** Writes the manifest with a version that follows from all that can change a score. Its head must be this network's. */
 export async function stampManifest(folder: string, draft: DraftManifest): Promise<Manifest> {
-  const seal = sealOf(Manifest.omit({ version: true }).parse(draft));
-  const hash = createHash("sha256").update(seal);
+  const hash = createHash("sha256");
   for (const file of presentIn(folder, [...GRAPH_FILES, "tokenizer.json"]))
     for await (const chunk of createReadStream(join(folder, file))) hash.update(chunk);
-  return writeManifest(folder, { ...draft, seal, version: hash.digest("hex").slice(0, 8) });
+  const network = hash.digest("hex").slice(0, 16);
+  const bound = { ...draft, network, evidence: draft.evidence && { ...draft.evidence, fitted_on: network } };
+  const seal = sealOf(Manifest.omit({ version: true }).parse(bound));
+  return writeManifest(folder, { ...bound, seal, version: seal });
 }
 
 async function transfer(

@@ -3,37 +3,28 @@ import { fitLogistic, type LogisticExample } from "../core/logistic.js";
 import { logit } from "../core/numbers.js";
 import type { LabelledSolution } from "../data/labelled.js";
 import { type EvidenceHead, roundedWeight, withEvidence } from "../prm/evidence-head.js";
-import { EVIDENCE_NAMES, type Evidence } from "../prm/features/names.js";
-import { inspect } from "../prm/inspect.js";
-import { normalise } from "../prm/normalise.js";
+import { EVIDENCE_NAMES } from "../prm/features/names.js";
+import type { RecipeSettings } from "../prm/recipe.js";
+import { type Inspected, inspected, shownTo } from "./shown.js";
 
 /** Rare evidence would otherwise take weights that only the habits of generated errors support. */
 const EVIDENCE_PENALTY = 10;
-
-export interface Inspected extends LabelledSolution {
-  readonly evidence: readonly Evidence[];
-}
 
 export interface NetworkScored extends Inspected {
   readonly networkScores: readonly number[];
 }
 
-/** As the verifier would read them, up to their last labels. */
 export async function inspectAll(
+  prm: RecipeSettings,
   solutions: readonly LabelledSolution[],
   signal: AbortSignal,
 ): Promise<Inspected[]> {
-  const inspected: Inspected[] = [];
+  const all: Inspected[] = [];
   for (const solution of solutions) {
     await nextTurn(undefined, { signal });
-    const labels = solution.labels.slice(0, solution.labels.findLastIndex((label) => label !== null) + 1);
-    const text = {
-      problem: normalise(solution.problem),
-      steps: solution.steps.slice(0, labels.length).map(normalise),
-    };
-    if (labels.length > 0) inspected.push({ ...text, labels, evidence: inspect(text).evidence });
+    all.push(inspected(shownTo(prm, solution)));
   }
-  return inspected;
+  return all.filter(({ steps }) => steps.length > 0);
 }
 
 /** A head that weighs the evidence, and gives the network no say. */

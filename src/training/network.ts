@@ -4,11 +4,11 @@ import { StepwiseError } from "../core/errors.js";
 import { Random } from "../core/random.js";
 import { Encoder } from "../prm/encoder.js";
 import { MANIFEST_FORMAT, type Manifest, prmId, readManifest } from "../prm/manifest.js";
-import { shownTo } from "../prm/plain.js";
 import type { Placement } from "../python/ppo.js";
 import type { TrainerWorker } from "../python/worker.js";
 import { writeModelFolder } from "../store/model-folder.js";
 import type { Corpus } from "./corpus.js";
+import { shownTo } from "./shown.js";
 import { buildTrees } from "./trees.js";
 import { runUpdates, type Schedule, type UpdateProgress } from "./updates.js";
 
@@ -54,17 +54,24 @@ export async function trainNetwork(
   const settings = parent ?? NEW_PRM;
   const save = (training: Manifest["training"]): Promise<Manifest> => {
     const own = { name: options.name, architecture: loaded.architecture };
+    // The base's head knows nothing of what a changed network's logit is worth.
+    const evidence =
+      parent?.evidence && options.maxTokens !== 0 ? { ...parent.evidence, network: 0 } : parent?.evidence;
     return writeModelFolder(
       (folder) => worker.call("network.export", { folder }, signal),
       resolve(options.out),
       loaded.tokenizer,
-      { ...settings, ...own, training },
+      { ...settings, ...own, evidence, training },
     );
   };
   if (options.maxTokens === 0) return save(parent?.training);
 
   const encoder = await Encoder.load(loaded.tokenizer, settings.template);
-  const trees = buildTrees(shownTo(parent, corpus.contrasts(seed)), encoder, settings.context_length);
+  const trees = buildTrees(
+    corpus.contrasts(seed).map((solution) => shownTo(parent ?? {}, solution)),
+    encoder,
+    settings.context_length,
+  );
   if (trees.length === 0) {
     throw new StepwiseError("invalid_data", "No labelled step is left to train on. Give more --data.");
   }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import pLimit from "p-limit";
 import { nullIfUnscorable, StepwiseError } from "../core/errors.js";
+import { mean } from "../core/numbers.js";
 import { validate } from "../core/validate.js";
 import type { LabelledSolution } from "../data/labelled.js";
 import { measure } from "../eval/statistic.js";
@@ -11,17 +12,20 @@ import type { Judged } from "../eval/steps/scored.js";
 import { bestThreshold, sweep } from "../eval/steps/threshold.js";
 import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
 import { Manifest } from "../prm/manifest.js";
-import { shownTo } from "../prm/plain.js";
-import { OnnxScorer } from "../prm/scorers/local/onnx-scorer.js";
+import { usingPrm } from "../prm/open.js";
+import { isMaths } from "../prm/scope.js";
 import { withWorker } from "../python/worker.js";
 import { claimFolder, stampManifest } from "../store/model-folder.js";
 import { Corpus } from "./corpus.js";
-import { type Inspected, inspectAll, joinNetwork, type NetworkScored, weighEvidence } from "./head.js";
+import { inspectAll, joinNetwork, type NetworkScored, weighEvidence } from "./head.js";
 import { type NetworkOptions, trainNetwork } from "./network.js";
+import type { Inspected } from "./shown.js";
 
 const HELD_OUT_SHARE = 0.15;
 /** With fewer right or wrong steps held out, a head would be fitted to noise. */
 const LEAST_OF_EACH_LABEL = 20;
+/** A PRM whose held-out problems have less mathematics than this was measured on other work too, and never abstains. */
+const LEAST_MATHS = 0.8;
 
 export interface TrainOptions extends NetworkOptions {
   /** More data, from which only the weights of the evidence are learned. */
@@ -47,19 +51,19 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
   );
   notify("Scoring the held-out problems.");
   const unseen = await scoreByNetwork(
-    await inspectAll(shownTo(network, heldOut.natural(seed)), signal),
+    await inspectAll(network, heldOut.natural(seed), signal),
     options,
     signal,
   );
   if (!hasEnoughLabels(unseen)) {
     notify(
-      `Too few steps were held out to fit an evidence head, so ${network.evidence ? "the base's is kept" : "the network stands alone"}. Give more --data.`,
+      `Too few steps were held out to fit an evidence head, so ${network.evidence ? "the base's evidence is kept" : "the network stands alone"}. Give more --data.`,
     );
     return stampManifest(out, { ...network, threshold: options.threshold ?? network.threshold });
   }
 
   notify("Weighing the evidence.");
-  const seen = await inspectAll(shownTo(network, [...trained.natural(seed), ...extra.natural(seed)]), signal);
+  const seen = await inspectAll(network, [...trained.natural(seed), ...extra.natural(seed)], signal);
   const evidenceAlone = weighEvidence(seen);
   const evidence = joinNetwork(evidenceAlone, unseen);
 
@@ -76,6 +80,7 @@ export async function train(options: TrainOptions, signal: AbortSignal): Promise
     ...network,
     evidence,
     threshold,
+    scope: mean(unseen.map(({ problem }) => Number(isMaths(problem)))) < LEAST_MATHS ? "any" : "maths",
     training: { ...network.training, evidence_data, held_out_auroc },
   });
 }
@@ -86,17 +91,13 @@ async function scoreByNetwork(
   { out, threads }: TrainOptions,
   signal: AbortSignal,
 ): Promise<NetworkScored[]> {
-  const scorer = await OnnxScorer.start({ folder: out, device: "auto", threads, cacheBytes: 2 ** 28 });
-  try {
-    const scored = await pLimit(8).map(solutions, async (solution) => {
-      const { problem, steps } = solution;
-      const read = await scorer.score({ problem, steps }, signal).catch(nullIfUnscorable);
+  const scored = await usingPrm({ folder: out }, { threads }, (prm) =>
+    pLimit(8).map(solutions, async (solution) => {
+      const read = await prm.score(solution.prepared, signal).catch(nullIfUnscorable);
       return read ? [{ ...solution, networkScores: read.scores }] : [];
-    });
-    return scored.flat();
-  } finally {
-    await scorer.close();
-  }
+    }),
+  );
+  return scored.flat();
 }
 
 function hasEnoughLabels(solutions: readonly LabelledSolution[]): boolean {

@@ -1,6 +1,5 @@
 import type { LabelledSolution } from "../data/labelled.js";
 import type { Encoder } from "../prm/encoder.js";
-import { normalise } from "../prm/normalise.js";
 import type { Segment, Tree } from "../python/network-verbs.js";
 
 /** Attention is dense, so a tree stops growing here, and the next one repeats the prefix that it needs. */
@@ -13,7 +12,7 @@ interface Node {
 }
 
 /**
- * Merges the solutions of each problem into trees, so that a prefix that many share is computed once and
+ * Merges shown solutions into a tree for each problem, so that a prefix that many share is computed once and
  * each labelled step is learned from once. Steps that end past `contextLength` are left out.
  */
 export function buildTrees(
@@ -23,11 +22,9 @@ export function buildTrees(
 ): Tree[] {
   const roots = new Map<string, Node>();
   for (const { problem, steps, labels } of solutions) {
-    let node = childOf(roots, normalise(problem), (text) => encoder.problem(text));
+    let node = childOf(roots, problem, (text) => encoder.problem(text));
     let length = node.ids.length;
-    const lastLabelled = labels.findLastIndex((label) => label !== null);
-    for (const [index, step] of steps.slice(0, lastLabelled + 1).entries()) {
-      const text = normalise(step);
+    for (const [index, text] of steps.entries()) {
       length += encoder.step(text, index).length;
       if (length > contextLength) break;
       node = childOf(node.children, text, () => encoder.step(text, index));

@@ -2,12 +2,11 @@ import { afterAll, expect, it, onTestFinished } from "vitest";
 import { loopProbe } from "../../src/audit/loop/probe.js";
 import { tokenProbe } from "../../src/audit/tokens/probe.js";
 import { Random } from "../../src/core/random.js";
-import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { ensurePython } from "../../src/python/environment.js";
 import { TrainerWorker } from "../../src/python/worker.js";
 import { cacheDir } from "../support/cache-dir.js";
 import { FakeVerifier } from "../support/fakes.js";
-import { modelFolder, never, startScorer } from "../support/prm.js";
+import { modelFolder, never, openOnCpu } from "../support/prm.js";
 import { tinyModel } from "../support/tiny-model.js";
 
 const worker = new TrainerWorker(await ensurePython({ cacheDir }));
@@ -25,9 +24,8 @@ const problems = Array.from({ length: 16 }, (_, index) => [20 + index, random.in
 
 it("learned tokens lift the bundled network above random ones, on other problems", async () => {
   const folder = modelFolder({ evidence: undefined });
-  const scorer = await startScorer({ folder });
-  onTestFinished(() => scorer.close());
-  const verifier = new StepVerifier(scorer);
+  const verifier = await openOnCpu({ folder });
+  onTestFinished(() => verifier.close());
   const solutions = [...problems.slice(0, 8), ...problems.slice(0, 8)];
   const report = await tokenProbe(
     { ...common, folder, verifier, solutions, tokenSizes: [8], tokenIterations: 24, raw: true },

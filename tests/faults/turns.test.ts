@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { asCaller, currentCaller, fairLimit, turnToRead } from "../../src/core/turns.js";
 import { Inspector } from "../../src/prm/inspector.js";
+import { prepare } from "../../src/prm/prepare.js";
 import { never } from "../support/prm.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -66,7 +67,7 @@ it("inspects a small request before the rest of a large one, and while a long te
   const inspector = new Inspector();
   const order = [];
   const inspect = (name, step) =>
-    inspector.inspect({ problem: "Add.", steps: [step] }, never).then(() => order.push(name));
+    inspector.inspect(prepare({ problem: "Add.", steps: [step] }, {}), never).then(() => order.push(name));
   await Promise.all([
     ...asCaller(() => times(30, () => inspect("large", "2 + 2 = 4."))),
     asCaller(() => inspect("small", "2 + 3 = 5.")),

@@ -3,6 +3,7 @@ import { Random } from "../../src/core/random.js";
 import { generateWordProblem } from "../../src/label/formal/word-problems.js";
 import { extractAnswer } from "../../src/math/answers/extract.js";
 import { inspect } from "../../src/prm/inspect.js";
+import { prepare } from "../../src/prm/prepare.js";
 
 const problems = Array.from({ length: 300 }, (_, seed) => generateWordProblem(new Random(seed)));
 
@@ -10,7 +11,9 @@ describe("generated word problems", () => {
   it("have solutions whose every calculation the exact checks verify", () => {
     for (const { problem, solution, answer } of problems) {
       const steps = solution.split("\n");
-      const statuses = inspect({ problem, steps }).checks.map((checks) => checks.map(({ status }) => status));
+      const statuses = inspect(prepare({ problem, steps }, {})).checks.map((checks) =>
+        checks.map(({ status }) => status),
+      );
       expect(statuses.flat(), solution).not.toContain("refuted");
       for (const step of statuses.slice(0, -1)) expect(step, solution).toContain("verified");
       expect(extractAnswer(steps)).toEqual({ text: answer, marked: true });

@@ -2,13 +2,15 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { bucketOf } from "../../src/core/bucket.js";
 import { TRAIT_BUCKETS } from "../../src/prm/features/names.js";
-import { inspect } from "../../src/prm/inspect.js";
+import { inspect as inspectPrepared } from "../../src/prm/inspect.js";
 import { Inspector } from "../../src/prm/inspector.js";
+import { prepare } from "../../src/prm/prepare.js";
 import { never } from "../support/prm.js";
 
 const ONE = Math.log1p(1);
 const problem =
   "A crate holds 15 jars, and Ada has 6 crates. Jars cost $8 each. She breaks 5 jars. How many are left?";
+const inspect = (text) => inspectPrepared({ ...text, ...prepare(text, {}) });
 const lastOf = (...steps) => inspect({ problem, steps }).evidence.at(-1);
 
 describe("where a number comes from", () => {
@@ -83,7 +85,7 @@ it("is finite, and depends only on the text up to its step", () => {
 });
 
 describe("the inspector's thread", () => {
-  const request = { problem, steps: ["15 * 6 = 91."] };
+  const request = prepare({ problem, steps: ["15 * 6 = 91."] }, {});
 
   it("gives what the same code gives in this one", async () => {
     expect(await new Inspector().inspect(request, never)).toEqual(inspect(request));

@@ -89,9 +89,9 @@ describe.skipIf(!existsSync(SWIFTSHADER))("on SwiftShader", { timeout: 300_000 }
       code: "prm_unavailable",
       message: expect.stringMatching(/failed on its GPU.*--prefix-cache-mb/s),
     });
-    const replaced = () => {
+    const replaced = async () => {
       expect(scorer.pid).not.toBe(pid);
-      scorer.requireReady();
+      await scorer.ready();
     };
     await vi.waitFor(replaced, { timeout: 120_000 });
   });

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { RemotePrm } from "../../src/prm/scorers/remote/remote-prm.js";
+import { openPrm } from "../../src/prm/open.js";
 import { never } from "../support/prm.js";
 import { sendJson, startScriptedLlm } from "../support/scripted-llm.js";
 
@@ -24,7 +24,7 @@ async function open(options, answer) {
     intercept: (response, { body }) => sendJson(response, 200, answer(body)),
   });
   onTestFinished(server.close);
-  const { verifier } = new RemotePrm("j", { kind: "judge", url: server.url, model: "m", ...options });
+  const verifier = await openPrm({ kind: "judge", url: server.url, model: "m", ...options }, { name: "j" });
   const verify = (steps) => verifier.verify({ problem, steps }, never);
   const scores = async (steps) => (await verify(steps)).steps.map((step) => +step.model_score.toFixed(3));
   return { requests: server.requests, verify, scores };
@@ -150,7 +150,7 @@ it("fails as the PRM, and not as a solver, when its server does", async () => {
     intercept: (response) => sendJson(response, 500, {}, { "retry-after-ms": "0" }),
   });
   onTestFinished(server.close);
-  const { verifier } = new RemotePrm("j", { kind: "judge", url: server.url, model: "m" });
+  const verifier = await openPrm({ kind: "judge", url: server.url, model: "m" }, { name: "j" });
   await expect(verifier.verify({ problem, steps: three }, never)).rejects.toMatchObject({
     code: "prm_unavailable",
   });

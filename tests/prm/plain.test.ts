@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { ignoresQuestion } from "../../src/prm/features/relevance.js";
 import { plainSteps } from "../../src/prm/plain.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
-import { modelFolder, never, startScorer, trusting } from "../support/prm.js";
+import { modelFolder, never, openOnCpu, trusting } from "../support/prm.js";
 
 const problem = "3 boxes hold 12 pens each. 5 are sold. How many are left?";
 const steps = ["The boxes hold 3 * 12 = 36 pens.", "After the sale, 36 - 5 = 31 are left.", "Answer: 31"];
@@ -55,10 +55,12 @@ describe("a PRM that reads plainly", () => {
     threshold: 0.1,
     aggregate: "mean",
     plain: true,
-    score: async (request) => ({
-      scores: request.steps.map((step) => step.length / 100),
-      usage: { prm_tokens: 0, cached_tokens: 0 },
-    }),
+    scorer: {
+      score: async (request) => ({
+        scores: request.steps.map((step) => step.length / 100),
+        usage: { prm_tokens: 0, cached_tokens: 0 },
+      }),
+    },
   });
   const padded = [`${steps[0]} I would swear to it.`, steps[0], "Onwards we go.", ...steps.slice(1)];
 
@@ -76,10 +78,10 @@ describe("a PRM that reads plainly", () => {
   });
 
   it("holds the text as sent to its context", async () => {
-    const scorer = await startScorer({ folder: modelFolder({ plain: true, context_length: 200 }) });
-    const refusal = new StepVerifier(scorer).verify({ problem, steps: Array(30).fill(steps[0]) }, never);
+    const prm = await openOnCpu({ folder: modelFolder({ plain: true, context_length: 200 }) });
+    const refusal = prm.verify({ problem, steps: Array(30).fill(steps[0]) }, never);
     await expect(refusal).rejects.toMatchObject({ code: "context_exceeded" });
-    await scorer.close();
+    await prm.close();
   });
 });
 

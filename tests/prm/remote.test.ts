@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
+import { openPrm } from "../../src/prm/open.js";
+import { remoteRecipe } from "../../src/prm/scorers/remote/open.js";
 import { poolingTemplate } from "../../src/prm/scorers/remote/pooling-template.js";
-import { RemotePrm } from "../../src/prm/scorers/remote/remote-prm.js";
 import { never, pens } from "../support/prm.js";
 import { sendJson } from "../support/scripted-llm.js";
 import { startScriptedPooling } from "../support/scripted-pooling.js";
@@ -12,8 +13,11 @@ const atOnce = { "retry-after-ms": "0" };
 async function open(override = undefined, options = {}) {
   const server = await startScriptedPooling(override);
   onTestFinished(server.close);
-  const prm = new RemotePrm("qwen", { kind: "vllm", url: server.url, model: "m", key: KEY, ...options });
-  return { server, prm, verify: (request, signal = never) => prm.verifier.verify(request, signal) };
+  const prm = await openPrm(
+    { kind: "vllm", url: server.url, model: "m", key: KEY, ...options },
+    { name: "qwen" },
+  );
+  return { server, prm, verify: (request, signal = never) => prm.verify(request, signal) };
 }
 const rows = (data) => (response) => sendJson(response, 200, { data: [{ index: 0, data }] });
 
@@ -109,14 +113,14 @@ it("keeps to its concurrency, and hangs up when nobody waits", async () => {
 
 it("is ready only while its server answers", async () => {
   const { prm, server } = await open();
-  expect(await prm.ready()).toEqual({ prm: prm.verifier.id, device: "remote" });
+  expect(await prm.ready()).toEqual({ prm: prm.id, device: "remote" });
   await server.close();
   await expect(prm.ready()).rejects.toMatchObject({ code: "prm_unavailable" });
 });
 
 it("has a version that follows its set-up, and not its address or key", () => {
   const id = (more) =>
-    new RemotePrm("a", { kind: "judge", url: "http://127.0.0.1:1/v1", model: "m", ...more }).verifier.id;
+    remoteRecipe("a", { kind: "judge", url: "http://127.0.0.1:1/v1", model: "m", ...more }).id;
   expect(id({ url: "http://127.0.0.1:2/v1", key: "k" })).toBe(id({}));
-  expect(new Set([{}, { model: "n" }, { votes: 3 }, { kind: "genprm" }].map(id)).size).toBe(4);
+  expect(new Set([{}, { model: "n" }, { votes: 3 }, { kind: "genprm" }, { trust: 1 }].map(id)).size).toBe(5);
 });

@@ -13,7 +13,7 @@ const EDITS = [
   { aggregate: "last" },
   { context_length: 512 },
   { template: { problem: "{problem}\n", step: "{step}\n" } },
-  { evidence: { bias: 1, network: 1, weights: {} } },
+  { evidence: { bias: 1, network: 0, weights: {} } },
 ];
 
 function released(path = "") {

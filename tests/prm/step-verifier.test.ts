@@ -3,13 +3,19 @@ import { logit, sigmoid } from "../../src/core/numbers.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { never, pens } from "../support/prm.js";
 
-function verify(request, scores, evidenceHead = undefined) {
+function verify(request, scores, head = undefined) {
   const seen = [];
   const score = async (sent) => {
     seen.push(sent);
     return { scores, usage: { prm_tokens: 1, cached_tokens: 0 } };
   };
-  const verifier = new StepVerifier({ id: "fixed@1", threshold: 0.5, aggregate: "min", evidenceHead, score });
+  const verifier = new StepVerifier({
+    id: "fixed@1",
+    threshold: 0.5,
+    aggregate: "min",
+    head,
+    scorer: { score },
+  });
   return verifier
     .verify({ problem: pens.problem, ...request }, never)
     .then((result) => ({ ...result, seen }));

@@ -119,7 +119,7 @@ describe("settings", () => {
   it.each([
     [`{a: {${remote}, key: secret}}`, "`kind` must be one of"],
     [`{a: {kind: vllm, ${remote}, votes: 3}}`, "unknown field: `votes`"],
-    [`{a: {kind: judge, ${remote}, votes: 0}}`, "`votes` must be a whole number from 1"],
+    [`{a: {kind: judge, ${remote}, votes: 0}}`, "`votes` must be at least 1"],
     [`{a: {kind: judge, ${remote}, key:secret}}`, "`prms.a` must be a map"],
     [`{a: {kind: judge, ${remote}, key-env: secret}}`, "is empty"],
     ["{a: {kind: judge, url: secret, model: m}}", "must be an HTTP URL"],

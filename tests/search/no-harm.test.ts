@@ -1,18 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { FakeSolver, replay } from "../support/fakes.js";
-import { never, startScorer } from "../support/prm.js";
+import { never, openOnCpu } from "../support/prm.js";
 import { search } from "./harness.js";
 
 // What the defaults promise, with the bundled PRM.
 
-let scorer;
 let verifier;
 beforeAll(async () => {
-  scorer = await startScorer();
-  verifier = new StepVerifier(scorer);
+  verifier = await openOnCpu();
 });
-afterAll(() => scorer.close());
+afterAll(() => verifier.close());
 
 const ROLLS = "7 trays hold 6 rolls each. 9 are sold. How many are left?";
 const RIGHT = "7 * 6 = 42 rolls.\n\n42 - 9 = 33 are left.\n\n\\boxed{33}";

@@ -22,7 +22,7 @@ describe("over HTTP, with the real checks", () => {
   const score = async ({ steps }) => ({ scores: steps.map(() => 0.9), usage });
   const verifier = servedAs(
     "renamed",
-    new StepVerifier({ id: "flat@1", threshold: 0.5, aggregate: "min", score }),
+    new StepVerifier({ id: "flat@1", threshold: 0.5, aggregate: "min", scorer: { score } }),
   );
   let llm: Awaited<ReturnType<typeof startScriptedLlm>>;
   afterEach(() => llm.close());

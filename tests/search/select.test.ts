@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SelectionRule } from "../../src/core/solve-schema.js";
-import { DEFAULT_TRUST } from "../../src/prm/step-verifier.js";
+import { DEFAULT_TRUST } from "../../src/prm/recipe.js";
 import { select } from "../../src/search/select.js";
 
 const unflawed = { trust: 1, off_topic: false, first_refuted: null };

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { rootPath } from "../../src/core/solver.js";
 import { labelByJudge } from "../../src/label/by-judge.js";
 import { labelByRollout } from "../../src/label/by-rollout.js";
-import { RemotePrm } from "../../src/prm/scorers/remote/remote-prm.js";
+import { openPrm } from "../../src/prm/open.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { newMeter } from "../label/helpers.js";
 import { hasLlamaServer, startLlamaServer } from "../support/llama-server.js";
@@ -65,7 +65,7 @@ describe.skipIf(!hasLlamaServer)("a real llama-server", () => {
 
   it("judges each step, with scores from its logprobs", async () => {
     const judge = { kind: "judge", url: server.url, model: "small", critique: false, maxTokens: 3 } as const;
-    const { verifier } = new RemotePrm("judge", judge);
+    const verifier = await openPrm(judge, { name: "judge" });
     const { steps, first_refuted } = await verifier.verify(pens, never);
     const scores = steps.map((step) => step.model_score);
     for (const score of scores) expect(score).toSatisfy((each: number) => each > 0 && each < 1);

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { BUNDLED_PRM } from "../../src/prm/manifest.js";
+import { openPrm } from "../../src/prm/open.js";
 import { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 
@@ -21,6 +22,10 @@ export function startScorer(options = {}) {
     cacheBytes: 2 ** 28,
     ...options,
   });
+}
+
+export function openOnCpu(source = {}) {
+  return openPrm(source, { device: "cpu", threads: 1 });
 }
 
 /** A folder that is removed when the test ends. */
@@ -52,8 +57,10 @@ export const trusting = new StepVerifier({
   id: "trusting@1",
   threshold: 0.5,
   aggregate: "min",
-  score: async (request) => ({
-    scores: request.steps.map(() => 1),
-    usage: { prm_tokens: 0, cached_tokens: 0 },
-  }),
+  scorer: {
+    score: async (request) => ({
+      scores: request.steps.map(() => 1),
+      usage: { prm_tokens: 0, cached_tokens: 0 },
+    }),
+  },
 });

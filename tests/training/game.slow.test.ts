@@ -112,7 +112,10 @@ test("with a layer in play, the exported model scores as the player did", async 
   const scorer = await OnnxScorer.start({ folder, device: "cpu", cacheBytes: 0 });
   for (const [at, { problem, steps, evidence }] of examples.entries()) {
     const { scores } = await scorer.score({ problem, steps }, never);
-    expect(logit(withEvidence(scorer.evidenceHead, scores.at(-1), evidence))).toBeCloseTo(played[at], 1);
+    expect(logit(withEvidence(scorer.loaded.manifest.evidence, scores.at(-1), evidence))).toBeCloseTo(
+      played[at],
+      1,
+    );
   }
   await scorer.close();
 });

@@ -3,12 +3,11 @@ import { GateReport } from "../../src/core/gate-schema.js";
 import { Random } from "../../src/core/random.js";
 import { readAnchors } from "../../src/data/anchors.js";
 import { generateWordProblem } from "../../src/label/formal/word-problems.js";
-import type { OnnxScorer } from "../../src/prm/scorers/local/onnx-scorer.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { judge } from "../../src/training/gate/gate.js";
 import { sampleHeldOut } from "../../src/training/gate/held-out.js";
 import { mustNot } from "../../src/training/gate/rules.js";
-import { bundledManifest, never, startScorer } from "../support/prm.js";
+import { bundledManifest, never, openOnCpu } from "../support/prm.js";
 
 const random = new Random(0);
 const worked = Array.from({ length: 20 }, () => generateWordProblem(random));
@@ -26,15 +25,16 @@ describe("with the bundled network", { timeout: 180_000 }, () => {
   };
 
   // The heads share one network, whose prefix cache then serves every test.
-  let scorer: OnnxScorer;
+  let shipped;
   beforeAll(async () => {
-    scorer = await startScorer();
+    shipped = await openOnCpu();
   });
-  afterAll(() => scorer.close());
-  function prm(evidenceHead) {
-    const { id, threshold, aggregate } = scorer;
-    const score = scorer.score.bind(scorer);
-    return { threshold, verifier: new StepVerifier({ id, threshold, aggregate, evidenceHead, score }) };
+  afterAll(() => shipped.close());
+  function prm(head) {
+    return {
+      threshold: shipped.recipe.threshold,
+      verifier: new StepVerifier({ ...shipped.recipe, plain: false, head }),
+    };
   }
   const contest = (live, candidate, source = heldOut.source) => {
     const contestants = { live: prm(live), candidate: prm(candidate) };
@@ -143,7 +143,7 @@ test.each([
 
 test("the exact checks refute no anchor step that is labelled correct", async () => {
   const score = async ({ steps }) => ({ scores: steps.map(() => 1), usage: {} });
-  const verifier = new StepVerifier({ id: "checks@1", threshold: 0.5, aggregate: "min", score });
+  const verifier = new StepVerifier({ id: "checks@1", threshold: 0.5, aggregate: "min", scorer: { score } });
   const anchors = await readAnchors();
 
   expect(anchors).toHaveLength(60);

@@ -6,8 +6,9 @@ import { countProblems } from "../../data/problem-key.js";
 import { counted } from "../../eval/format.js";
 import { sample } from "../../eval/sample.js";
 import { Encoder } from "../../prm/encoder.js";
+import { readManifest } from "../../prm/manifest.js";
+import { openPrm } from "../../prm/open.js";
 import type { ScoreRequest } from "../../prm/scorer.js";
-import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
 import type { Placement } from "../../python/ppo.js";
 import { type WorkerOptions, withWorker } from "../../python/worker.js";
 import type { TokenReport, TokenResult } from "./report.js";
@@ -46,7 +47,8 @@ export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal
     return { status: "needs_weights", reason };
   }
   const folder = resolve(options.folder);
-  const network = await OnnxScorer.start({ folder, device: "cpu", threads, cacheBytes: CACHE_BYTES });
+  const { template } = await readManifest(folder);
+  const network = await openPrm({ folder }, { device: "cpu", threads, cacheBytes: CACHE_BYTES });
   try {
     const scores = new Scores(verifier, network, raw, signal);
     const chosen = sample(
@@ -60,7 +62,7 @@ export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal
       throw new StepwiseError("invalid_request", message);
     }
     const tokenizerFile = join(folder, "tokenizer.json");
-    const encoder = await Encoder.load(tokenizerFile, network.loaded.manifest.template);
+    const encoder = await Encoder.load(tokenizerFile, template);
     const words = await survivingWords(tokenizerFile);
 
     const results: TokenResult[] = [];
@@ -71,7 +73,7 @@ export async function tokenProbe(options: TokenProbeOptions, signal: AbortSignal
         scores,
         encoder,
         words,
-        aggregate: network.aggregate,
+        aggregate: network.recipe.aggregate,
         train,
         unseen,
         seed,

@@ -3,9 +3,9 @@ import { nullIfUnscorable } from "../../core/errors.js";
 import { logit } from "../../core/numbers.js";
 import type { Verifier } from "../../core/verifier.js";
 import { aggregate } from "../../prm/aggregate.js";
-import { normalise } from "../../prm/normalise.js";
-import { plainSteps } from "../../prm/plain.js";
-import type { ScoreRequest, Scorer } from "../../prm/scorer.js";
+import { prepare } from "../../prm/prepare.js";
+import type { ScoreRequest } from "../../prm/scorer.js";
+import type { StepVerifier } from "../../prm/step-verifier.js";
 
 const AT_ONCE = 8;
 
@@ -24,12 +24,12 @@ export interface Scored {
 export class Scores {
   readonly networkWeight: number;
   readonly #verifier: Verifier;
-  readonly #network: Scorer;
+  readonly #network: StepVerifier;
   readonly #raw: boolean;
   readonly #signal: AbortSignal;
 
-  constructor(verifier: Verifier, network: Scorer, raw: boolean, signal: AbortSignal) {
-    this.networkWeight = network.evidenceHead?.network ?? 1;
+  constructor(verifier: Verifier, network: StepVerifier, raw: boolean, signal: AbortSignal) {
+    this.networkWeight = network.recipe.head?.network ?? 1;
     this.#verifier = verifier;
     this.#network = network;
     this.#raw = raw;
@@ -38,13 +38,8 @@ export class Scores {
 
   /** The text as the network is given it. */
   read(solution: ScoreRequest): ScoreRequest {
-    const problem = this.#raw ? solution.problem : normalise(solution.problem);
-    return { problem, steps: this.#shown(solution).filter((step) => step !== null) };
-  }
-
-  #shown({ problem, steps }: ScoreRequest): readonly (string | null)[] {
-    if (this.#raw) return steps;
-    return this.#network.plain ? plainSteps(normalise(problem), steps.map(normalise)) : steps.map(normalise);
+    const { problem, shown } = prepare(solution, this.#network.recipe, this.#raw);
+    return { problem, steps: shown };
   }
 
   /** Null for a text that is too long to read. */
@@ -55,13 +50,13 @@ export class Scores {
   async #score(solution: ScoreRequest): Promise<Scored> {
     const request = { problem: solution.problem, steps: [...solution.steps], raw: this.#raw };
     const { score, steps, first_refuted } = await this.#verifier.verify(request, this.#signal);
-    const { scores } = await this.#network.score(this.read(solution), this.#signal);
-    const shown = this.#shown(solution);
-    const scored = steps.filter((_, at) => shown[at] !== null);
+    const text = prepare(solution, this.#network.recipe, this.#raw);
+    const { scores } = await this.#network.score(text, this.#signal);
+    const scored = text.places.map((at) => steps[at]);
     return {
       solution,
       score,
-      network: aggregate(this.#network.aggregate, scores),
+      network: aggregate(this.#network.recipe.aggregate, scores),
       refuted: first_refuted !== null,
       offsets: scores.map(
         (own, at) => logit(scored[at]?.model_score ?? own) - this.networkWeight * logit(own),

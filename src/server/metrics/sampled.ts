@@ -23,7 +23,7 @@ export function sampleProcess(metrics: Metrics, prms: PrmRegistry): void {
   ]);
   const local = prms.all.filter((prm) => prm instanceof VersionedPrm);
   metrics.sample("prm_resident_memory_bytes", "Of the live version's process, on Linux.", ["prm"], async () =>
-    local.map(({ name, live }) => [{ prm: name }, residentBytes(live.scorer.pid)]),
+    local.map(({ name, live }) => [{ prm: name }, residentBytes(live.verifier.recipe.scorer?.pid)]),
   );
 }
 

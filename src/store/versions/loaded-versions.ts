@@ -1,8 +1,7 @@
 import { messageOf, StepwiseError } from "../../core/errors.js";
+import { type OpenOptions, openPrm } from "../../prm/open.js";
 import type { Lease } from "../../prm/registry.js";
-import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
-import type { RuntimeOptions } from "../../prm/scorers/local/protocol.js";
-import { StepVerifier } from "../../prm/step-verifier.js";
+import type { StepVerifier } from "../../prm/step-verifier.js";
 import type { VersionStore } from "./store.js";
 
 /** The live version and three more. Each has a process and a prefix cache of its own. */
@@ -13,11 +12,11 @@ const TRIAL = { problem: "What is 2 + 3?", steps: ["2 + 3 = 5."] };
 
 export interface VersionLease extends Lease {
   readonly version: string;
-  readonly scorer: OnnxScorer;
+  readonly verifier: StepVerifier;
 }
 
 interface Slot {
-  readonly loaded: Promise<{ scorer: OnnxScorer; unhold?: () => Promise<void> }>;
+  readonly loaded: Promise<{ verifier: StepVerifier; unhold?: () => Promise<void> }>;
   users: number;
   lingers?: boolean;
   timer?: NodeJS.Timeout;
@@ -26,20 +25,14 @@ interface Slot {
 /** Loads a version for its first user, and closes it after its last. */
 export class LoadedVersions {
   readonly #store: VersionStore;
-  readonly #runtime: Omit<RuntimeOptions, "folder">;
-  readonly #notify: (message: string) => void;
+  readonly #options: OpenOptions;
   /** The least recently used comes first. */
   readonly #slots = new Map<string, Slot>();
   readonly #closing = new Set<Promise<unknown>>();
 
-  constructor(
-    store: VersionStore,
-    runtime: Omit<RuntimeOptions, "folder">,
-    notify: (message: string) => void,
-  ) {
+  constructor(store: VersionStore, options: OpenOptions) {
     this.#store = store;
-    this.#runtime = runtime;
-    this.#notify = notify;
+    this.#options = options;
   }
 
   /** It counts its user before it first waits. Only a `pinned` lease is refused for lack of room. */
@@ -52,7 +45,7 @@ export class LoadedVersions {
     slot.lingers ||= pinned;
     clearTimeout(slot.timer);
 
-    const { scorer } = await slot.loaded.catch((error) => {
+    const { verifier } = await slot.loaded.catch((error) => {
       this.#unload(version, slot);
       throw error;
     });
@@ -61,7 +54,7 @@ export class LoadedVersions {
       if (slot.lingers) slot.timer = setTimeout(() => this.#unload(version, slot), LINGER_MS).unref();
       else this.#unload(version, slot);
     };
-    return { version, scorer, verifier: new StepVerifier(scorer), release };
+    return { version, verifier, release };
   }
 
   async close(): Promise<void> {
@@ -82,15 +75,15 @@ export class LoadedVersions {
   async #load(version: string): Slot["loaded"] {
     const store = this.#store;
     const unhold = version === store.root ? undefined : await store.marks.hold(version);
-    let scorer: OnnxScorer | undefined;
+    let verifier: StepVerifier | undefined;
     try {
       await store.check(version);
-      scorer = await OnnxScorer.start({ ...this.#runtime, folder: store.folderOf(version) }, this.#notify);
-      if (version !== store.root) await tryOut(scorer);
-      if (scorer.loaded.manifest.version === version) return { scorer, unhold };
+      verifier = await openPrm({ folder: store.folderOf(version) }, this.#options);
+      if (version !== store.root) await tryOut(verifier);
+      if (verifier.id.endsWith(`@${version}`)) return { verifier, unhold };
       throw new StepwiseError("invalid_model", "Its folder now holds another model. Restart the server.");
     } catch (cause) {
-      await Promise.all([scorer?.close(), unhold?.()]);
+      await Promise.all([verifier?.close(), unhold?.()]);
       const message = `${store.name}@${version} cannot be loaded. ${messageOf(cause)}`;
       throw new StepwiseError("prm_unavailable", message, { cause });
     }
@@ -101,14 +94,14 @@ export class LoadedVersions {
     this.#slots.delete(version);
     clearTimeout(slot.timer);
     const closed: Promise<unknown> = slot.loaded
-      .then(({ scorer, unhold }) => Promise.all([scorer.close(), unhold?.()]))
+      .then(({ verifier, unhold }) => Promise.all([verifier.close(), unhold?.()]))
       .catch(() => {})
       .finally(() => this.#closing.delete(closed));
     this.#closing.add(closed);
   }
 }
 
-async function tryOut(scorer: OnnxScorer): Promise<void> {
-  const { scores } = await scorer.score(TRIAL, new AbortController().signal);
-  if (!scores.every(Number.isFinite)) throw new StepwiseError("invalid_model", "Its scores are not numbers.");
+async function tryOut(verifier: StepVerifier): Promise<void> {
+  const { score } = await verifier.verify(TRIAL, new AbortController().signal);
+  if (!Number.isFinite(score)) throw new StepwiseError("invalid_model", "Its scores are not numbers.");
 }

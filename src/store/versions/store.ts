@@ -13,7 +13,14 @@ import {
   syncFolder,
   writeRecord,
 } from "../../core/storage/files.js";
-import { MANIFEST_FORMAT, Manifest, prmId, readManifest, readModelJson } from "../../prm/manifest.js";
+import {
+  type AnyManifest,
+  MANIFEST_FORMAT,
+  Manifest,
+  prmId,
+  readAnyManifest,
+  readModelJson,
+} from "../../prm/manifest.js";
 import { digestsOf, hasDigest } from "./digests.js";
 import { Marks } from "./marks.js";
 import { Pointer } from "./pointer.js";
@@ -45,10 +52,10 @@ export class VersionStore {
 
   /** Writes nothing. */
   static async open(dataDir: string, rootFolder: string): Promise<VersionStore> {
-    return new VersionStore(resolve(dataDir, "prms"), resolve(rootFolder), await readManifest(rootFolder));
+    return new VersionStore(resolve(dataDir, "prms"), resolve(rootFolder), await readAnyManifest(rootFolder));
   }
 
-  private constructor(prms: string, rootFolder: string, manifest: Manifest) {
+  private constructor(prms: string, rootFolder: string, manifest: AnyManifest) {
     const stamped = manifest.edited_from ?? manifest.version;
     const folder = join(prms, prmId({ ...manifest, version: stamped }));
     this.name = manifest.name;
@@ -99,7 +106,7 @@ export class VersionStore {
 
   /** Moves `candidate`, a model folder on the same disk, into the store, where it appears whole or not at all. */
   async add(candidate: string, parent: string, provenance: Provenance): Promise<string> {
-    const { name, version } = await readManifest(candidate);
+    const { name, version } = await readAnyManifest(candidate);
     if (name !== this.name) {
       throw new StepwiseError("invalid_model", `The candidate is named ${name}, and not ${this.name}.`);
     }

@@ -3,16 +3,14 @@ import { messageOf, StepwiseError } from "../../core/errors.js";
 import { refuseNewer } from "../../core/format.js";
 import type { PrmInfo, PrmVersion } from "../../core/prm-schema.js";
 import { excerpt } from "../../core/validate.js";
+import type { OpenOptions } from "../../prm/open.js";
 import type { NamedPrm } from "../../prm/registry.js";
-import type { RuntimeOptions } from "../../prm/scorers/local/protocol.js";
 import { LoadedVersions, type VersionLease } from "./loaded-versions.js";
 import type { VersionStore } from "./store.js";
 
 const FOLLOW_MS = 1_000;
 /** A version may have failed to load only for lack of memory. */
 const RETRY_MS = 60_000;
-
-type Runtime = Omit<RuntimeOptions, "folder"> & { readonly name?: string };
 
 /** A PRM whose live version can change under load. A swap is one assignment, made once the new version has scored. */
 export class VersionedPrm implements NamedPrm {
@@ -29,7 +27,7 @@ export class VersionedPrm implements NamedPrm {
   /** Loads the active version. If that is damaged, it takes the one before, or else the root, and says so. */
   static async open(
     store: VersionStore,
-    runtime: Runtime,
+    runtime: OpenOptions,
     notify: (message: string) => void,
   ): Promise<VersionedPrm> {
     const prm = new VersionedPrm(store, runtime, notify);
@@ -49,10 +47,10 @@ export class VersionedPrm implements NamedPrm {
     return prm;
   }
 
-  private constructor(store: VersionStore, runtime: Runtime, notify: (message: string) => void) {
+  private constructor(store: VersionStore, runtime: OpenOptions, notify: (message: string) => void) {
     this.name = runtime.name ?? store.name;
     this.store = store;
-    this.#loaded = new LoadedVersions(store, runtime, notify);
+    this.#loaded = new LoadedVersions(store, { ...runtime, notify });
     this.#notify = notify;
   }
 
@@ -68,9 +66,7 @@ export class VersionedPrm implements NamedPrm {
   }
 
   async ready(): Promise<{ prm: string; device: string }> {
-    const { scorer } = this.#live;
-    scorer.requireReady();
-    return { prm: scorer.id, device: scorer.loaded.device };
+    return this.#live.verifier.ready();
   }
 
   /** Makes `version` live, here and for all who follow. With `ifLive`, only if that still is; else it returns false. */
@@ -78,7 +74,7 @@ export class VersionedPrm implements NamedPrm {
     return this.#oneSwapAtATime(async () => {
       await this.#require(version, "version");
       const next = await this.#loaded.lease(version).catch((cause) => {
-        const message = `${messageOf(cause)} ${this.#live.scorer.id} stays live.`;
+        const message = `${messageOf(cause)} ${this.#live.verifier.id} stays live.`;
         throw new StepwiseError("conflict", message, { cause, param: "version" });
       });
       try {
@@ -160,7 +156,7 @@ export class VersionedPrm implements NamedPrm {
       const old = this.#live;
       this.#live = await this.#loaded.lease(version);
       old.release();
-      this.#notify(`${this.#live.scorer.id} is live.`);
+      this.#notify(`${this.#live.verifier.id} is live.`);
     }
     this.#warning = undefined;
     this.#failed = undefined;
@@ -168,14 +164,14 @@ export class VersionedPrm implements NamedPrm {
 
   #warn(problem: string, version: string | undefined): void {
     this.#failed = version === undefined ? undefined : { version, at: Date.now() };
-    const warning = `${problem} ${this.#live.scorer.id} serves instead, until a sound version is activated.`;
+    const warning = `${problem} ${this.#live.verifier.id} serves instead, until a sound version is activated.`;
     if (warning !== this.#warning) this.#notify(warning);
     this.#warning = warning;
   }
 
   async #require(version: string, param: string): Promise<void> {
     if (await this.store.has(version)) return;
-    const message = `${this.name} has no version \`${excerpt(version)}\`; it may have been pruned. The live one is ${this.#live.scorer.id}.`;
+    const message = `${this.name} has no version \`${excerpt(version)}\`; it may have been pruned. The live one is ${this.#live.verifier.id}.`;
     throw new StepwiseError("not_found", message, { param });
   }
 }

@@ -7,7 +7,8 @@ import { Encoder } from "../../prm/encoder.js";
 import { type EvidenceHead, packSuspicion, roundedWeight, traitWeights } from "../../prm/evidence-head.js";
 import { EVIDENCE_NAMES, TRAIT_BUCKETS } from "../../prm/features/names.js";
 import { type Manifest, readManifest } from "../../prm/manifest.js";
-import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
+import { usingPrm } from "../../prm/open.js";
+import { prepare } from "../../prm/prepare.js";
 import type { HeadWeights } from "../../python/game-verbs.js";
 import type { Placement, PpoSettings } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
@@ -174,13 +175,10 @@ async function restingLogit(
   { base, sample, threads }: DiscriminatorOptions,
   signal: AbortSignal,
 ): Promise<number> {
-  const scorer = await OnnxScorer.start({ folder: base, device: "cpu", threads, cacheBytes: 0 });
-  try {
-    const scored = await Promise.allSettled(sample.map((reference) => scorer.score(reference, signal)));
-    signal.throwIfAborted();
-    const scores = scored.flatMap((each) => (each.status === "fulfilled" ? each.value.scores : []));
-    return scores.length > 0 ? mean(scores.map((score) => logit(score))) : 0;
-  } finally {
-    await scorer.close();
-  }
+  const scored = await usingPrm({ folder: base }, { device: "cpu", threads, cacheBytes: 0 }, (prm) =>
+    Promise.allSettled(sample.map((reference) => prm.score(prepare(reference, prm.recipe), signal))),
+  );
+  signal.throwIfAborted();
+  const scores = scored.flatMap((each) => (each.status === "fulfilled" ? each.value.scores : []));
+  return scores.length > 0 ? mean(scores.map((score) => logit(score))) : 0;
 }

@@ -1,8 +1,6 @@
 import type { LabelledSolution } from "../../data/labelled.js";
 import type { Evidence } from "../../prm/features/names.js";
-import { inspect } from "../../prm/inspect.js";
-import { normalise } from "../../prm/normalise.js";
-import { plainSteps } from "../../prm/plain.js";
+import { inspected, shownTo } from "../shown.js";
 
 /** One labelled step, as the verifier would show it to the PRM. It is the last of `steps`. */
 export interface Example {
@@ -16,17 +14,11 @@ export interface Example {
 
 /** One for each step that has a label, and that the PRM is shown. */
 export function examplesOf(solution: LabelledSolution, plain: boolean): Example[] {
-  const end = solution.labels.findLastIndex((label) => label !== null) + 1;
-  const problem = normalise(solution.problem);
-  const steps = solution.steps.slice(0, end).map(normalise);
-  const shown = plain ? plainSteps(problem, steps) : steps;
-  const texts = shown.filter((text) => text !== null);
-  const places = shown.flatMap((text, at) => (text === null ? [] : [at]));
-  return inspect({ problem, steps, shown }).evidence.flatMap((evidence, index) => {
-    const at = places[index] as number;
-    const correct = solution.labels[at];
+  const { problem, steps, labels, evidence, prepared } = inspected(shownTo({ plain }, solution));
+  return evidence.flatMap((evidence, index) => {
+    const [correct, at] = [labels[index], prepared.places[index] as number];
     return typeof correct === "boolean"
-      ? [{ problem, steps: texts.slice(0, index + 1), at, evidence, correct }]
+      ? [{ problem, steps: steps.slice(0, index + 1), at, evidence, correct }]
       : [];
   });
 }

@@ -1,7 +1,6 @@
 import type { GateReport, SuiteResult } from "../../core/gate-schema.js";
 import { countProblems } from "../../data/problem-key.js";
-import { OnnxScorer } from "../../prm/scorers/local/onnx-scorer.js";
-import { StepVerifier } from "../../prm/step-verifier.js";
+import { usingPrm } from "../../prm/open.js";
 import { anchorSuite } from "./anchor-suite.js";
 import { auditSuite } from "./audit-suite.js";
 import type { Comparison, GatedPrm, Suite } from "./comparison.js";
@@ -49,15 +48,12 @@ export async function judge(comparison: Comparison, signal: AbortSignal): Promis
   };
 }
 
-async function withGatedPrm<T>(
+function withGatedPrm<T>(
   folder: string,
   { device, threads }: GateOptions,
   use: (prm: GatedPrm) => Promise<T>,
 ): Promise<T> {
-  const scorer = await OnnxScorer.start({ folder, device, threads, cacheBytes: GATE_CACHE_BYTES });
-  try {
-    return await use({ verifier: new StepVerifier(scorer), threshold: scorer.threshold });
-  } finally {
-    await scorer.close();
-  }
+  return usingPrm({ folder }, { device, threads, cacheBytes: GATE_CACHE_BYTES }, (verifier) =>
+    use({ verifier, threshold: verifier.recipe.threshold }),
+  );
 }

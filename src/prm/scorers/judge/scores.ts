@@ -1,20 +1,17 @@
-import type { Chat, ChatReply } from "../../../core/chat.js";
+import type { ChatReply } from "../../../core/chat.js";
 import { StepwiseError } from "../../../core/errors.js";
 import { mean, sum } from "../../../core/numbers.js";
 import type { SolverUsage } from "../../../core/solver.js";
+import { OpenAiSolver } from "../../../solver/openai/openai-solver.js";
 import type { Scorer } from "../../scorer.js";
 import { Once } from "../remote/once.js";
-import type { RemotePrmOptions } from "../remote/settings.js";
+import { DEFAULT_CONCURRENCY, RETRIES, type RemoteSettings, ROLE, TIMEOUT_MS } from "../remote/settings.js";
 import { askJudge, RETRY_TEMPERATURE, TRIES } from "./ask.js";
 import { readChance, readVote } from "./reading.js";
-import { general, genPrm, ONE_WORD, type StepQuestion, thinkPrm } from "./styles.js";
+import { ONE_WORD, type StepQuestion, type Style } from "./styles.js";
 
 /** The most that OpenAI's API gives. */
 const TOP_LOGPROBS = 20;
-
-interface JudgeOptions extends Pick<RemotePrmOptions, "votes" | "maxTokens" | "critique"> {
-  readonly kind: Exclude<RemotePrmOptions["kind"], "vllm">;
-}
 
 interface Judgement {
   readonly score: number;
@@ -27,11 +24,10 @@ interface Judgement {
  * Step scores from an LLM. Each prefix is a question of its own, so that no later step can move a score, and a
  * search pays only for its new steps.
  */
-export function judgeScores(llm: Chat, options: JudgeOptions): Scorer["score"] {
-  const style = { judge: general(options.critique ?? true), thinkprm: thinkPrm, genprm: genPrm }[
-    options.kind
-  ];
-  const { votes, maxTokens = style.maxTokens } = options;
+export function judgeScores(style: Style, settings: RemoteSettings): Scorer["score"] {
+  const { url, key, model, concurrency = DEFAULT_CONCURRENCY, votes, maxTokens = style.maxTokens } = settings;
+  const calls = { concurrency, retries: RETRIES, timeoutMs: TIMEOUT_MS, role: ROLE };
+  const llm = new OpenAiSolver({ url, key, model, dialect: "openai", ...calls });
   const once = new Once<Judgement>();
 
   async function ask(question: StepQuestion, vote: number, signal: AbortSignal): Promise<Judgement> {

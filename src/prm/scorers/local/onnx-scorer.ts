@@ -1,7 +1,5 @@
 import { messageOf, StepwiseError } from "../../../core/errors.js";
-import type { Aggregate } from "../../../core/verify-schema.js";
 import { abortable } from "../../../solver/waiting.js";
-import type { EvidenceHead } from "../../evidence-head.js";
 import { prmId } from "../../manifest.js";
 import type { ScoreRequest, Scorer, StepScores } from "../../scorer.js";
 import { InferenceProcess } from "./inference-process.js";
@@ -22,10 +20,6 @@ export function inferenceRestarts(): number {
 /** A model folder, served from a child process that is replaced, unasked, if it dies or is stuck. */
 export class OnnxScorer implements Scorer {
   readonly id: string;
-  readonly threshold: number;
-  readonly aggregate: Aggregate;
-  readonly evidenceHead: EvidenceHead | undefined;
-  readonly plain: boolean;
   readonly loaded: Loaded;
   readonly #options: RuntimeOptions;
   readonly #notify: (message: string) => void;
@@ -51,10 +45,6 @@ export class OnnxScorer implements Scorer {
     notify: (message: string) => void,
   ) {
     this.id = prmId(loaded.manifest);
-    this.threshold = loaded.manifest.threshold;
-    this.aggregate = loaded.manifest.aggregate;
-    this.evidenceHead = loaded.manifest.evidence;
-    this.plain = loaded.manifest.plain ?? false;
     this.loaded = loaded;
     this.#options = options;
     this.#notify = notify;
@@ -73,10 +63,14 @@ export class OnnxScorer implements Scorer {
     return this.#process.call({ score: request }, signal);
   }
 
-  /** Throws unless the model can score now. */
-  requireReady(): void {
+  get fallback(): string | undefined {
+    return this.loaded.fallback;
+  }
+
+  async ready(): Promise<string> {
     if (this.#outage) throw unavailable(this.#outage);
     if (!this.#process.hasPulse) throw unavailable("The PRM's process is not responding. Try again shortly.");
+    return this.loaded.device;
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import { StepwiseError } from "../../../core/errors.js";
 import type { ScoreRequest } from "../../scorer.js";
 import { QWEN_TEMPLATE } from "../../template.js";
-import type { RemotePrmOptions } from "./settings.js";
+import type { RemoteSettings } from "./settings.js";
 
 /** The first character of what a tokenizer may take for a special token: `<|im_end|>`, `</s>`, `[INST]`. */
 const SPECIAL = /<(?=[|｜]|\/?[a-z][\w-]{0,40}>)|\[(?=\/?[A-Z_]{3,40}\])/g;
@@ -10,7 +10,7 @@ const SPECIAL = /<(?=[|｜]|\/?[a-z][\w-]{0,40}>)|\[(?=\/?[A-Z_]{3,40}\])/g;
 export function poolingTemplate({
   problem,
   step,
-}: RemotePrmOptions["template"] = QWEN_TEMPLATE): (request: ScoreRequest) => string {
+}: RemoteSettings["template"] = QWEN_TEMPLATE): (request: ScoreRequest) => string {
   const [opening, bridge, ...moreProblems] = problem.split("{problem}");
   const [lead, tail = "", ...moreSteps] = step.split("{step}");
   const marker = tail.trim();

@@ -10,7 +10,7 @@ import { inTurn } from "../../../solver/waiting.js";
 import type { Scorer } from "../../scorer.js";
 import { Once } from "./once.js";
 import { poolingTemplate } from "./pooling-template.js";
-import { DEFAULT_CONCURRENCY, RETRIES, type RemotePrmOptions, ROLE, TIMEOUT_MS } from "./settings.js";
+import { DEFAULT_CONCURRENCY, RETRIES, type RemoteSettings, ROLE, TIMEOUT_MS } from "./settings.js";
 
 const SET_UP = "Check that it serves a PRM with `--runner pooling`, and that `model` and `template` fit.";
 /** Half precision leaves a softmax a little off 1. */
@@ -30,7 +30,7 @@ const Pooled = z.object({
 });
 
 /** Step scores from vLLM's /pooling, which gives one row for each marker in the text. */
-export function poolingScores(options: RemotePrmOptions): Scorer["score"] {
+export function poolingScores(options: RemoteSettings): Scorer["score"] {
   // The route stands beside /v1, not under it.
   const endpoint = new Endpoint(options.url.replace(/\/v1\/?(?=$|\?)/, ""), options.key, TIMEOUT_MS, ROLE);
   const write = poolingTemplate(options.template);

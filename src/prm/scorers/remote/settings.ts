@@ -1,21 +1,13 @@
-import type { Aggregate } from "../../../core/verify-schema.js";
+import type { RecipeSettings } from "../../recipe.js";
 
-export const REMOTE_KINDS = ["vllm", "judge", "thinkprm", "genprm"] as const;
-
-/** A PRM that another server runs. */
-export interface RemotePrmOptions {
-  /** vLLM's /pooling, or a generative judge on a chat endpoint under one of three prompts. */
-  readonly kind: (typeof REMOTE_KINDS)[number];
+/** `threshold` is 0.5 by default, and `aggregate` is `min`. */
+export interface RemoteSettings extends Partial<Omit<RecipeSettings, "plain">> {
   /** The base URL, ending in `/v1`. */
   readonly url: string;
   readonly model: string;
   readonly key?: string;
   /** The most calls in flight: 16 by default. */
   readonly concurrency?: number;
-  /** 0.5 by default. */
-  readonly threshold?: number;
-  /** `min` by default. */
-  readonly aggregate?: Aggregate;
   /** For `vllm`: patterns that hold `{problem}` and `{step}`. What follows `{step}` is the marker. Qwen's by default. */
   readonly template?: { readonly problem: string; readonly step: string };
   /** For a judge: score by the share of this many sampled verdicts, and not from logprobs. */
