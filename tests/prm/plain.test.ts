@@ -107,6 +107,24 @@ describe("work that does not answer the question", () => {
 
   it.each([
     ["What is 2 + 2?", ["4"]],
+    [
+      "In how many ways can a panel of 3 be picked from 10 people?",
+      [
+        "Order is of no account, so use combinations.",
+        "$$\\binom{10}{3} = \\frac{10 \\cdot 9 \\cdot 8}{6} = 120$$",
+      ],
+    ],
+    [
+      "Wie viele Fliesen brauche ich für einen Boden, der 4 Meter lang und 6 Meter breit ist?",
+      [
+        "Multiply the length by the width to get the area.",
+        "4 * 6 = 24, so buy enough tiles to cover 24 square metres.",
+      ],
+    ],
+    [
+      "What is the sum of the whole numbers from 5 up to and including 9?",
+      ["```python\ntotal = 0\nfor n in range(5, 9 + 1):\n    total += n\nprint(total)\n```", "It prints 35."],
+    ],
     ["What is the median of 3, 7, 9, 12, 15?", ["The middle value is 9."]],
     ["Quelle est la somme des angles intérieurs d'un polygone convexe à 6 côtés ?", ["(6-2)*180 = 720"]],
     ["لدى سارة ١٢ قلما وباعت منها ٥ أقلام في السوق. كم بقي لديها؟", ["12 - 5 = 7"]],

@@ -23,6 +23,8 @@ const WEIGHTS = {
 const BIAS = 9.33;
 const BARE_WORDS = 3;
 const TERSE_PHRASES = 8;
+/** A given over ten, or with decimals, counts double: fewer turn up by chance. */
+const NUMBERS_PER_GIVEN = 3;
 const UNREAD_DIGIT = /[^\P{Nd}0-9]/u;
 const CHARACTERS_READ = 20_000;
 /** A drawing's source is full of numbers and words that no solution repeats. */
@@ -33,21 +35,37 @@ export type Uptake = Record<keyof typeof WEIGHTS, number>;
 /** Whether a finished solution takes up too little of its problem to be an answer to it. */
 export function ignoresQuestion(problem: string, steps: readonly string[]): boolean {
   const uptake = uptakeOf(problem, steps);
-  if (isHardToTell(problem, steps, uptake)) return false;
+  if (worksFromGivens(uptake) || isHardToTell(problem, steps, uptake)) return false;
   const terms = Object.entries(WEIGHTS).map(
     ([name, weight]) => weight * Math.log1p(uptake[name as keyof Uptake]),
   );
   return BIAS + sum(terms) < 0;
 }
 
+/**
+ * A formula, a program or a reply in another language may share no word with its problem. It is on topic if it uses
+ * two thirds of the problem's numbers, and holds too few others for that to be chance.
+ */
+function worksFromGivens({
+  rareGivensTaken,
+  rareGivensLeft,
+  smallGivensTaken,
+  smallGivensLeft,
+  numbers,
+}: Uptake): boolean {
+  const [taken, left] = [rareGivensTaken + smallGivensTaken, rareGivensLeft + smallGivensLeft];
+  return taken > 0 && taken >= 2 * left && numbers <= NUMBERS_PER_GIVEN * (taken + rareGivensTaken);
+}
+
 function isHardToTell(problem: string, steps: readonly string[], uptake: Uptake): boolean {
   const [asked = "", work = ""] = [problem, steps.join("\n")].map((text) => text.slice(0, CHARACTERS_READ));
-  // A solution of `x^2 - 5x + 6 = 0` need repeat nothing of it but the x.
+  // A solution of `x^2 - 5x + 6 = 0` need repeat nothing of it but the x, and one of "What is Earth's mass?" not even that.
   const unknowns = new Set(asked.match(VARIABLE));
   const sharesUnknown = work.match(VARIABLE)?.some((name) => unknowns.has(name)) ?? false;
+  const leavesNoNumber = uptake.rareGivensLeft + uptake.smallGivensLeft === 0 && !asked.includes("$");
   const isBare = uptake.wordsTaken + uptake.wordsLeft <= BARE_WORDS;
   const isTerse = uptake.phrases <= TERSE_PHRASES && uptake.rareGivensTaken + uptake.smallGivensTaken > 0;
-  return (isBare && sharesUnknown) || isTerse || UNREAD_DIGIT.test(asked);
+  return (isBare && (sharesUnknown || leavesNoNumber)) || isTerse || UNREAD_DIGIT.test(asked);
 }
 
 export function uptakeOf(problem: string, steps: readonly string[]): Uptake {
