@@ -17,6 +17,8 @@ export interface Notation {
   targets: readonly number[];
   /** `=` may mean congruence to one of these. */
   moduli: readonly bigint[];
+  /** The prompt sets an exercise, and does not ask how something works. */
+  isExercise: boolean;
   hasMeasures: boolean;
   /** Results may be rounded to tens or hundreds. */
   rounds: boolean;

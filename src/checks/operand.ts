@@ -20,9 +20,13 @@ export function quantityOf(expression: Expression, { budget }: Setting): Quantit
 }
 
 export function operandOf(side: Side | null, setting: Setting): Operand | null {
-  // In English `2,5` is two numbers. In most other languages it is one.
-  const hasDecimalComma = side && !setting.notation.english && !side.uncertain && /\d,\d/.test(side.source);
-  const expression = side?.expression ?? (hasDecimalComma && parseExpression(withDecimalComma(side.source)));
+  // In English `2,5` is two numbers. In most other languages it is one, and `1.200 €` is over a thousand.
+  const isLocal =
+    side &&
+    !setting.notation.english &&
+    !side.uncertain &&
+    (side.expression ? /\d\.\d{3} ?€/.test(side.text + side.suffix) : /\d,\d/.test(side.source));
+  const expression = isLocal ? parseExpression(withDecimalComma(side.source)) : side?.expression;
   const quantity = expression && quantityOf(expression, setting);
   return side && quantity ? { ...side, ...quantity } : null;
 }

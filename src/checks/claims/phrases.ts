@@ -33,7 +33,9 @@ function findingOf(
   if (verdict.holds) return { ...found, status: "verified" };
   // Modulo 5, "the sum of 3 and 4 is 2" is true.
   const mayHold =
-    kind === "congruence" ? isOnTrial(text, start) : kind === "aggregate" && notation.moduli.length > 0;
+    kind === "congruence"
+      ? isOnTrial(text, start)
+      : /aggregate|power/.test(kind) && notation.moduli.length > 0;
   return mayHold || isQualified(text, start)
     ? null
     : { ...found, status: "refuted", expected: verdict.expected };

@@ -68,7 +68,7 @@ function isWhollyRead({ left, right }: Mismatch, { notation }: Setting): boolean
 
 /**
  * A value that is far from the right one may be in another unit, or come of a rule that goes unsaid. So it counts only
- * in a calculation on pure numbers: one typeset as a formula, or one in a step that has no measures in it.
+ * in a calculation on pure numbers: one typeset as a formula, or one in an exercise, with no measure near it.
  */
 function isBare({ left, right }: Mismatch, { text, notation }: Setting): boolean {
   if (!areUnmeasured(left, right, notation.english)) return false;
@@ -76,7 +76,7 @@ function isBare({ left, right }: Mismatch, { text, notation }: Setting): boolean
   // `9-5` may be a range or a score, `3/1` odds, and `3/15 + 14 = 3/29` two dates.
   const isOneFigure = isLone(left.expression) || /^\d+[-/]\d+$|\d-\d.* | .*\d-\d/.test(left.source);
   const mayBeDates = /^\d+\/\d+ ?[-+] ?\d+$/.test(left.source) && /^\d+\/\d+$/.test(right.source);
-  return !isOneFigure && !mayBeDates && !namesMeasure(text);
+  return !isOneFigure && !mayBeDates && notation.isExercise && !namesMeasure(text);
 }
 
 function holdsInSomeReading(mismatch: Mismatch, setting: Setting): boolean {

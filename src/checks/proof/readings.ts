@@ -50,10 +50,15 @@ const rewrites: [RegExp, string][] = [
 ];
 
 /** What else the writer of a side could have meant by it. */
-export function otherReadings({ source, followsDash }: Side, { english }: Notation): Expression[] {
+export function otherReadings(
+  { source, followsDash }: Side,
+  { english, isExercise }: Notation,
+): Expression[] {
   const sources = new Set(rewrites.map(([pattern, meaning]) => source.replace(pattern, meaning)));
-  if (!english) sources.add(withDecimalComma(source));
+  // Marks of 8/10 and 15/20 add up to 23/30.
+  if (!isExercise) sources.add(source.replace(/^(\d+)\/(\d+) ?\+ ?(\d+)\/(\d+)$/, "($1+$3)/($2+$4)"));
   sources.delete(source);
+  if (!english && /\d[.,]\d/.test(source)) sources.add(source).add(withDecimalComma(source));
   if (followsDash) sources.add(`-${source}`);
   return [
     ...[...sources].map((other) => parseExpression(other)),

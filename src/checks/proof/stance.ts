@@ -5,29 +5,33 @@ import { anyOf } from "../word-list.js";
 const [lookBehind, lookAhead] = [240, 400];
 
 const supposing = anyOf(
-  `(?:whether|suppose|supposing|assume|assuming|imagine|pretend|unless|would|wouldn['’]t|cannot|can['’]t|never|not_true|not_the_case|instead_of|rather_than)(?!_be\\b|_have\\b)`,
+  `(?:whether|^were|let['’]s_say|suppose|supposing|assume|assuming|imagine|pretend|unless|would|wouldn['’]t|cannot|can['’]t|never|not_true|not_the_case|instead_of|rather_than)(?!_be\\b|_have\\b)`,
 );
 const reporting = anyOf(String.raw`
-  claim(?:s|ed)? wr(?:ote|ites) sa(?:ys?|id) th(?:inks?|ought) believes? argues? insists? slogan tempt\w+ naive\w* (?:might|may)_(?:expect|write)`);
+  claim(?:s|ed)? wr(?:ote|ites) sa(?:ys?|id) th(?:inks?|ought) believes? argues? insists? according_to shows reads myth bad option slogan tempt\w+ naive\w* (?:might|may)_(?:expect|write)`);
 const ownVoice = /\b(?:problem|question|I|we|us|let's|which|this|that) (?:can |may )?\w+/gi;
-/** "In Java, 7 / 2 = 3" and "9 + 5 = 2 on a clock" hold within something, and that may change what they mean. */
+/**
+ * "In Java, 7 / 2 = 3" and "9 + 5 = 2 on a clock" hold within something, and that may change what they mean.
+ * Nor does arithmetic need a reason or a proviso after it, or serve as the subject of a verb.
+ */
 const within = String.raw`(?:in|on|under|with|using|as|by) (?!(?:total|all|sum|short|other words|this case|turn|fact|before|above|required|needed|desired|expected|follows)\b)`;
 const scopeBefore = new RegExp(
   String.raw`(?:^|[.:;!] |\n|\b(?:so|but|and|thus|then),? )${within}(?:[\w-]+ ){0,2}[\w+#-]+,? ?$`,
   "i",
 );
 const scopeAfter = new RegExp(
-  String.raw`^ ${within}|^(?: \w+){0,2},? \(?(?:with|counting|inclu[ds]\w+|ignoring|allowing)\b`,
+  String.raw`^ ${within}|^ (?:is|was|looks|seems)\b|^(?: \w+){0,2},? \(?(?:as (?:the|an?|it)|because|since|with|counting|inclu[ds]\w+|ignoring|allowing)\b`,
 );
 const denying =
   /\b(?:contradict\w*|impossible|absurd|untrue|invalid|fails?|extraneous|inconsistent|no solutions?)\b|(?:\bnot|n['’]t) (?:\w+ )?(?:true|hold|work|equal|possible|valid|satisf\w+|match|solution|the case|happen|make sense|balance)|\b(?:it|this|that|which|they) (?:\w+ )?(?:is|does|do|are|can) ?(?:not|n['’]t)\s*(?:[.,;!)]|$)|≠|\\neq?\b|\\not\b/i;
 const retracting =
-  /\b(?:wait|oops|whoops|sorry|hmm+|nope|actually|correction|typo|I mean[t]?|scratch that|hold on|should (?:be|have)|re-?(?:do|check|compute|calculate))\b|(?:\bnot|n['’]t) (?:\w+ )?(?:right|correct)\b|(?:^|[?:,.(—…-] ?)no[.,!):]/im;
+  /\b(?:wait|oops|whoops|sorry|hmm+|nope|actually|correction|typo|I mean[t]?|scratch that|hold on|should (?:be|have)|re-?(?:do|check|compute|calculate))\b|(?:\bnot|n['’]t) (?:\w+ )?(?:right|correct)\b|(?:^|[?:,.(|—…-] ?)no ?[.,!):|]/im;
 /** The stems of "wrong" in the languages that chat models write most. */
 const error =
-  /\b(?:fals[eoac]|wrong|incorre[ct]|mistak|(?<!standard |of |percent |relative |absolute )err(?:or|on|eu|ad)|miscalc|misconce|fallac|distractor|fau(?:x|sse)|fehler|sbagli|fout|yanlış)|невер|ошиб|[错錯誤误]|不对|間違|틀[린렸]|خطأ|गलत/i;
+  /\b(?:fals[eoac]|wrong|incorre[ct]|mistak|(?<!standard |of |percent |relative |absolute )err(?:or|on|eu|ad)|miscalc|misconce|fallac|distractor|fau(?:x|sse)|fehler|sbagli|fout|yanlış|değil)|невер|ошиб|[错錯誤误]|不对|間違|틀[린렸]|خطأ|गलत/i;
 const reassuring =
   /\b(?:no|not|never|nothing|without|avoid|free (?:of|from)|\w+n['’]t)\b(?: (?:an?|any|is|be|make|making|single|room for|chance of|possible))* (?:mistaken?s?|errors?|wrong|incorrect|contradictions?)\b|\b(?:error|mistake)-free\b|\bcan(?:not|['’]t) be (?:wrong|mistaken|incorrect)\b/gi;
+const therefore = /entonces|donc|alors|also|somit|daher|quindi|então|portanto|итого|значит|所以|因此|一共/gi;
 const cross = /[✗✘❌❎🚫⛔⚠👎]|~~|\\cancel/u;
 
 /** "There is no mistake here" names a mistake and admits none, so it must not excuse one. */
@@ -92,7 +96,7 @@ function standsApart(before: string, after: string): boolean {
   const unit = rest.replace(/^.*[=≈]/, "").replace(/\/\p{L}+/gu, "");
   const goesOn = (sentence: string): boolean => /\d/.test(sentence) || wordsIn(sentence).length === 0;
   return (
-    wordsIn(lead).length === 0 &&
+    wordsIn(lead.replace(therefore, "")).length === 0 &&
     wordsIn(unit).length <= 2 &&
     !/[,，;(（]\s*\p{L}{2}/u.test(unit) &&
     later.every(goesOn)
@@ -102,7 +106,11 @@ function standsApart(before: string, after: string): boolean {
 function isQuoted(before: string): boolean {
   const line = before.slice(before.lastIndexOf("\n") + 1).slice(-lookBehind);
   const isOpen = (text: string, marks: RegExp): boolean => (text.match(marks)?.length ?? 0) % 2 === 1;
-  return isOpen(before, /```/g) || isOpen(line, /["“”„«»「」]/g) || /^\s*>|(?:^|\s)['‘][^'’]*$/.test(line);
+  return (
+    isOpen(before, /```/g) ||
+    isOpen(line, /["“”„«»「」]/g) ||
+    /^\s*(?:>|[A-E]\))|(?:^|\s)['‘][^'’]*$/.test(line)
+  );
 }
 
 function isScoped(before: string, after: string): boolean {

@@ -22,7 +22,8 @@ export function classify(written: string, around: Surroundings): Meaning {
   return [/^[a-zA-Z]/.test(written) && isProse(written, around) ? "word" : "symbol", written];
 }
 
-const label = /(?:\b(?:Day|Week|Month|Year|Step|Case|Part|Item|Round) \d+|[a-z] \d+\*\*|[a-z]\*\*) $/;
+const label =
+  /(?:\b(?:Day|Week|Month|Year|Step|Case|Part|Item|Round) \d+|[a-z] \d+\*\*|[a-z]\*\*|[a-z]{3}day) $/;
 const unitSymbol = /^(?:[ghmsAJKLNVW]|[kmMG][AJLNVW]|[kMGT]i?B|[kMG]?(?:Hz|Pa|Wh)|dB|ms)$/;
 
 function ambiguousSign(written: string, { mode, before, after, previous }: Surroundings): Meaning | null {
@@ -35,7 +36,8 @@ function ambiguousSign(written: string, { mode, before, after, previous }: Surro
       const startsItem =
         previous === undefined || previous === "line" || previous === "stop" || previous === "comma";
       // The dash of `Day 2 - 7 x 8` and of `**Week 1** – 36` ends a label.
-      const endsLabel = "-–".includes(written) && label.test(before);
+      const endsLabel =
+        "-–".includes(written) && (label.test(before) || (written === "–" && /^[A-Z][a-z]+ $/.test(before)));
       if (mode === "prose" && endsLabel && after.startsWith(" ")) return ["stop", written];
       return mode === "prose" && startsItem && after.startsWith(" ") ? ["bullet", written] : null;
     }

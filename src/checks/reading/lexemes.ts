@@ -44,7 +44,7 @@ const reach = 12;
 export function lex(text: string, offset = 0, mode: Surroundings["mode"] = "prose"): Lexeme[] {
   const lexemes: Lexeme[] = [];
   let inDollars = false;
-  let inTable = text.startsWith("| ");
+  const isTable = /^(?:\| |(?=.*-)[ :-]*\|[ |:-]{2,}$)/m.test(text);
   let skipped = mode === "label" ? " " : "";
 
   for (const match of text.matchAll(pattern)) {
@@ -79,11 +79,10 @@ export function lex(text: string, offset = 0, mode: Surroundings["mode"] = "pros
       add("edge");
     };
 
-    if (written === "\n") inTable = text.startsWith("| ", match.index + 1);
     if (space || (written === "\n" && mode === "formula")) skipped = `${skipped.trimEnd()} `;
     else if (number) add("number");
     else if (foreign) add("word");
-    else if (written === "|" && inTable && mode === "prose") add("stop");
+    else if (written === "|" && isTable && mode === "prose") add("stop");
     else if (column) add("symbol", `(${column.replace(/\\\\\s*$/, "").replaceAll("\\\\", ", ")})`);
     else if (note) add("aside", note.slice(2, -2));
     else if (rate) add("word", rate.replace(/\\[a-z]+|[{}\s]+/g, " ").trim());
