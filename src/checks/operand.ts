@@ -25,7 +25,7 @@ export function operandOf(side: Side | null, setting: Setting): Operand | null {
     side &&
     !setting.notation.english &&
     !side.uncertain &&
-    (side.expression ? /\d\.\d{3} ?€/.test(side.text + side.suffix) : /\d,\d/.test(side.source));
+    (side.expression ? /\d\.\d{3} ?€/.test(setting.text) : /\d,\d/.test(side.source));
   const expression = isLocal ? parseExpression(withDecimalComma(side.source)) : side?.expression;
   const quantity = expression && quantityOf(expression, setting);
   return side && quantity ? { ...side, ...quantity } : null;

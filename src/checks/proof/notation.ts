@@ -12,7 +12,7 @@ const otherAlgebra = anyOf(String.raw`
   boole\w+ tropical m(?:in|ax).plus semirings? nim\w{0,4} galois gaussian_integers? GF (?:finite|binary)_field ordinals? \w-adic quaternions? carry-?less
   saturat(?:es?|ing|ion) clamp\w* capped smalltalk apl (?:not|non)[-_]?additive (?:not|\w+n['’]t)_(?:\w+ly_|just_)?add(?!_up)`);
 const specialised = new RegExp(
-  `\`\`\`|\`[^\`]*[a-z][^\`]*\`|\\bC(?:\\+\\+|#)|(?<!\\S)in (?:C|R|Go)\\b(?! ?[(^])|\\b${oneOf(String.raw`
+  `\`\`\`|\`[^\`]{1,80}\`|\\bC(?:\\+\\+|#)|(?<!\\S)in (?:C|R|Go)\\b(?! ?[(^])|\\b${oneOf(String.raw`
     python java(?:script)? typescript rust kotlin swift ruby perl php sql\w* bash excel spreadsheet fortran haskell matlab lua
     program(?:ming|mer)? code compil\w+ strings? bits? bitwise bytes? u?int\d* unsigned float\w* overflow\w* xor hash checksum cipher version chapter
     clock o['’]clock calendar dates? time_?zones? weekday heading bearing wraps? decibels? log(?:arithmic)?_scale resistors? relativi\w+

@@ -30,6 +30,8 @@ const rewrites: [RegExp, string][] = [
   [/^(.+?)([-+]) *([\d.]+ ?%)$/g, "($1)*(1$2$3)"],
   [/^([\d.]+%) *\+ *([\d.]+%)$/g, "$1+$2-$1*$2"],
   [/^([\d.]+%) *([-+]) *([\d.]+%)$/g, "(1+$1)*(1$2$3)-1"],
+  // Digits joined as text.
+  [/^(\d+) ?\+ ?(\d+)$/g, "$1$2"],
   // Accounts put a loss in brackets.
   [/\((\d[\d.,%]+)\)/g, "(-$1)"],
   // A label or a remark is no operand.

@@ -44,7 +44,8 @@ const reach = 12;
 export function lex(text: string, offset = 0, mode: Surroundings["mode"] = "prose"): Lexeme[] {
   const lexemes: Lexeme[] = [];
   let inDollars = false;
-  const isTable = /^(?:\| |(?=.*-)[ :-]*\|[ |:-]{2,}$)/m.test(text);
+  // The bars of `|x| = |y|` come in pairs, and close to what they hold.
+  const isTable = /^\|(?: |[^|\n]*(?:\|[^|\n]*\|[^|\n]*)*\|[^|\n]*\|$)/m.test(text);
   let skipped = mode === "label" ? " " : "";
 
   for (const match of text.matchAll(pattern)) {
