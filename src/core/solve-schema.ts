@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { limitedBy, limits } from "./limits.js";
+import { STRATEGIES } from "./strategies.js";
 import { Aggregate, PrmName, PrmUsage, Score, ScoredStep, Text, Verification } from "./verify-schema.js";
 
 const Count = z.int().min(0);
 const Width = z.int().min(1).meta(limitedBy("k", "maximum"));
 
 export const StrategyName = z
-  .enum(["auto", "best_of_k", "beam", "mcts", "dvts", "particle", "majority"])
+  .enum(Object.keys(STRATEGIES) as (keyof typeof STRATEGIES)[])
   .describe("How solutions are searched for.");
 export type StrategyName = z.infer<typeof StrategyName>;
 

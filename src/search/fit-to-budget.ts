@@ -1,4 +1,3 @@
-import type { TokenBudget } from "./budget.js";
 import type { Node } from "./node.js";
 import type { Strategy } from "./strategy.js";
 
@@ -12,8 +11,9 @@ const AMPLE_SECONDS = 900;
  * finished. One of its k samples is therefore drawn whole, which secures an answer and shows how wide a
  * search the remaining tokens can finish.
  */
-export function fitToBudget(search: Strategy, budget: TokenBudget): Strategy {
+export function fitToBudget(search: Strategy): Strategy {
   return async (tree, request) => {
+    const { budget } = tree;
     const searchWith = async (k: number) => (k > 0 ? search(tree, { ...request, k }) : "completed");
     const drawWhole = () => tree.expand(tree.root, 1, "end");
 

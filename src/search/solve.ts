@@ -1,10 +1,8 @@
 import { StepwiseError } from "../core/errors.js";
-import type { SolveNode, SolveRequest, SolveResult, StrategyName } from "../core/solve-schema.js";
+import type { SolveNode, SolveRequest, SolveResult } from "../core/solve-schema.js";
 import type { Solver } from "../core/solver.js";
 import type { InContext, Verifier } from "../core/verifier.js";
-import type { TokenBudget } from "./budget.js";
 import { atMost, Deadline } from "./deadline.js";
-import { fitToBudget } from "./fit-to-budget.js";
 import { ballotOf, descendants, isOpen, type Node } from "./node.js";
 import { PathScorer } from "./path-scorer.js";
 import { withLastResort } from "./repair/last-resort.js";
@@ -12,13 +10,7 @@ import { Reviser } from "./repair/reviser.js";
 import { findingsOf } from "./result.js";
 import { Sampler } from "./sampler.js";
 import { select } from "./select.js";
-import { auto } from "./strategies/auto.js";
-import { beam } from "./strategies/beam.js";
-import { bestOfK } from "./strategies/best-of-k.js";
-import { dvts } from "./strategies/dvts.js";
-import { mcts } from "./strategies/mcts.js";
-import { particle } from "./strategies/particle.js";
-import type { Strategy } from "./strategy.js";
+import { type Strategy, strategies } from "./strategy.js";
 import { Tree } from "./tree.js";
 
 /** How long cancelled solver calls get to report what they spent. */
@@ -31,6 +23,7 @@ export async function solve(
   signal: AbortSignal,
   onNode?: (node: SolveNode) => void,
 ): Promise<SolveResult> {
+  const strategy = request.candidates ? adopting(request.candidates) : (await strategies)[request.strategy];
   const rule = request.select ?? (request.strategy === "majority" ? "majority" : "weighted");
   const scoreAll = request.strategy !== "majority" || rule !== "majority";
   const sampler = new Sampler(solver, request);
@@ -41,9 +34,7 @@ export async function solve(
     const revises = request.strategy !== "majority" && (request.repair || request.cancel_refuted);
     const reviser = revises ? new Reviser(request, scorer, deadline.signal) : undefined;
     const tree = new Tree({ request, sampler, scorer, reviser, scoreAll, signal: deadline.signal, onNode });
-    const outcome = await deadline.within(
-      withLastResort(strategyFor(request, sampler.budget))(tree, request),
-    );
+    const outcome = await deadline.within(withLastResort(strategy)(tree, request));
     tree.flush();
 
     const isAnswered = descendants(tree.root).some(({ answer }) => answer !== null);
@@ -78,24 +69,11 @@ export async function solve(
   }
 }
 
-function strategyFor({ strategy, candidates }: SolveRequest, budget: TokenBudget): Strategy {
-  if (candidates) {
-    return async (tree) => {
-      await Promise.all(candidates.map((text) => tree.adopt(text)));
-      return "completed";
-    };
-  }
-  const strategies: Record<StrategyName, Strategy> = {
-    auto,
-    best_of_k: bestOfK,
-    // The same samples; it differs in how it selects, and so in what it needs scored.
-    majority: bestOfK,
-    beam: fitToBudget(beam, budget),
-    dvts: fitToBudget(dvts, budget),
-    mcts: fitToBudget(mcts, budget),
-    particle: fitToBudget(particle, budget),
+function adopting(candidates: readonly string[]): Strategy {
+  return async (tree) => {
+    await Promise.all(candidates.map((text) => tree.adopt(text)));
+    return "completed";
   };
-  return strategies[strategy];
 }
 
 /** A solution that boxed its answer and then ran on to a token limit stands in where no finished one has an answer. */

@@ -1,4 +1,4 @@
-import type { SolveRequest, StopReason } from "../core/solve-schema.js";
+import { type SolveRequest, type StopReason, StrategyName } from "../core/solve-schema.js";
 import type { Tree } from "./tree.js";
 
 /**
@@ -9,6 +9,16 @@ export type Strategy = (
   tree: Tree,
   request: SolveRequest,
 ) => Promise<Extract<StopReason, "completed" | "settled" | "unsettled">>;
+
+/** Every strategy of the table in `core/strategies.ts`. */
+export const strategies = Promise.all(
+  StrategyName.options.map(async (name) => {
+    const file: { default: Strategy } = await import(
+      /* @vite-ignore */ `./strategies/${name.replaceAll("_", "-")}.js`
+    );
+    return [name, file.default] as const;
+  }),
+).then((rows) => Object.fromEntries(rows) as Record<StrategyName, Strategy>);
 
 /** What any sample or rollout counts for, in whole samples. A short one still costs a prompt, and this bounds their number. */
 export const LEAST_EFFORT = 0.5;

@@ -3,6 +3,7 @@ import type { SolveNode, SolveRequest } from "../core/solve-schema.js";
 import { type Path, rootPath } from "../core/solver.js";
 import { turnToRead } from "../core/turns.js";
 import { splitSteps } from "../math/steps/split.js";
+import type { TokenBudget } from "./budget.js";
 import { asWritten, isAbandoned, type Node, type Revision, toEvent } from "./node.js";
 import type { PathScorer } from "./path-scorer.js";
 import { lacksSteps, readAnswer, textToBoxedAnswer } from "./reading.js";
@@ -27,11 +28,13 @@ const NO_ANSWER = { answer: null, answer_marked: false };
 /** All that one search has sampled. Strategies only decide where it grows; its finished nodes are the candidates. */
 export class Tree {
   readonly root: Node;
+  readonly budget: TokenBudget;
   readonly #parts: TreeParts;
   readonly #unannounced = new Set<Node>();
 
   constructor(parts: TreeParts) {
     this.#parts = parts;
+    this.budget = parts.sampler.budget;
     const path = rootPath(parts.request.problem);
     const place = { id: "", parent: null, depth: 0, children: [] };
     this.root = { ...place, ...asWritten(path), verification: null, firstRefuted: null, ...NO_ANSWER };

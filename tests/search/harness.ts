@@ -1,9 +1,11 @@
 import { vi } from "vitest";
-import { SolveRequest, SolveResult, StrategyName } from "../../src/core/solve-schema.js";
+import { SolveRequest, SolveResult } from "../../src/core/solve-schema.js";
 import { solve } from "../../src/search/solve.js";
+import { strategies as loading } from "../../src/search/strategy.js";
 import { FakeVerifier, type Script } from "../support/fakes.js";
 
-export const strategies = StrategyName.options;
+// Fake timers must not run out while the strategies still load.
+export const strategies = Object.keys(await loading);
 export const stepSearches = ["beam", "dvts", "mcts", "particle"];
 
 /** Runs a search, and checks the reply against its schema. */

@@ -1,18 +1,9 @@
 import { limits } from "../../src/core/limits.js";
 import type { StrategyName } from "../../src/core/solve-schema.js";
+import { STRATEGIES } from "../../src/core/strategies.js";
 import { button, byId, fill, h } from "../shared/dom.js";
 import { requestForm } from "../shared/request-form.js";
 import { type Search, showSearch } from "./search.js";
-
-const STRATEGIES: Record<StrategyName, string> = {
-  beam: "Samples k steps at each depth, and goes on from the best paths.",
-  best_of_k: "Draws k whole samples, and scores each.",
-  majority: "Draws k whole samples, and votes. Only the winner is scored.",
-  mcts: "Returns to the most promising nodes, and follows each to an end.",
-  dvts: "Shares k among subtrees, each of which follows its own best step.",
-  particle: "Takes k paths a step on, then redraws them by their scores.",
-  auto: "Samples in small waves, and stops once the vote is settled.",
-};
 
 const EXAMPLES = {
   Pens: "3 boxes hold 12 pens each. 5 pens are sold. How many are left?",

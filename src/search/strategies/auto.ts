@@ -8,7 +8,7 @@ import { LEAST_EFFORT, type Strategy } from "../strategy.js";
  * Samples in small waves until the vote is settled, or is too scattered to settle. Votes are counted only
  * between waves, so that timing cannot change the search.
  */
-export const auto: Strategy = async (tree, { k }) => {
+const auto: Strategy = async (tree, { k }) => {
   const samples: Node[] = [];
   let drawn = 0;
   for (let effort = 0; k - effort >= LEAST_EFFORT; effort = drawn - savedByCancelling(samples)) {
@@ -22,6 +22,8 @@ export const auto: Strategy = async (tree, { k }) => {
   }
   return "completed";
 };
+
+export default auto;
 
 function pollOf(samples: readonly Node[], drawn: number, left: number): Poll {
   const groups = tally(samples.filter(isFinished).map(ballotOf));

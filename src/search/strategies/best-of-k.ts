@@ -1,7 +1,9 @@
 import type { Strategy } from "../strategy.js";
 
 /** k independent whole samples. Repeats stay in: each one is a vote. */
-export const bestOfK: Strategy = async (tree, { k }) => {
+const bestOfK: Strategy = async (tree, { k }) => {
   await tree.expand(tree.root, k, "end");
   return "completed";
 };
+
+export default bestOfK;

@@ -1,4 +1,5 @@
 import { mean, sum } from "../../core/numbers.js";
+import { fitToBudget } from "../fit-to-budget.js";
 import { isOpen, type Node, ranked, worth } from "../node.js";
 import { LEAST_EFFORT, type Strategy } from "../strategy.js";
 import type { Tree } from "../tree.js";
@@ -18,7 +19,7 @@ interface Rollout {
  * an end, and that end's score is averaged into the way there. Rollouts run in waves, and their returns are counted
  * only between waves, so that timing cannot change the search.
  */
-export const mcts: Strategy = async (tree, { k, branching, exploration }) => {
+const mcts: Strategy = async (tree, { k, branching, exploration }) => {
   const policy = new Uct(tree.root, exploration);
   const rollouts: Rollout[] = [];
   for (let left = k; left >= LEAST_EFFORT; left = k - effortOf(rollouts)) {
@@ -34,6 +35,8 @@ export const mcts: Strategy = async (tree, { k, branching, exploration }) => {
   }
   return "completed";
 };
+
+export default fitToBudget(mcts);
 
 async function rollOut(tree: Tree, start: Node, width: number): Promise<Rollout> {
   const trail: Node[] = [];
