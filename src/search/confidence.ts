@@ -2,13 +2,15 @@ import { type Logistic, predict } from "../core/logistic.js";
 import { logit, sum } from "../core/numbers.js";
 import type { Group, Selection } from "./select.js";
 
-/** Whether the winning answer is right. `npm run bench -- choice --fit` gives these. */
-const MODEL: Logistic = { bias: -1.89, weights: [2.88, -1.6, 0, 0.47, 0] };
+/** Whether the winning answer is right, from the features below. `npm run bench -- choice --split tune` gives these. */
+const MODEL: Logistic = { bias: -1.66, weights: [2.59, -1.46, 0.28, 0.31] };
 
 /** In logits. Past these a PRM is no more to be believed. */
 const [LOWEST_MARGIN, HIGHEST_MARGIN] = [-6, 2];
 /** Samples that share a slip agree, so their number says little. */
 const MOST_IF_REFUTED = 0.5;
+/** An answer with twice the votes of another is at most 2 to this power times as likely. */
+const LEAD_POWER = 2;
 
 export interface Outcome {
   readonly selection: Selection;
@@ -45,7 +47,6 @@ export function signsOf({
   const features = {
     backing: Math.log1p(backing),
     dissent: Math.log1p(sum(rivals)),
-    runner_up: Math.log1p(Math.max(0, ...rivals)),
     margin: Math.min(Math.max(margin, LOWEST_MARGIN), HIGHEST_MARGIN),
     unjudged: Number(!isJudged),
   };
@@ -53,4 +54,3 @@ export function signsOf({
   const most = 1 / (1 + sum(rivals.map((rival) => (rival / backing) ** LEAD_POWER)));
   return { features, most: Math.min(most, first_refuted === null ? 1 : MOST_IF_REFUTED) };
 }
-const LEAD_POWER = 2;

@@ -2,6 +2,7 @@ import { sum } from "../core/numbers.js";
 import type { SelectionRule } from "../core/solve-schema.js";
 import type { Verification } from "../core/verify-schema.js";
 import { answerComparer } from "../math/answers/compare.js";
+import { DEFAULT_TRUST } from "../prm/recipe.js";
 
 /** What selection needs to know of a finished solution. */
 export interface Ballot
@@ -17,29 +18,26 @@ export interface Selection {
   readonly groups: readonly Group[];
 }
 
-/** An unmarked answer is only the last expression written, which is often a step on the way. */
-const UNMARKED_WEIGHT = 0.25;
-/** A proof against a solution, or work on another question, leaves it little chance of the right answer. */
-const FLAWED_WEIGHT = 0.2;
+/** A refuted solution seldom has the right answer. */
+const REFUTED_WEIGHT = 0.2;
+/** An unmarked answer is only the last expression written, and work that seems off topic may answer another question. */
+const DOUBTFUL_SHARE = 0.25;
 /** Several times what it takes to compare every pair of 256 ordinary answers. */
 const WORK_PER_VOTE = 500_000;
 
 interface Entry {
   readonly index: number;
   readonly ballot: Ballot;
-  /** In a plain vote. */
-  readonly weight: number;
-  /** That, less what is proved against it. */
+  /** One vote, or less if it is refuted. */
   readonly support: number;
   /** That, moved by its score as far as the PRM is trusted. */
   readonly merit: number;
 }
 
-/** The ballots that give one answer, with their weights and merits summed. */
+/** The ballots that give one answer, with their merits summed. */
 export interface Group {
   readonly answer: string;
   readonly entries: Entry[];
-  weight: number;
   merit: number;
 }
 
@@ -61,45 +59,45 @@ export function tally(ballots: readonly Ballot[]): Group[] {
 }
 
 const rules: Record<SelectionRule, (groups: readonly Group[]) => Group> = {
-  weighted: (groups) => top(groups, (group) => [group.merit, group.weight]),
+  weighted: (groups) => top(groups, (group) => [group.merit, group.entries.length]),
 
-  majority: (groups) => top(groups, (group) => [group.weight, group.merit]),
+  majority: (groups) => top(groups, (group) => [group.entries.length, group.merit]),
 
   best: (groups) =>
-    top(groups, (group) => [...standing(bestEntry(group.entries)), group.merit, group.weight]),
+    top(groups, (group) => [...standing(bestEntry(group.entries)), group.merit, group.entries.length]),
 
   /** Hybrid majority reward: the vote where it has half of all votes, else the best solution. */
   hmr(groups) {
     const commonest = rules.majority(groups);
-    return 2 * commonest.weight >= sum(groups.map((group) => group.weight)) ? commonest : rules.best(groups);
+    return 2 * commonest.entries.length >= sum(groups.map((group) => group.entries.length))
+      ? commonest
+      : rules.best(groups);
   },
 
   /** Weighted reward frequency: mean score and frequency count equally, each scaled to [0, 1]. */
   wrf(groups) {
     const reward = minMaxScaled(groups, (group) => group.merit / group.entries.length);
-    const frequency = minMaxScaled(groups, (group) => group.weight);
+    const frequency = minMaxScaled(groups, (group) => group.entries.length);
     return top(groups, (group) => [reward(group) + frequency(group), group.merit]);
   },
 };
 
-/** A ballot with no score takes the lowest of the others', so with no scores and no proofs every rule is a plain vote. */
+/**
+ * Only a proof takes more than the trusted share of a vote, so by default nothing less overrules five samples with
+ * three. A ballot with no score takes the lowest of the others', and with no scores every rule is a plain vote.
+ */
 function weigh(ballots: readonly Ballot[]): Entry[] {
-  const credit = ({ trust, score }: Ballot): number => 1 - trust + trust * (score ?? 1);
-  const isFlawed = ({ first_refuted, off_topic }: Ballot): boolean => first_refuted !== null || off_topic;
+  const trust = ballots.reduce((most, ballot) => Math.max(most, ballot.trust), 0);
   const lowest = ballots.reduce(
-    (least, ballot) => (isFlawed(ballot) ? least : Math.min(least, credit(ballot))),
+    (least, ballot) => (ballot.first_refuted === null ? Math.min(least, ballot.score ?? 1) : least),
     1,
   );
+  const floor = 1 - Math.max(trust, DEFAULT_TRUST);
   return ballots.map((ballot, index) => {
-    const weight = ballot.answer_marked ? 1 : UNMARKED_WEIGHT;
-    const support = weight * (isFlawed(ballot) ? FLAWED_WEIGHT : 1);
-    return {
-      index,
-      ballot,
-      weight,
-      support,
-      merit: support * (ballot.score === null ? lowest : credit(ballot)),
-    };
+    const support = ballot.first_refuted === null ? 1 : REFUTED_WEIGHT;
+    const credit = 1 - trust + trust * (ballot.score ?? lowest);
+    const kept = ballot.answer_marked && !ballot.off_topic ? 1 : DOUBTFUL_SHARE;
+    return { index, ballot, support, merit: support * (floor + kept * (credit - floor)) };
   });
 }
 
@@ -112,12 +110,11 @@ function groupByAnswer(entries: readonly Entry[]): Group[] {
     if (answer === null) continue;
     let group = bySpelling.get(answer) ?? groups.find((other) => sameAnswer(other.answer, answer));
     if (!group) {
-      group = { answer, entries: [], weight: 0, merit: 0 };
+      group = { answer, entries: [], merit: 0 };
       groups.push(group);
     }
     bySpelling.set(answer, group);
     group.entries.push(entry);
-    group.weight += entry.weight;
     group.merit += entry.merit;
   }
   return groups;

@@ -17,6 +17,7 @@ describe("extractAnswer", () => {
     ["**Final Answer**\n\nIn 2 days she makes **$18** from 9 eggs.", "18"],
     ["Answer: In 2 days she makes $18.", "18"],
     ["<answer>18</answer>", "18"],
+    ["<ANSWER>3</ANSWER>", "3"],
     ['{"answer": "18"}', "18"],
     ["The answer is 2 * 9 = 18.", "18"],
     ["The answer is 2 boxes * 9 eggs = 18 eggs.", "18"],

@@ -38,13 +38,13 @@ test("by default a score breaks a tie, and no score overrules five samples with 
   expect(winner([...times(3, scored("1", 1)), ...times(5, scored("2", 0))], "weighted")).toBe("2");
 });
 
-test.each([{ first_refuted: 0 }, { off_topic: true }])(
-  "%o counts against a vote where the PRM abstains",
-  (flaw) => {
-    const ballots = [...times(2, marked("1", 0.9, { trust: 0, ...flaw })), marked("2", 0.1, { trust: 0 })];
-    expect(winner(ballots, "weighted")).toBe("2");
-  },
-);
+test("where the PRM abstains, a proof overrules a majority, and a doubt about the topic or the answer only a tie", () => {
+  const cast = (answer, more = {}) => marked(answer, 0.9, { trust: 0, ...more });
+  const doubtful = cast("1", { off_topic: true, answer_marked: false });
+  expect(winner([...times(2, cast("1", { first_refuted: 0 })), cast("2")], "weighted")).toBe("2");
+  expect(winner([doubtful, cast("2")], "weighted")).toBe("2");
+  expect(winner([...times(3, cast("2")), ...times(5, doubtful)], "weighted")).toBe("1");
+});
 
 test("hmr trusts the vote from half of the answers up", () => {
   expect(winner([marked("1", 0.1), marked("1", 0.1), marked("2"), marked("3")], "hmr")).toBe("1");
@@ -61,7 +61,7 @@ describe.each(SelectionRule.options)("%s", (rule) => {
   });
 
   test("an unmarked answer counts for less", () => {
-    expect(winner([unmarked("12", 0.95), unmarked("12", 0.95), marked("7", 0.8)], rule)).toBe("7");
+    expect(winner([unmarked("12", 0.95), marked("7", 0.8)], rule)).toBe("7");
   });
 
   test("answers of equal value are one vote, and their best solution wins", () => {

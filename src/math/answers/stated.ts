@@ -47,7 +47,7 @@ function firstStatement(rest: string): string {
     .replace(/^(?:[\s:："*`]|\\")+/, "")
     .replace(CALCULATOR_NOTE, "")
     .replace(/^(?:negative|minus) (?=\d)/i, "-")
-    .replace(/<\/answer>[\s\S]*|\\?"[\s\S]*/, "");
+    .replace(/<\/answer[\s\S]*|\\?"[\s\S]*/i, "");
   const blocks = findBlocks(text, "score");
   let lineEnd = text.indexOf("\n");
   for (const { start, end } of blocks)
