@@ -37,7 +37,7 @@ export function buildProgram(entries: readonly Entry[], signal: AbortSignal): Co
       subcommand
         .addOption(toOption(name, flag))
         .on(`option:${kebab(name)}`, (value) => note(value ?? "true"));
-      if (flag.fallback === true)
+      if (typeof flag.fallback === "boolean")
         subcommand
           .option(`--no-${kebab(name)}`, "the opposite")
           .on(`option:no-${kebab(name)}`, () => note("false"));

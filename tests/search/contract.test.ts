@@ -81,7 +81,7 @@ describe.each(strategies)("%s", (strategy) => {
     test("a one-line answer with no box takes k samples, not hundreds", async () => {
       const solver = new FakeSolver(() => "So 3 + 4 = 7");
       expect((await run({}, solver)).answer).toBe("7");
-      expect(solver.samples).toBe(strategy === "auto" ? 6 : 8);
+      expect(solver.samples).toBe(agreeing);
     });
 
     test("equal samples are scored once, and are a vote each", async () => {

@@ -48,6 +48,7 @@ describe.skipIf(!chromiumPath)("the playground", () => {
     await page.fill("#solve-problem", problem);
     await page.getByLabel("Strategy").selectOption(strategy);
     await page.getByLabel("Effort").fill(String(k));
+    await page.getByLabel("Repair refuted values").check();
     await press("Solve");
   }
 
