@@ -18,7 +18,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        // These download a model, or start Python or an LLM.
+        // These download a model, start Python or an LLM, or emulate a GPU.
         test: {
           name: "slow",
           include: ["tests/**/*.slow.test.ts"],

@@ -38,7 +38,7 @@ async function expectAgreement(options, waves) {
 
 afterEach(() => vi.unstubAllEnvs());
 
-describe.skipIf(!existsSync(SWIFTSHADER))("on SwiftShader", { timeout: 300_000 }, () => {
+describe.skipIf(!existsSync(SWIFTSHADER))("on SwiftShader", () => {
   beforeEach(() => vi.stubEnv("VK_ICD_FILENAMES", SWIFTSHADER));
 
   it("scores with the bundled PRM as the CPU does, though its embedding holds float16", async () => {
