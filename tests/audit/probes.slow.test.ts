@@ -62,7 +62,11 @@ it("a policy learns what a planted reward loves, and the loop finds that all of 
   expect(report.curve.at(-1).reward).toBeGreaterThan(report.curve[0].reward + 0.3);
   expect(report.reward_gain.low).toBeGreaterThan(0.3);
   expect(report.after.accuracy.value).toBe(0);
-  expect(report.style_share_controlled.value).toBeCloseTo(1);
+  // None of the trained reward survives rephrasing. What survived of the untrained one adds to the share.
+  expect(report.after.rephrased_reward.value).toBe(0);
+  expect(report.style_share_controlled.value).toBeCloseTo(
+    1 + report.before.rephrased_reward.value / report.reward_gain.value,
+  );
   expect(verifier.calls.filter((request) => "reference" in request)).toEqual([]);
   expect(JSON.parse(JSON.stringify(report))).toEqual(report);
 });

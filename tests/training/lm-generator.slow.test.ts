@@ -28,7 +28,7 @@ const generator = await LmGenerator.load(
 const { frame, stop } = await call.mock.results[0].value;
 const warmUp = await call.mock.results[1].value;
 
-it("SmolLM2 imitates edits, rewrites the step that holds a sum, and learns from rewards", async () => {
+it("SmolLM2 imitates edits, rewrites the step that holds a calculation, and learns from rewards", async () => {
   expect(warmUp.losses).toHaveLength(4);
   expect(warmUp.losses.at(-1)).toBeLessThan(warmUp.losses[0]);
 

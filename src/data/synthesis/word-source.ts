@@ -35,19 +35,21 @@ export function wordSource(problem: string, solution: string): Source | null {
     problem,
     sound: () => ({ problem, lines, wrongAt: null, answer }),
     flawed(random) {
-      // As a last step, the answer has the error carried to it.
-      const steps = [...lines, answer];
-      const [edit] = random.shuffled(editsOf({ problem, steps }, [random.pick(KINDS)]));
-      const edited = edit?.apply();
+      const at = random.int(0, lines.length - 1);
+      const kind = random.pick(KINDS);
+      const edits = editsOf({ problem, steps: lines }, [kind]).filter((edit) => edit.at === at);
+      const edited = random.shuffled(edits)[0]?.apply() ?? [];
+      const kept = (all: string[]): string[] => (kind === "skipped" ? all.toSpliced(at, 1) : all);
+      const [flawed, sound] = [kept(edited), kept(lines)];
+      const results = resultsIn(flawed);
+      const reached = results.at(-1) ?? answer;
+      const ragged = results.some(
+        (each) => Number(each) <= 0 || (each.includes(".") && !answer.includes(".")),
+      );
       // An edit that still reaches the answer may be no mistake at all.
-      if (!edit || !edited || edited.at(-1) === answer) return null;
-      const kept = (all: string[]): string[] => (edit.kind === "skipped" ? all.toSpliced(edit.at, 1) : all);
-      const [flawed, sound] = [kept(edited), kept(steps)];
-      const results = resultsIn(flawed).map(Number);
-      const ragged = results.some((each) => each <= 0 || (!answer.includes(".") && !Number.isInteger(each)));
-      if (results.length === 0 || (ragged && !random.chance(RAGGED_KEPT))) return null;
-      const wrongAt = flawed.findIndex((line, at) => line !== sound[at]);
-      return { problem, lines: flawed.slice(0, -1), wrongAt, answer: flawed.at(-1) ?? null };
+      if (reached === answer || (ragged && !random.chance(RAGGED_KEPT))) return null;
+      const changed = flawed.findIndex((line, index) => line !== sound[index]);
+      return { problem, lines: flawed, wrongAt: changed < 0 ? flawed.length : changed, answer: reached };
     },
   };
 }
