@@ -158,6 +158,11 @@ test.each([
   ["42", rolls, "|Step|Work|\n|-|-|\n|1|7 × 6 = 48|"],
   ["42", "If the user is wrong, say so.", rolls, "Baked – 7 × 6 = 48"],
   ["1550", "Wie viel sind 1.200 € plus 350 €?", "1.200 € + 350 € = 1.650 €"],
+  [
+    "124",
+    "Fred had 47 dollars, earned 111 and spent 34. How much has he?",
+    "He has 47 + 111 - 34 = 160 dollars.",
+  ],
   ["42", rolls, "7 * 6 = 60 rolls"],
   ["42", "You are a helpful assistant. Avoid mistakes.", rolls, "7 × 6 = 48"],
   ["20", "You are a helpful assistant.", "What is 4 times 5?", "4 * 5 = 6"],

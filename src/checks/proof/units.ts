@@ -10,7 +10,9 @@ const measure = anyOf(
   [kcm]m [km]g ml ft oz lbs? mph min sec hrs? kwh? [kmgt]i?b mol`.replace(/\n\s+\|/, "|"),
 );
 
-export const namesMeasure = (text: string): boolean => measure.test(text) || /[%°¢]/.test(text);
+/** Dollars are counted like things. It is cents beside them that call for a conversion. */
+export const namesMeasure = (text: string): boolean =>
+  measure.test(text.replace(/dollars?/gi, "")) || /[%°¢]/.test(text);
 
 const currenciesOf = ({ text, suffix }: Side): string[] =>
   (text + suffix).match(/(?<!\\?\$[^$]*)\\?\$(?=\d)|[€£¥₹]/g)?.map((sign) => sign.slice(-1)) ?? [];
@@ -47,11 +49,11 @@ export function unitsAgree(worked: Side, stated: Side, isRead: boolean): boolean
 export function areUnmeasured(left: Side, right: Side, prompt: ReadonlySet<string> | null): boolean {
   const units = [...new Set([...left.units, ...right.units.slice(0, 1)])];
   const [counted = "", other] = units;
-  const isCount =
-    !other &&
-    /\w{3}s$/.test(counted) &&
-    !measure.test(counted) &&
-    (left.units.length > 0 || !!prompt?.has(counted));
+  const isThing =
+    left.units.length > 0
+      ? /\w{3}s$/.test(counted)
+      : counted === "dollars" || (counted.length > 3 && !!prompt?.has(counted));
+  const isCount = !other && isThing && !namesMeasure(counted);
   return (
     (units.length === 0 || isCount) &&
     !/%|\(/.test(right.suffix) &&
