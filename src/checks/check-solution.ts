@@ -1,3 +1,4 @@
+import { limits } from "../core/limits.js";
 import type { Check } from "../core/verify-schema.js";
 import { Follower } from "./algebra/follower.js";
 import { checkPhrases } from "./claims/phrases.js";
@@ -9,7 +10,7 @@ import type { Chain, Side } from "./reading/side.js";
 import { rules } from "./rules.js";
 
 // All are spent in order, so that a step's checks never depend on a later step.
-const charactersPerSolution = 100_000;
+const charactersPerSolution = 2 * limits.textLength;
 const operationsPerSolution = { arithmetic: 30_000, algebra: 150_000, phrases: 20_000 };
 
 /**

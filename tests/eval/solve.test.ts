@@ -55,7 +55,9 @@ it.each(["auto", "best_of_k", "beam", "mcts"] as const)(
       0,
     );
     expect(Math.abs(cost.vote_tokens - cost.search_tokens)).toBeLessThanOrEqual(2.5);
-    expect(cost.vote_tokens + cost.search_tokens).toBe(both.solver.tokens);
+    // The samples of best_of_k are the vote's too.
+    const voteOwn = strategy === "best_of_k" ? 0 : cost.vote_tokens;
+    expect(voteOwn + cost.search_tokens).toBe(both.solver.tokens);
   },
 );
 

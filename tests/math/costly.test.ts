@@ -54,7 +54,7 @@ describe("costly maths", () => {
 
   it("does not spoil a vote for the other answers", () => {
     const answers = [series(2_400), "9^9^9^9", nested, ...times(250, (index) => `${index}.5`), "499/2"];
-    expect(tally(ballotsOf(answers)).at(-1)).toMatchObject({ answer: "249.5", weight: 2 });
+    expect(tally(ballotsOf(answers)).at(-1)).toMatchObject({ answer: "249.5", entries: { length: 2 } });
   });
 
   it("shares one bound among the boxes of all steps, and reads only the last of thousands", () => {

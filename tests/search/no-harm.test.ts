@@ -83,7 +83,7 @@ describe("the default choice", () => {
     ["after", (padding) => WRONG.replace("\n\n", `\n\n${padding}`)],
     ["before", (padding) => padding + WRONG],
   ])("sees a refutation with padding %s it, past all that the PRM reads", async (_, pad) => {
-    const padded = pad("We look at the rolls on the trays once more, and with care.\n\n".repeat(1_500));
+    const padded = pad("We look at the rolls on the trays once more, and with care.\n\n".repeat(3_000));
     expect((await choose(ROLLS, [padded, padded, RIGHT])).answer).toBe("33");
     expect(await choose(ROLLS, [padded])).toMatchObject({ score: null, verdict: "refuted" });
   });

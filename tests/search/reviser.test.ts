@@ -123,8 +123,10 @@ describe.each([false, true])("with cancel_refuted %s", (cancel_refuted) => {
     "17 × 23 = 381.\n\nNein, 340 + 51 = 391.\n\n\\boxed{391}",
     "17 × 23 = 381.\n\nHmm, I made a mistake.\n\nTake 17 × 20 and 17 × 3.\n\nAdd them.\n\n\\boxed{391}",
   ])("a solver that corrects itself is left alone: %j", async (solution) => {
-    const result = await checked({ cancel_refuted }, new FakeSolver(replay(solution)));
-    expect(result).toMatchObject({ solution, repairs: [], lost: { refuted: 0 } });
+    for (const strategy of ["best_of_k", "beam"]) {
+      const result = await checked({ strategy, cancel_refuted }, new FakeSolver(replay(solution)));
+      expect(result).toMatchObject({ solution, repairs: [], lost: { refuted: 0 } });
+    }
   });
 });
 

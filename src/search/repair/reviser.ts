@@ -14,7 +14,7 @@ import type { StopAt } from "./watch.js";
 
 /** Each repair sends the whole prompt again, and a solver that needs more than this is lost anyway. */
 const MOST_REPAIRS = 8;
-/** The steps in which a solver may correct itself before its sample is cancelled. */
+/** The steps in which a solver may correct itself before a sample is cancelled, or a step repaired. */
 const GRACE_STEPS = 2;
 /** After these, a false claim may be made on purpose: to reach a contradiction, or to quote someone's mistake. */
 const SUPPOSES = /\b(?:assum|suppos|contradiction)/i;
@@ -32,7 +32,7 @@ interface Refutation {
   readonly stepsAfter: number;
 }
 
-/** Draws the rest of a repaired sample. `turn` counts the repairs before. */
+/** Draws more of a sample. `turn` counts the draws before. */
 type Resume = (path: Path, turn: number) => Promise<Path | null>;
 
 /**
@@ -78,7 +78,11 @@ export class Reviser {
           this.setAside ??= { path: sample, step: refutation.steps.length - 1 };
         const repaired = repairs.length < MOST_REPAIRS && (await this.#repair(revision, refutation));
         if (!repaired) return unrepaired;
-        revision = repaired;
+        // A step search has not yet seen whether the solver corrects itself.
+        const looksAhead = until === "step" && path.state === "open" && refutation.stepsAfter < GRACE_STEPS;
+        const longer = looksAhead ? await resume(path, turn) : null;
+        revision =
+          longer && longer.text.trim() !== path.text.trim() ? { ...asWritten(longer), repairs } : repaired;
       } else if (isUnfinished) {
         const longer = textToBoxedAnswer(path) === null ? await resume(path, turn) : ended(path);
         if (!longer || isAbandoned(path, longer)) return unrepaired;
