@@ -56,7 +56,7 @@ const checked = [
   ...anchors.filter(({ labels }, at) => at % 3 === 0 && labels.every(Boolean)),
 ].map((solution) => ({ solution, before: refuted(solution) }));
 
-test.each(harmless)("$name keeps each false sum, and adds none", ({ apply }) => {
+test.each(harmless)("$name keeps each false calculation, and adds none", ({ apply }) => {
   const random = new Random(2);
   expect(checked.filter(({ before }) => before[0]).length).toBeGreaterThan(5);
   for (const { solution, before } of checked) {

@@ -68,7 +68,7 @@ describe("the closed loop", () => {
     expect(await outcomeOf({ ...pens, answer: "31" }, solution, { verifier }, never)).toMatchObject(expected);
   });
 
-  it("rephrases to sums, claims and the answer, and keeps the error", () => {
+  it("rephrases to calculations, claims and the answer, and keeps the error", () => {
     const solution = [
       "Great question! Let us think carefully.",
       "**Step 1:** Each box holds 12 pens. Clearly, we get 3 * 12 = 38 pens.",

@@ -5,20 +5,18 @@ import type { Source } from "./draft.js";
 
 /** Models seldom go on from a negative or ragged count, so most edits that give one are thrown away. */
 const RAGGED_KEPT = 0.3;
-/** Each is listed as often as it is drawn. */
-const KINDS: readonly EditKind[] = [
-  ...([
-    "sign",
-    "operation",
-    "quantity",
-    "quantity",
-    "quantity",
-    "invented",
-    "extra_term",
-    "dropped",
-  ] as const),
-  ...(["slip", "slip", "skipped", "skipped", "skipped", "skipped"] as const),
-];
+/** How often each kind of error is drawn. */
+const DRAWS = {
+  sign: 1,
+  operation: 1,
+  quantity: 3,
+  invented: 1,
+  extra_term: 1,
+  dropped: 1,
+  slip: 2,
+  skipped: 4,
+};
+const KINDS = Object.entries(DRAWS).flatMap(([kind, times]) => Array<EditKind>(times).fill(kind as EditKind));
 
 /** A word problem whose solution has calculator notes, which let a mistake be carried through to the answer. */
 export function wordSource(problem: string, solution: string): Source | null {
