@@ -123,10 +123,10 @@ describe("under --search", () => {
     ]);
     expect(whole.stepwise.candidates.map(({ solution }) => solution)).toEqual([
       WRONG,
-      ...Array(3).fill(RIGHT),
+      ...Array(4).fill(RIGHT),
     ]);
     const { calls, promptTokens, completionTokens } = llm.stats;
-    expect([calls, whole.usage.total_tokens]).toEqual([4, promptTokens + completionTokens]);
+    expect([calls, whole.usage.total_tokens]).toEqual([5, promptTokens + completionTokens]);
   });
 
   it.each(WAYS)(

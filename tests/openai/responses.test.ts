@@ -24,7 +24,7 @@ it("searches, with the instructions and the limit in every sample", async () => 
     { role: "system", content: "Be brief." },
     { role: "user", content: PROBLEM },
   ];
-  expect(bodies()).toMatchObject(Array(4).fill({ messages, max_tokens: 99, top_p: 0.5 }));
+  expect(bodies()).toMatchObject(Array(5).fill({ messages, max_tokens: 99, top_p: 0.5 }));
 });
 
 it("says the same to a solver that has only chat completions", async () => {
