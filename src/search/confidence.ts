@@ -3,7 +3,7 @@ import { logit, sum } from "../core/numbers.js";
 import type { Group, Selection } from "./select.js";
 
 /** Whether the winning answer is right, from the features below. `npm run bench -- choice --split tune` gives these. */
-const MODEL: Logistic = { bias: -1.66, weights: [2.59, -1.46, 0.28, 0.31] };
+const MODEL: Logistic = { bias: -1.45, weights: [2.3, -1.4, 0.35, 0.46] };
 
 /** In logits. Past these a PRM is no more to be believed. */
 const [LOWEST_MARGIN, HIGHEST_MARGIN] = [-6, 2];
