@@ -1,7 +1,7 @@
 import { checkSolution } from "../../../checks/check-solution.js";
+import { isAsserted } from "../../../checks/proof/stance.js";
 import { readChains } from "../../../checks/reading/chains.js";
 import type { Chain } from "../../../checks/reading/side.js";
-import { isAsserted } from "../../../checks/proof/stance.js";
 import { extractAnswer } from "../../../math/answers/extract.js";
 import { CALCULATOR_NOTE } from "../../../math/answers/prose.js";
 import { evaluate } from "../../../math/expression/evaluate.js";
