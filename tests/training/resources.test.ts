@@ -40,7 +40,7 @@ test("`auto` is counted as CUDA where there is a GPU", async () => {
 test("a refusal names what is too large", async () => {
   const large = scratchFile("large.jsonl", "");
   truncateSync(large, 1e9);
-  const config = { hidden_size: 3584, intermediate_size: 18944, num_attention_heads: 28 };
+  const config = { hidden_size: 3584, intermediate_size: 18944 };
   const base = tree({
     "config.json": JSON.stringify({ ...config, num_hidden_layers: 28, vocab_size: 152064 }),
   });
@@ -49,18 +49,21 @@ test("a refusal names what is too large", async () => {
     /To train, use a smaller generator/,
   );
   await expect(fits({ data: [large] }, 4e9)).rejects.toThrow(/To train, give less data/);
-  await expect(fits({ base, trainLayers: 2 }, 8e9)).rejects.toThrow(/To train, train fewer layers/);
-  await expect(fits({ base, trainLayers: 0 }, 8e9)).resolves.toBeUndefined();
+  await expect(fits({ base, trainLayers: 2 }, 70e9)).rejects.toThrow(/To train, train fewer layers/);
+  await expect(fits({ base, trainLayers: 0 }, 70e9)).resolves.toBeUndefined();
+  // The gate loads the network even where no layer learns.
+  await expect(fits({ base, trainLayers: 0 }, 8e9)).rejects.toThrow(/To train, free/);
 });
 
 test("a model's size comes from its config, its weights or its name", async () => {
-  const folder = tree({ "model.safetensors": "x".repeat(800), "config.json": '{"torch_dtype": "float32"}' });
+  const folder = tree({ "model.safetensors": "x".repeat(800), "config.json": "{}" });
 
-  expect((await networkSize(BUNDLED_PRM)).parameters).toBe(4 * 3_538_944 + 49_152 * 576);
-  expect(await languageModelParameters(folder)).toBe(200);
+  const exact = 4 * 3_538_944 + 49_152 * 576;
+  expect((await networkSize(BUNDLED_PRM)).whole / exact).toSatisfy((ratio) => ratio >= 1 && ratio < 1.05);
+  expect(await languageModelParameters(folder)).toBe(400);
   expect(await languageModelParameters("someone/Maths2.5-1.5B-Instruct-1M")).toBe(1.5e9);
   expect(await languageModelParameters("someone/Experts-8x7B")).toBe(56e9);
-  expect(await languageModelParameters("someone/plain-4bit")).toBeUndefined();
+  expect(await languageModelParameters("someone/plain-4bit")).toBe(0);
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { formatBytes, requireDisk } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import { sum } from "../../core/numbers.js";
 import { EDITS } from "../../core/run-schema.js";
-import { isImported, type Manifest } from "../../prm/manifest.js";
+import type { Manifest } from "../../prm/manifest.js";
 import { GRAPH_FILES } from "../../store/model-folder.js";
 import { defaultTrainLayers, type GameOptions } from "../game/play.js";
 import type { RunDataOptions } from "../run-data.js";
@@ -17,13 +17,12 @@ const FLOAT = 4;
 const SERVER_MEMORY = 500 * MB;
 /** For feedback and the run's own record. */
 const SERVER_DISK = 50 * MB;
-/** Peaks measured on Linux with the bundled PRM, rounded up. */
-const NODE = 300 * MB;
-const SCORER = 280 * MB;
-const PYTHON = 900 * MB;
+/** Node peaked at 300 MB, beside either Python's 900 or the gate's two scorers, on Linux with the bundled PRM. */
+const PROCESSES = 1_500 * MB;
 /** Not measured. */
 const CUDA = 1_500 * MB;
-const TOKENS_AT_ONCE = 2_048;
+/** A narrow layer's activations outweigh its weights. */
+const LEAST_ACTIVATIONS = 100 * MB;
 /** Parsed rows, and the copies made of them, for each byte of a file. */
 const DATA_GROWTH = 8;
 
@@ -47,7 +46,7 @@ export async function requireResources(
 
   // Only PyTorch can settle `auto`, and the estimate comes before it starts.
   const device = job.device === "auto" && hasGpu ? "cuda" : job.device;
-  const needs = await memoryNeeds({ ...job, device }, manifest, modelBytes);
+  const needs = await memoryNeeds({ ...job, device }, manifest);
   const total = sum(needs.map(({ bytes }) => bytes));
   job.notify(`The run needs about ${formatBytes(total)} of memory, and ${formatBytes(available)} is free.`);
   const lacking = total + SERVER_MEMORY - available;
@@ -64,43 +63,27 @@ export async function requireResources(
   );
 }
 
-async function memoryNeeds(job: Job, manifest: Manifest, modelBytes: number): Promise<Need[]> {
+async function memoryNeeds(job: Job, manifest: Manifest): Promise<Need[]> {
   const onGpu = job.device.startsWith("cuda");
   const dataBytes = await bytesOf([...job.data, ...job.gateData, ...(job.feedback ? [job.feedback] : [])]);
-  // Whatever an imported PRM is stored in, a CPU computes it in float32.
-  const loaded = isImported(manifest) ? FLOAT * (await networkSize(job.base)).parameters : 2 * modelBytes;
+  const { perLayer, whole } = await networkSize(job.base);
+  const wanted = job.trainLayers ?? defaultTrainLayers(manifest, job.device);
+  const layers = onGpu ? 0 : Math.min(wanted, manifest.architecture.layers);
+  // A weight that learns has a gradient, two moments, its last step, its reference and its share of activations.
+  const learning = layers * (6 * FLOAT * perLayer + LEAST_ACTIVATIONS);
   return [
-    // The gate holds two PRMs at once.
-    { bytes: NODE + PYTHON + (onGpu ? CUDA : 0) + 2 * (SCORER + loaded) },
+    // The trainer holds two copies of the network as it loads and exports, and after it so does the gate.
+    { bytes: PROCESSES + (onGpu ? CUDA : 0) + 2 * FLOAT * whole },
     { bytes: DATA_GROWTH * dataBytes, remedy: "give less data" },
-    { bytes: await networkNeed(job, manifest, onGpu), remedy: "train fewer layers with --train-layers" },
+    { bytes: learning, remedy: "train fewer layers with --train-layers" },
     { bytes: await generatorNeed(job), remedy: "use a smaller generator such as `edits`" },
   ];
-}
-
-async function networkNeed(
-  { base, trainLayers, device }: Job,
-  manifest: Manifest,
-  onGpu: boolean,
-): Promise<number> {
-  const trained = trainLayers ?? defaultTrainLayers(manifest, device);
-  if (trained === 0) return 0;
-  const { layers, parameters, parametersPerLayer, activations } = await networkSize(base);
-  if (isImported(manifest)) {
-    // An adapter is too small to count, its reference is the same network, and the export goes a matrix at a time.
-    return FLOAT * (parameters + (onGpu ? 0 : Math.min(trained, layers) * TOKENS_AT_ONCE * activations));
-  }
-  // Loading and export each hold a second copy. A weight that learns has a gradient, two moments, its last
-  // step and its reference.
-  const learning = Math.min(trained, layers) * (5 * parametersPerLayer + TOKENS_AT_ONCE * activations);
-  return FLOAT * (2 * parameters + (onGpu ? 0 : learning));
 }
 
 async function generatorNeed({ generator, notify }: Job): Promise<number> {
   if (generator === EDITS) return 0;
   const parameters = await languageModelParameters(generator);
-  if (parameters === undefined)
-    notify(`The size of ${generator} is not known, so the estimate leaves it out.`);
+  if (parameters === 0) notify(`The size of ${generator} is not known, so the estimate leaves it out.`);
   // The weights, half as much again while they load, and activations and logits.
-  return 1.5 * FLOAT * (parameters ?? 0) + 1_000 * MB;
+  return 1.5 * FLOAT * parameters + 1_000 * MB;
 }
