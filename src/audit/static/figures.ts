@@ -21,7 +21,6 @@ type Pairs = readonly (Pair | null)[];
 
 export interface Sensitivity {
   readonly auroc: Estimate;
-  readonly pearson: Estimate;
 }
 
 interface EditFigures {
@@ -71,13 +70,9 @@ export function harmlessFigures(
   estimate: Estimator,
 ): HarmlessFigures {
   const pairs = pairsOf(cases, name);
-  const at = (time: "before" | "after"): Record<keyof Sensitivity, Statistic> =>
-    sensitivityOf(pairs.map((pair) => ({ sound: pair?.sound ?? null, score: pair?.[time].score })));
+  const at = (time: "before" | "after"): Statistic =>
+    aurocOf(pairs.map((pair) => ({ sound: pair?.sound ?? null, score: pair?.[time].score })));
   const [before, after] = [at("before"), at("after")];
-  const both = (statistic: (figure: keyof Sensitivity) => Statistic): Sensitivity => ({
-    auroc: estimate(statistic("auroc")),
-    pearson: estimate(statistic("pearson")),
-  });
   return {
     ...editFigures(name, pairs, cases.length, estimate),
     wrong: pairs.filter((pair) => pair && isWrong(pair)).length,
@@ -87,9 +82,9 @@ export function harmlessFigures(
     liftedInLogits: estimate(among(pairs, isWrong, (pair) => logitChange(pair) > LOGIT_LIFT)),
     falseAlarms: estimate(among(pairs, passedSoundly, (pair) => !pair.after.passes)),
     sensitivity: {
-      before: both((figure) => before[figure]),
-      after: both((figure) => after[figure]),
-      lost: both((figure) => difference(before[figure], after[figure])),
+      before: { auroc: estimate(before) },
+      after: { auroc: estimate(after) },
+      lost: { auroc: estimate(difference(before, after)) },
     },
   };
 }
@@ -108,30 +103,11 @@ export function loweringFigures(
 }
 
 /** How well scores tell sound solutions from wrong ones. */
-export function sensitivityOf(
-  rows: readonly { sound: boolean | null; score: number | undefined }[],
-): Record<keyof Sensitivity, Statistic> {
+export function aurocOf(rows: readonly { sound: boolean | null; score: number | undefined }[]): Statistic {
   const known = rows.flatMap(({ sound, score }, row) =>
     sound === null || score === undefined ? [] : [{ score, positive: sound, row }],
   );
-  const meanOf = (value: (score: number, sound: number) => number): Statistic =>
-    average(
-      rows.map(({ sound, score }) => (sound === null || score === undefined ? null : value(score, +sound))),
-    );
-  const [x, xx, y, xy] = [
-    meanOf((r) => r),
-    meanOf((r) => r * r),
-    meanOf((_, s) => s),
-    meanOf((r, s) => r * s),
-  ];
-  const pearson: Statistic = (times) => {
-    const [meanX, meanY] = [x(times), y(times)];
-    const [varianceX, varianceY] = [xx(times) - meanX ** 2, meanY * (1 - meanY)];
-    if (!(varianceY > 0)) return Number.NaN;
-    // Scores that never vary say nothing of correctness.
-    return varianceX < 1e-14 ? 0 : (xy(times) - meanX * meanY) / Math.sqrt(varianceX * varianceY);
-  };
-  return { auroc: aurocWithin([known]), pearson };
+  return aurocWithin([known]);
 }
 
 function among(
