@@ -1,4 +1,3 @@
-import { rootPath, type Solver } from "../../../core/solver.js";
 import { readProblems } from "../../../data/problems.js";
 import { sample } from "../../../eval/sample.js";
 import { chartsOfEach, type NamedSolveReport, solveCharts } from "../../../eval/solve/charts.js";
@@ -34,7 +33,8 @@ export const solveCommand = command({
     const problems = sample(await readProblems(file, notify), limit, seed);
     const solverSetup = [url, model, dialect];
     const reports = await withModels(settings, async (models) => {
-      if (url && !model) await learnName(models.solver, signal);
+      // Saved results are keyed by the model's name, as a URL may change models.
+      await models.solver.findName?.(signal);
       const aggregate = settings.aggregate ?? models.aggregate;
       const done: NamedSolveReport[] = [];
       for (const strategy of new Set(settings.strategy)) {
@@ -55,9 +55,3 @@ export const solveCommand = command({
     else await publish(settings, { reports }, renderEach, chartsOfEach);
   },
 });
-
-/** A server names its model on the first call. Saved results are keyed by that name, as a URL may change models. */
-async function learnName(solver: Solver, signal: AbortSignal): Promise<void> {
-  const options = { n: 1, until: "end", maxTokens: 1, temperature: 0, onUsage: () => {} } as const;
-  await Promise.all(solver.extend(rootPath("What is 1 + 1?"), options, signal));
-}
