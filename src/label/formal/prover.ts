@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Z3_context, Z3_solver, Z3LowLevel } from "z3-solver";
 
 /** Terms are in SMT-LIB. A name must have the same sort in every query. */
@@ -27,18 +28,16 @@ interface Session {
 let loading: Promise<Z3> | undefined;
 let session: Session | undefined;
 /** The WebAssembly build runs one check at a time. */
-let queue: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /** Whether the premises with the negated conclusion are unsatisfiable. Null if Z3 gives up. */
 export function entails(query: Query, signal: AbortSignal): Promise<boolean | null> {
-  const verdict = queue.then(async () => {
+  return oneAtATime(async () => {
     signal.throwIfAborted();
     // Loaded late, as it is 35 MB that a server with no training never needs.
     loading ??= import("z3-solver").then(async ({ init }) => (await init()).Z3);
     return check(await loading, query);
   });
-  queue = verdict.catch(() => {});
-  return verdict;
 }
 
 async function check(z3: Z3, { sort, names, premises, conclusion }: Query): Promise<boolean | null> {
