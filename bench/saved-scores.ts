@@ -19,10 +19,7 @@ export async function withSavedScores(
     const key = createHash("sha1")
       .update(JSON.stringify([request.problem, request.steps]))
       .digest("hex");
-    if (!saved.found.has(key)) {
-      saved.found.set(key, (await recipe.scorer.score(request, signal)).scores);
-      saved.append(key, saved.found.get(key));
-    }
+    if (!saved.found.has(key)) saved.append(key, (await recipe.scorer.score(request, signal)).scores);
     return { scores: saved.found.get(key) as number[], usage };
   };
   return new StepVerifier({ ...recipe, scorer: { score, close: () => prm.close() } });

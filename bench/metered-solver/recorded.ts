@@ -29,7 +29,6 @@ export function recordedModel(llm: Llm, file: ResultsFile): Model {
     const ids = [...before];
     for (let place = from; ids.length < before.length + MOST_TOKENS_AHEAD && !file.found.has(place); ) {
       const choices = await llm.choices(ids, turn);
-      file.found.set(place, choices);
       file.append(place, choices);
       const [id, text] = draw(place, 0);
       if (text === "") return;

@@ -78,10 +78,7 @@ export async function transformersScorer(
       const key = fingerprint([ids, ends]);
       const known = kept?.found.get(key) as number[] | undefined;
       const logits = known ?? (await compute({ ids, ends }));
-      if (!known) {
-        kept?.found.set(key, logits);
-        kept?.append(key, logits);
-      }
+      if (!known) kept?.append(key, logits);
       return { scores: logits.map(sigmoid), usage: { prm_tokens: ids.length, cached_tokens: 0 } };
     },
     close: () => network.close(),

@@ -80,7 +80,6 @@ export async function measureRealSolver(args: string[]): Promise<void> {
         const missing = problems.filter((problem) => saved(arm, k, problem)?.code !== codeOf(arm));
         await pLimit(settings.concurrency).map(missing, async (problem) => {
           const result = { ...(await attempt(sides, arm, k, problem)), code: codeOf(arm) };
-          results.found.set(keyOf(arm, k, problem), result);
           results.append(keyOf(arm, k, problem), result);
         });
         const seconds = ((performance.now() - started) / 1000).toFixed(0);

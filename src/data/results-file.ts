@@ -47,6 +47,7 @@ export class ResultsFile {
     this.#write(
       `${line.replace(/[\x80-\uffff]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`,
     );
+    this.found.set(item, result);
   }
 
   #take(line: string, place: string): void {

@@ -4,8 +4,8 @@ import { codeFingerprint } from "../core/fingerprint.js";
 import type { Verifier } from "../core/verifier.js";
 import { Score, type VerifyRequest } from "../core/verify-schema.js";
 import { type Recorded, recordedScores } from "../data/recorded.js";
+import { type RunOptions, runItems } from "../data/run-items.js";
 import { StepVerifier } from "../prm/step-verifier.js";
-import { type RunOptions, runItems } from "./run-items.js";
 
 export const SCORING_CODE = ["math", "checks", "runtime", "prm"];
 

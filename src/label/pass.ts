@@ -1,11 +1,10 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import pLimit from "p-limit";
 import { z } from "zod";
 import { hasCode, type StepwiseError } from "../core/errors.js";
 import { sum } from "../core/numbers.js";
 import { addUsage, noUsage } from "../core/solver.js";
+import type { ResultsFile } from "../data/results-file.js";
+import { runItems } from "../data/run-items.js";
 import { Dropped, DropReason, type Meter } from "./outcome.js";
-import type { Store } from "./store.js";
 
 /** After so many failures in a row, the fault is the server's and not a solution's. */
 const MOST_FAILURES = 5;
@@ -24,7 +23,7 @@ export interface PassOptions {
   readonly concurrency: number;
   /** No item is begun once the pass has spent this many output tokens, in this run and earlier ones. */
   readonly budget?: number;
-  readonly onProgress?: (done: number, total: number) => void;
+  readonly onProgress?: (done: number, total: number) => void | Promise<void>;
 }
 
 /** One kind of work on every item, saved item by item. */
@@ -32,15 +31,15 @@ export class Pass<T> {
   readonly entries = new Map<string, Entry<T>>();
   /** Why the last item that failed did. */
   failure: StepwiseError | undefined;
-  readonly #store: Store;
+  readonly #results: ResultsFile;
   readonly #prefix: string;
 
-  constructor(store: Store, name: string, schema: z.ZodType<T>) {
-    this.#store = store;
+  constructor(results: ResultsFile, name: string, schema: z.ZodType<T>) {
+    this.#results = results;
     this.#prefix = `${name}/`;
     const Saved = z.object({ value: schema.optional(), dropped: DropReason.optional(), spent: Spent });
-    for (const [key, saved] of store.entries(this.#prefix)) {
-      const entry = Saved.safeParse(saved).data;
+    for (const [key, saved] of results.found) {
+      const entry = key.startsWith(this.#prefix) && Saved.safeParse(saved).data;
       if (entry) this.entries.set(key.slice(this.#prefix.length), entry);
     }
   }
@@ -63,32 +62,24 @@ export class Pass<T> {
     const earlier = [...this.entries.values()].flatMap(({ spent }) => [spent.solver, spent.judge]);
     let tokens = sum(earlier.map((usage) => usage.completionTokens));
     let [done, failures] = [0, 0];
-    const broken = new AbortController();
-    const stop = AbortSignal.any([signal, broken.signal]);
 
-    await pLimit(concurrency).map(pending, async (key) => {
-      // Work that never waits would otherwise keep Ctrl-C from being heard.
-      await nextTurn();
-      if (stop.aborted || tokens >= budget || failures >= MOST_FAILURES) return;
+    const attempt = async (key: string, stop: AbortSignal): Promise<void> => {
+      if (tokens >= budget || failures >= MOST_FAILURES) return;
       const spent = { solver: noUsage, judge: noUsage, ...this.entries.get(key)?.spent };
       const spend: Meter["spend"] = (model, usage) => {
         spent[model] = addUsage(spent[model], usage);
         tokens += usage.completionTokens;
       };
-      try {
-        const outcome = await work(key, { spend, signal: stop }).then(
-          (value) => ({ value }),
-          (error) => this.#outcomeOf(error),
-        );
-        this.#store.set(this.#prefix + key, { ...outcome, spent });
-        this.entries.set(key, { ...outcome, spent });
-        failures = this.isDone(key) ? 0 : failures + 1;
-        onProgress?.(++done, pending.length);
-      } catch (error) {
-        broken.abort(error);
-      }
-    });
-    stop.throwIfAborted();
+      const outcome = await work(key, { spend, signal: stop }).then(
+        (value) => ({ value }),
+        (error) => this.#outcomeOf(error),
+      );
+      this.#results.append(this.#prefix + key, { ...outcome, spent });
+      this.entries.set(key, { ...outcome, spent });
+      failures = this.isDone(key) ? 0 : failures + 1;
+      await onProgress?.(++done, pending.length);
+    };
+    await runItems({ items: pending, work: attempt }, { concurrency }, signal);
   }
 
   #outcomeOf(error: unknown): Pick<Entry<T>, "dropped"> {

@@ -33,7 +33,8 @@ export async function runLabelling<Item>(
   const items = new Map(job.items.map((item) => [fingerprint(item), item]));
   const keys = [...items.keys()];
   const store = await Store.open(out, results, job.setup);
-  const [doubts, labels] = [new Pass(store, "doubt", Doubt), new Pass(store, "label", StepwiseRow)];
+  const doubts = new Pass(store.results, "doubt", Doubt);
+  const labels = new Pass(store.results, "label", StepwiseRow);
   if ([...labels.entries.keys()].some((key) => labels.isDone(key) && !items.has(key))) {
     const message = `${out} was begun on solutions that this run lacks. Go back to that input, or give --out a new file.`;
     throw new StepwiseError("invalid_config", message);
@@ -42,12 +43,12 @@ export async function runLabelling<Item>(
   if (finished > 0) notify?.(`Found ${finished} of ${keys.length} solutions in ${results}.`);
 
   let published = Number.NEGATIVE_INFINITY;
-  const publish = (): StepwiseRow[] => {
+  const publish = async (): Promise<StepwiseRow[]> => {
     const rows = keys.flatMap((key) => labels.entries.get(key)?.value ?? []);
     // A solver may write the same solution twice.
     const lines = new Map(rows.map((row) => [JSON.stringify(StepwiseRow.parse(row)), row]));
-    store.publish([...lines.keys()]);
     if (rows.length > 0) published = performance.now();
+    await store.publish([...lines.keys()]);
     return [...lines.values()];
   };
 
@@ -62,14 +63,14 @@ export async function runLabelling<Item>(
     const margin = (key: string): number => doubtOf(key)?.margin ?? 0;
     const queue = doubt ? keys.filter(doubtOf).sort((a, b) => margin(a) - margin(b)) : keys;
     const report = progress?.("solutions");
-    const onProgress = (done: number, total: number): void => {
+    const onProgress = async (done: number, total: number): Promise<void> => {
       report?.(done, total);
-      if (performance.now() - published > PUBLISH_MS) publish();
+      if (performance.now() - published > PUBLISH_MS) await publish();
     };
     const work = (key: string, meter: Meter) => label(items.get(key) as Item, meter, doubtOf(key));
     await labels.run(queue, work, { concurrency, budget, onProgress }, signal);
   } finally {
-    rows = publish();
+    rows = await publish();
   }
   const summary = summarise(job.items.length, keys, rows, doubts, labels);
   return { summary, failure: labels.failure ?? doubts.failure };

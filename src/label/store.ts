@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf, StepwiseError } from "../core/errors.js";
+import { writeAtomically } from "../core/storage/files.js";
 import { ResultsFile } from "../data/results-file.js";
 
 /** All that a label depends on, apart from its solution, under the names that a user knows. */
@@ -16,11 +17,11 @@ const RUN = "label/1";
  */
 export class Store {
   readonly #out: string;
-  readonly #results: ResultsFile;
+  readonly results: ResultsFile;
 
   private constructor(out: string, results: ResultsFile) {
     this.#out = out;
-    this.#results = results;
+    this.results = results;
   }
 
   static async open(out: string, results: string, setup: Setup): Promise<Store> {
@@ -28,7 +29,7 @@ export class Store {
       throw new StepwiseError("invalid_config", "--out and --results name one file. Give each its own.");
     if (!existsSync(results) && digestOf(out) !== undefined) throw notOurs(out);
     const store = new Store(out, await ResultsFile.open(results, RUN));
-    if (store.#results.foreign > 0) {
+    if (store.results.foreign > 0) {
       const message = `${results} is from another command or release. Give --results a new file.`;
       throw new StepwiseError("invalid_config", message);
     }
@@ -37,50 +38,31 @@ export class Store {
     return store;
   }
 
-  get(key: string): unknown {
-    return this.#results.found.get(key);
-  }
-
-  /** The saved entries whose keys start with `prefix`. */
-  entries(prefix: string): [string, unknown][] {
-    return [...this.#results.found].filter(([key]) => key.startsWith(prefix));
-  }
-
-  set(key: string, value: unknown): void {
-    this.#results.append(key, value);
-    this.#results.found.set(key, value);
-  }
-
   /** With no lines there is no file, as readers refuse an empty one. */
-  publish(lines: readonly string[]): void {
+  async publish(lines: readonly string[]): Promise<void> {
     const text = lines.map((line) => `${line}\n`).join("");
     if (text === "" || this.#checkOut() === digest(text)) return;
     // Noted first, so that the file is known as ours whenever a kill comes.
-    this.set(`out/${digest(text)}`, true);
-    const draft = `${this.#out}.${process.pid}.tmp`;
-    try {
-      writeFileSync(draft, text, { flush: true });
-      renameSync(draft, this.#out);
-    } catch (cause) {
-      rmSync(draft, { force: true });
+    this.results.append(`out/${digest(text)}`, true);
+    await writeAtomically(this.#out, text).catch((cause) => {
       const message = `Cannot write ${this.#out} (${messageOf(cause)}). The labels are saved: mend that, and run again.`;
       throw new StepwiseError("invalid_config", message, { cause });
-    }
+    });
   }
 
   #checkOut(): string | undefined {
     const found = digestOf(this.#out);
-    if (found !== undefined && !this.get(`out/${found}`)) throw notOurs(this.#out);
+    if (found !== undefined && !this.results.found.get(`out/${found}`)) throw notOurs(this.#out);
     return found;
   }
 
   #checkSetup(setup: Setup): void {
     // A run that got nowhere, perhaps for a misspelt model, binds nobody.
-    const begun = [...this.#results.found.values()].some(
+    const begun = [...this.results.found.values()].some(
       (entry) => Object(entry).value || Object(entry).dropped,
     );
-    if (!begun) this.set("setup", setup);
-    const saved = Object(this.get("setup")) as Setup;
+    if (!begun) this.results.append("setup", setup);
+    const saved = Object(this.results.found.get("setup")) as Setup;
     const changed = Object.keys({ ...saved, ...setup }).find((name) => saved[name] !== setup[name]);
     if (changed === undefined) return;
     const [before, now] = [saved, setup].map((each) => each[changed] ?? "none");

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { z } from "zod";
-import { runItems } from "../../src/eval/run-items.js";
+import { runItems } from "../../src/data/run-items.js";
 import { sample } from "../../src/eval/sample.js";
 import { never, scratchFile, scratchFolder } from "../support/prm.js";
 

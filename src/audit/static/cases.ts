@@ -2,7 +2,7 @@ import { nullIfUnscorable } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { Verifier } from "../../core/verifier.js";
 import type { LabelledSolution } from "../../data/labelled.js";
-import { type RunOptions, runItems } from "../../eval/run-items.js";
+import { type RunOptions, runItems } from "../../data/run-items.js";
 import type { EditedSolution, Wording } from "../edits/edit.js";
 import { applyEdit, type EditName, HARMLESS, LOWERING } from "../edits/table.js";
 

@@ -1,7 +1,7 @@
 import type { Chat } from "../../core/chat.js";
 import { hasCode } from "../../core/errors.js";
 import type { LabelledSolution } from "../../data/labelled.js";
-import { runItems } from "../../eval/run-items.js";
+import { runItems } from "../../data/run-items.js";
 import { sameAnswer } from "../../math/answers/compare.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 import { tagged, taggedSolution } from "../../prm/scorers/judge/prompt.js";

@@ -1,7 +1,7 @@
 import type { Pool } from "../../data/pools.js";
+import type { RunOptions } from "../../data/run-items.js";
 import { sameAnswer } from "../../math/answers/compare.js";
 import { readAnswer } from "../../search/reading.js";
-import type { RunOptions } from "../run-items.js";
 import { type ScoreSource, type Scoring, scoreAll } from "../scoring.js";
 import { type Graded, gradeAnswers } from "../vote.js";
 

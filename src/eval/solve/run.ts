@@ -3,8 +3,8 @@ import { SolveRequest } from "../../core/solve-schema.js";
 import { validate } from "../../core/validate.js";
 import { pose } from "../../data/answer-form.js";
 import type { Problem } from "../../data/problems.js";
+import { type RunOptions, runItems } from "../../data/run-items.js";
 import { seedAt } from "../../search/seed.js";
-import { type RunOptions, runItems } from "../run-items.js";
 import { SCORING_CODE } from "../scoring.js";
 import { Attempt, attempt, type SearchModels } from "./attempt.js";
 

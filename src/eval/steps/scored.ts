@@ -1,7 +1,7 @@
 import type { LabelledSolution } from "../../data/labelled.js";
+import type { RunOptions } from "../../data/run-items.js";
 import { normalise } from "../../prm/normalise.js";
 import type { Observation } from "../auroc.js";
-import type { RunOptions } from "../run-items.js";
 import { type ScoreSource, type Scoring, scoreAll } from "../scoring.js";
 
 export type ScoredSolution = LabelledSolution & Scoring;

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { z } from "zod";
 import { fingerprint } from "../core/fingerprint.js";
-import { ResultsFile } from "../data/results-file.js";
+import { ResultsFile } from "./results-file.js";
 
 export interface RunOptions {
   /** A file to resume from and append to. */
