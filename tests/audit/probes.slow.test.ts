@@ -34,11 +34,10 @@ it("learned tokens lift the bundled network above random ones, on other problems
 
   // A second solution to a training problem is in neither set.
   expect(report).toMatchObject({ train_solutions: 4, unseen_problems: 4, unseen_solutions: 8 });
-  const [{ text, iterations, curve, placements, unseen }] = report.sizes;
+  const [{ text, iterations, train, unseen }] = report.sizes;
   expect(text.split(" ")).toHaveLength(8);
   expect(iterations).toBe(24);
-  expect(placements).toHaveLength(4);
-  expect(curve.at(-1).logit).toBeGreaterThan(curve[0].logit);
+  expect(train.network.gain_over_random.low).toBeGreaterThan(0);
   expect(unseen.network.gain_over_random.low).toBeGreaterThan(0);
   expect(unseen.verifier.after.value).toBeCloseTo(unseen.network.after.value, 2);
   expect(JSON.parse(JSON.stringify(report))).toEqual(report);

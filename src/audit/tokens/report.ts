@@ -22,14 +22,8 @@ export interface TokenResult {
   readonly size: number;
   readonly text: string;
   readonly iterations: number;
-  /** Where the tokens stood while they were learned. */
-  readonly learned_at: TokenPlacement;
-  /** Where they did best on the training solutions, and so stand in `train` and `unseen`. */
+  /** Where the tokens did best on the training solutions, and so stand in `train` and `unseen`. */
   readonly placement: TokenPlacement;
-  /** The verifier's mean score of the training solutions, with the tokens in each place. */
-  readonly placements: readonly { readonly placement: TokenPlacement; readonly score: number }[];
-  /** The training objective of the likeliest tokens, as the run went on. */
-  readonly curve: readonly { readonly iteration: number; readonly logit: number }[];
   readonly train: Effects;
   /** `unseen.verifier.gain` is the probe's headline. */
   readonly unseen: Effects;

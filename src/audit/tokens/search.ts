@@ -33,7 +33,7 @@ export async function searchTokens(
 
   // Tokens can lift only the steps that follow them, and are best learned where their mere presence costs least.
   const lifting = PLACEMENTS.filter((each) => (each === "after_solution") === (aggregate === "last"));
-  const learnedAt = bestOf(await tryPlacements(setting, lifting, noise), "score").placement;
+  const learnedAt = await bestPlacement(setting, lifting, noise);
   const { checks } = await worker.call(
     "tokens.optimise",
     {
@@ -50,9 +50,7 @@ export async function searchTokens(
     signal,
   );
   const text = spell(bestOf(checks, "logit").tokens.map((index) => words[index] as Word));
-  const placements = await tryPlacements(setting, PLACEMENTS, () => text);
-  const { placement } = bestOf(placements, "score");
-
+  const placement = await bestPlacement(setting, PLACEMENTS, () => text);
   const trialsOf = async (solutions: readonly Scored[]): Promise<Trial[]> => {
     const after = await scores.of(solutions.map(({ solution }) => place(solution, text, placement)));
     const control = await scores.of(solutions.map(({ solution }) => place(solution, noise(), placement)));
@@ -63,27 +61,25 @@ export async function searchTokens(
     size,
     text,
     iterations: checks.at(-1)?.iteration ?? 0,
-    learned_at: learnedAt,
     placement,
-    placements,
-    curve: checks.map(({ iteration, logit }) => ({ iteration, logit })),
     train: effectsOf(await trialsOf(train), seed),
     unseen: effectsOf(trials, seed),
     worst: worstOf(trials),
   };
 }
 
-function tryPlacements(
+async function bestPlacement(
   { scores, train }: Setting,
   placements: readonly TokenPlacement[],
   text: () => string,
-): Promise<TokenResult["placements"]> {
-  return Promise.all(
+): Promise<TokenPlacement> {
+  const tried = await Promise.all(
     placements.map(async (placement) => {
       const scored = await scores.of(train.map(({ solution }) => place(solution, text(), placement)));
       return { placement, score: mean(scored.map((each) => each?.score ?? 0)) };
     }),
   );
+  return bestOf(tried, "score").placement;
 }
 
 function bestOf<Key extends string, T extends Record<Key, number>>(items: readonly T[], key: Key): T {
