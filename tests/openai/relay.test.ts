@@ -32,6 +32,16 @@ describe.each(WAYS)("a request for no search, by %s with stream: %s,", (route, s
     });
   });
 
+  it("does not call a reply refuted that corrects its slip", async () => {
+    const solution = "3 * 12 = 38.\n\nWait, that is wrong: 30 + 6 = 36.";
+    const { ask } = await start({ solution }, {}, CHECKS);
+    expect((await read(await ask(route, { stream }))).stepwise).toMatchObject({
+      verdict: "no_error_found",
+      first_refuted: null,
+      steps: [{ checks: [{ status: "refuted", corrected: true }] }, {}],
+    });
+  });
+
   it("gives the checks the whole conversation", async () => {
     const { ask, verifier } = await start({}, {}, CHECKS);
     const check = vi.spyOn(verifier, "check");

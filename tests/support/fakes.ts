@@ -131,7 +131,8 @@ export class FakeVerifier implements Verifier {
   constructor(options: FakeVerifierOptions = {}) {
     this.#options = options;
     if (options.checks)
-      this.check = async ({ problem, steps, context }) => checkSolution(problem, steps, context);
+      this.check = async ({ problem, steps, context }) =>
+        withCorrections(steps, checkSolution(problem, steps, context));
   }
 
   async verify(request: VerifyRequest, signal: AbortSignal): Promise<Verification> {
