@@ -63,7 +63,29 @@ describe("a slip", () => {
     expect((await choose(problem, ["It is \\boxed{381}.", corrected, corrected])).answer).toBe("391");
   });
 
-  test.each(["Wait, that may be wrong.", "Some say 391, but it is 381."])(
+  test.each([
+    "17 × 23 = 381.\n\nSorry, that should be 391, not 381.",
+    "100 / 3 = 31.33.\n\nOops, I mean 33.33.",
+    "2 + 3 * 2 = 9.\n\nNo: it is 8.",
+    "17 × 24 = 418.\n\nWait, I misread the question. 17 × 23 = 391.",
+    "5x - 3 = 12, so x = 9.\n\nWait, that is wrong: 5x = 15, so x = 3.",
+    "-2x > -6, so x > 3.\n\nOops, the sign turns: x < 3.",
+    "Expanding, (x + 3)^2 = x^2 + 9.\n\nOops, I forgot the middle term: x^2 + 6x + 9.",
+  ])("is corrected in %j", async (solution) => {
+    const { steps, first_refuted } = await verify(problem, solution);
+    expect([first_refuted, steps[0].checks]).toMatchObject([null, [{ status: "refuted", corrected: true }]]);
+  });
+
+  test.each([
+    "17 × 23 = 381, so 380 are left.\n\nWait, 1 + 1 = 2.\n\n\\boxed{380}",
+    "5x - 3 = 12, so x = 9.\n\nWait, 12 + 3 = 15.\n\n\\boxed{9}",
+    "Expanding, (x + 3)^2 = x^2 + 9.\n\nWait, 3^2 = 9.\n\n\\boxed{x^{2}+9}",
+    "17 × 23 = 381.\n\nBy trial and error, 5 × 4 = 20.",
+  ])("stands in %j", async (solution) => {
+    expect((await verify(problem, solution)).first_refuted).toBe(0);
+  });
+
+  test.each(["Wait, that may be wrong.", "Some say 391, but it is 381.", "Wait, 17 × 20 = 340."])(
     "is not corrected by %j",
     async (later) => {
       expect((await verify(problem, `17 × 23 = 381.\n\n${later}\n\n\\boxed{381}`)).verdict).toBe("refuted");
