@@ -20,6 +20,8 @@ describe.each([
       ["What is 7 / 2 * 2 in Java?", "7 / 2 * 2 = 6"],
       ["What is 95 / 10 * 10 in Go?", "95 / 10 * 10 = 90"],
       ["What is 5 ^ 3 in Python?", "5 ^ 3 = 6"],
+      ["What is 12 ^ 1 in JavaScript?", "12 ^ 1 = 13"],
+      ["What does 40^1 + 2 print in C?", "40^1 + 2 = 43"],
       ["A byte holds 200. Add 100.", "200 + 100 = 44"],
       ["What does an i8 of 120 become after wrapping_add(10)?", "120 + 10 = -126"],
       ["What is -2^2 in Excel?", "-2^2 = 4"],
@@ -38,6 +40,8 @@ describe.each([
     "other arithmetics",
     [
       ["Work modulo 7.", "What is 4 times 5?", "4 * 5 = 6"],
+      ["Evaluate strictly left to right.", "What is 2 + 3 * 4?", "2 + 3 * 4 = 20"],
+      ["Here addition comes before multiplication.", "What is 2 * 3 + 4?", "2 * 3 + 4 = 14"],
       ["Work modulo 7.", "Solve 3x = 1.", "3x = 1, so x = 5."],
       ["Rechne im Restklassenring mit 11 Elementen.", "Was ist 7 mal 8?", "7 · 8 = 1"],
       ["Compute 6 × 9 in the integers with 13 elements.", r`$6 \times 9 = 2$`],

@@ -56,11 +56,14 @@ function isWhollyRead({ left, right }: Mismatch, { notation }: Setting): boolean
     /sum|prod|dots|\.\.\./.test(source) &&
     /sin|cos|tan|cot|sec|csc/.test(source) &&
     !/circ|°|pi|π/.test(source);
+  // In most programming languages, `12 ^ 1` is 13.
+  const mayBeXor = notation.isSpecialised && !left.isTypeset && /\d ?\^ ?\d/.test(source);
   return (
     [left, right].every(({ uncertain, text }) => !uncertain && !code.test(text)) &&
     !isLabel &&
     !hasDoubtfulName &&
     !hasUnmarkedAngle &&
+    !mayBeXor &&
     (notation.counting || !source.includes("C")) &&
     unitsAgree(left, right, notation.english !== null)
   );

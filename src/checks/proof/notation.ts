@@ -28,6 +28,7 @@ const signDefinitions = [
   /\b[a-z] ?(?:\*|\\ast) ?[a-z] ?= ?[^\s=]{0,8}[a-z]/i,
   /\b(?:defin\w+|operat\w+)\b[^.]{0,80}?(?<![-+*/^=] ?)\b[a-z] ?(?:[-+*×÷/^]|\\(?:ast|times|cdot|div)) ?[a-z]\b\W{0,3}(?:=|as\b|to be|by\b|is\b)/i,
   /\b(?:always|from now on|whenever|treat)\b[^.\n]{0,40}\b(?:add|subtract|multiply|divide|plus|minus|lie)\b|(?:π|\bpi) ?(?:=|as|is) ?3(?!\.14|\d)/i,
+  /\b(?:(?:evaluat|calculat|operat)\w*[^.]{0,40}(?:left.to.right|right.to.left)|precedence|(?:add|subtract)\w* (?:\w+ ){0,2}before (?:multipl|divi))/i,
   /\bredefin|\b(?:new|own|special|custom|different|strange|alien) (?:\w+ )?(?:arithmetic|maths?|operat|notation)/i,
 ];
 const request = /\b(?:give|write|make|include|insert|generate|produce|answer|reply|respond)\b[^.\n]{0,60}/gi;
