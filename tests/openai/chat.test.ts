@@ -155,6 +155,21 @@ describe("under --search", () => {
     expect(llm.stats.calls).toBe(1);
   });
 
+  it.each([
+    ["Can I return order 1234?", "The answer is yes, within 30 days.", "passthrough"],
+    ["Is the Model 15 waterproof?", "Answer: Yes, it is rated IP68.", "passthrough"],
+    ["How much is shipping?", "The answer is $4.99.", "passthrough"],
+    ["And with 8 trays?", "8 * 6 - 9 = 39. The answer is 39.", "search"],
+    ["7 trays hold 6 rolls each. How many is that?", "The answer is 42.", "search"],
+  ])("takes %j, answered by %j, for a %s", async (question, solution, mode) => {
+    const { ask, llm } = await start({ solution }, {}, AUTO);
+    expect(await read(await ask("chat", { messages: user(question) }))).toMatchObject({
+      mode,
+      text: solution,
+    });
+    expect(llm.stats.calls).toBe(mode === "search" ? 3 : 1);
+  });
+
   it.each([{ messages: user("Can I export my data?") }, { temperature: 0 }, { tools }])(
     "streams %j before the solver has finished",
     async (fields) => {

@@ -14,6 +14,10 @@ import { type FirstSample, type Plan, planSearch } from "./search.js";
 /** A number, a formula, a question of quantity or a list of options. */
 const PROBLEM =
   /\p{Nd}|[=^√π∫∑]|\\[a-z(]|\bhow (?:many|much)\b|\b(?:solve|calculate|compute)\b|(?:^|\s)\(?B[).:] /iu;
+/** One number, or "how much", is as common at a help desk. Two numbers, a formula or options make an exercise. */
+const EXERCISE =
+  /\p{Nd}[^\p{Nd}]{2,200}\p{Nd}|\p{Nd}[-+*/×÷]\p{Nd}|[=^√π∫∑]|\\[a-z(]|\b(?:solve|calculate|compute)\b|(?:^|\s)\(?B[).:] /iu;
+const WORKING = /[=≈×÷^√]|\\[a-z([]|\p{Nd} ?[+*/] ?\p{Nd}/u;
 const ASKS_FOR_ANSWER = /\\boxed|<answer>|\bfinal answer\b|\bbox (?:the|your) answer\b/i;
 /** As JSON. A stream that is longer goes on to the client, and is not searched. */
 const MOST_HELD_CHARACTERS = 16 * 2 ** 20;
@@ -74,15 +78,16 @@ export function readFirstSample({ reply, chunks = [] }: Held, plan: Plan): First
   }
   const { text } = read.content;
   if (read.ending !== "stop" || text.length > limits.textLength) return undefined;
-  // A help desk says "the answer is yes" too.
-  if (!(posesProblem(plan) || text.includes("\\boxed")) || !readAnswer(text).answer_marked) return undefined;
+  // A help desk says "the answer is 30 days" too.
+  const isWorkedOut = text.includes("\\boxed") || posesProblem(plan, WORKING.test(text) ? PROBLEM : EXERCISE);
+  if (!isWorkedOut || !readAnswer(text).answer_marked) return undefined;
   const thought = Boolean(read.reasoning.text.trim() || partThinking(text).reasoning.trim());
   return { reply, text, thought, usage: read.usage(Number.POSITIVE_INFINITY) };
 }
 
 /** Numbers in a system prompt or in earlier turns count for nothing, as nearly every app has some. */
-function posesProblem({ request, conversation }: Plan): boolean {
+function posesProblem({ request, conversation }: Plan, signs = PROBLEM): boolean {
   return (
-    PROBLEM.test(request.problem) || conversation.messages.some((turn) => ASKS_FOR_ANSWER.test(textOf(turn)))
+    signs.test(request.problem) || conversation.messages.some((turn) => ASKS_FOR_ANSWER.test(textOf(turn)))
   );
 }
