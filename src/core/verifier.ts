@@ -4,6 +4,8 @@ import type { Check, Verification, VerifyRequest } from "./verify-schema.js";
 export interface InContext {
   /** The text of each earlier turn, the system prompt included. */
   readonly context?: readonly string[];
+  /** The problem may rest on numbers that only those turns hold. A PRM is not shown them, so it abstains. */
+  readonly isFollowUp?: boolean;
 }
 
 /** `maxSteps` is the operator's limit, where that is not the default. No client can send it. */

@@ -37,7 +37,7 @@ export class StepVerifier implements Verifier {
   }
 
   async verify(request: Verifiable, signal: AbortSignal): Promise<Verification> {
-    const { problem, context, raw, partial, reference } = request;
+    const { problem, context, isFollowUp = false, raw, partial, reference } = request;
     const { threshold, head, scope, trust = DEFAULT_TRUST } = this.recipe;
     await turnToRead([problem, request.solution ?? "", ...(request.steps ?? [])]);
     signal.throwIfAborted();
@@ -66,7 +66,7 @@ export class StepVerifier implements Verifier {
 
     const answer = extractAnswer(raw ? text.steps.map(normalise) : text.steps);
     const incomplete = offTopic || (!partial && (answer === null || onlyEchoes(answer, text)));
-    const abstained = !raw && scope === "maths" && !isMaths(text.problem);
+    const abstained = !raw && (isFollowUp || (scope === "maths" && !isMaths(text.problem)));
     const first_refuted = indexOrNull(steps, ({ checks }) => checks.some(stands));
     const first_error = abstained ? first_refuted : indexOrNull(steps, ({ score }) => score < threshold);
     // Counted, the steps that add nothing would let padding raise a mean.

@@ -75,6 +75,16 @@ describe("a search that is asked for", () => {
     expect(bodies()[0]).not.toHaveProperty("search");
   });
 
+  it.each([
+    ["A box holds 12 pens.", {}, true],
+    ["Rules:\n1. Be brief.\n2. Show the 3 boxes.", {}, false],
+    ["A box holds 12 pens.", { problem: "How many pens are in 3 boxes of 12?" }, false],
+  ])("tells the PRM if numbers stand outside its problem: %j, %j", async (content, search, isFollowUp) => {
+    const { chat, verifier } = await start();
+    await chat({ messages: [{ role: "system", content }, ...user("How many are in 3 boxes?")], search });
+    expect(verifier.calls[0]).toMatchObject({ isFollowUp });
+  });
+
   it("gives the text that was cut off where no sample fits the limit", async () => {
     const { chat } = await start({ solution: RIGHT });
     const { choices } = await (await chat({ model: "@best_of_k:2", max_tokens: 8 })).json();

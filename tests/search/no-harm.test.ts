@@ -18,6 +18,11 @@ const verify = (problem, solution, more = {}) => verifier.verify({ problem, solu
 const choose = (problem, candidates) => search({ problem, candidates }, new FakeSolver(replay("")), verifier);
 
 describe("the PRM", () => {
+  test("abstains on a follow-up, whose givens it is not shown", async () => {
+    const found = await verify(ROLLS, RIGHT, { isFollowUp: true });
+    expect(found).toMatchObject({ abstained: true, trust: 0 });
+  });
+
   test.each([
     ROLLS,
     "Let $f(x) = x^2 - 4x + 7$. Find the least value of $f$.",

@@ -10,6 +10,9 @@ import { completionOf } from "./completion.js";
 import { problemOf, readPlainChat, type SolverChat } from "./plain-chat.js";
 import { cannotSearch, findUnsupported } from "./unsupported.js";
 
+/** But for the marker of a list's item. */
+const NUMBER = /(?!^\d+[.)] )(?<!\d)\d+/gm;
+
 /** A reply that the solver has already given. */
 export interface FirstSample {
   readonly reply: ServerReply;
@@ -72,9 +75,11 @@ export function search(
       if (whole.length > longest.length) longest = whole;
     };
     const { problem, context } = problemOf(plan.chat.messages);
+    const isLastTurn = problem === plan.request.problem;
     const request = {
       ...limitedSearch(plan.request, limits, searchSeconds()),
-      context: problem === plan.request.problem ? context : [...context, problem],
+      context: isLastTurn ? context : [...context, problem],
+      isFollowUp: isLastTurn && holdsOtherNumbers(context, problem),
     };
     const stepwise = await solve(request, models, signal, onNode);
     traffic?.record(request.problem, stepwise.steps);
@@ -94,6 +99,11 @@ export function search(
       async () => written,
     );
   });
+}
+
+function holdsOtherNumbers(context: readonly string[], problem: string): boolean {
+  const given = new Set(problem.match(NUMBER));
+  return context.some((turn) => turn.match(NUMBER)?.some((number) => !given.has(number)));
 }
 
 /** The solver as a strategy sees it: it answers the conversation, and its first whole sample is the one in hand. */
