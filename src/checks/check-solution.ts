@@ -11,6 +11,8 @@ import { rules } from "./rules.js";
 
 // All are spent in order, so that a step's checks never depend on a later step.
 const charactersPerSolution = 2 * limits.textLength;
+/** Reading one text takes more than linear time. */
+const charactersPerText = 100_000;
 const operationsPerSolution = { arithmetic: 30_000, algebra: 150_000, phrases: 20_000 };
 
 /**
@@ -23,7 +25,7 @@ export function checkSolution(
   context: readonly string[] = [],
 ): Check[][] {
   const turns = [...context, problem];
-  let unread = turns.reduce((left, turn) => left - turn.length, charactersPerSolution);
+  let unread = turns.reduce((left, turn) => left - costOf(turn), charactersPerSolution);
   if (unread < 0) return steps.map(() => []);
 
   const arithmetic = { remaining: operationsPerSolution.arithmetic };
@@ -52,7 +54,7 @@ export function checkSolution(
 
   let carried: Side | null = null;
   return steps.map((text, index) => {
-    unread -= text.length;
+    unread -= costOf(text);
     if (unread < 0 || arithmetic.remaining <= 0) return [];
     const chains = readChains(text, carried);
     carried = closingSide(text, chains);
@@ -64,6 +66,10 @@ export function checkSolution(
     ];
     return checksOf(findings.filter((finding) => finding.status === "verified" || isProof(finding, passage)));
   });
+}
+
+function costOf(text: string): number {
+  return text.length > charactersPerText ? Number.POSITIVE_INFINITY : text.length;
 }
 
 /** Each claim once: a calculator note repeats the sentence around it, and two rules can reach one claim. */

@@ -187,7 +187,7 @@ test("work is bounded, and spent in order", () => {
 
 test("a step that runs past the reading limit is left alone, not read in part", () => {
   expect(
-    checkSolution("?", ["1 + 1 = 2", "1 + 1 = 3. ".repeat(80_000)]).map((checks) => checks.length),
+    checkSolution("?", ["1 + 1 = 2", "1 + 1 = 3. ".repeat(10_000)]).map((checks) => checks.length),
   ).toEqual([1, 0]);
 });
 

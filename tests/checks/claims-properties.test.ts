@@ -113,7 +113,7 @@ describe("checkSolution", () => {
 
   it("stops checking past its limits", () => {
     expect(
-      checkSolution("", ["91 is prime.", " ".repeat(800_000), "91 is prime."]).map(({ length }) => length),
+      checkSolution("", ["91 is prime.", " ".repeat(100_001), "91 is prime."]).map(({ length }) => length),
     ).toEqual([1, 0, 0]);
     const costly = checkSolution("", Array(100).fill("999999999989 is prime."));
     expect([costly[0].length, costly[99].length]).toEqual([1, 0]);

@@ -20,7 +20,7 @@ const { problem } = pens;
 
 const store = await VersionStore.open(process.env.STEPWISE_DATA_DIR, BUNDLED_PRM);
 const prm = await VersionedPrm.open(store, { device: "cpu", threads: 1, cacheBytes: 2 ** 28 }, console.error);
-const { scorer } = prm.live;
+const { id } = prm.live.verifier;
 const llm = await startScriptedLlm({
   solution: ({ seed, written }) => (written.includes("38") || (!written && seed % 2) ? WRONG : RIGHT),
 });
@@ -59,17 +59,17 @@ describe("POST /verify", () => {
   it("scores steps, and says why one is refuted", async () => {
     const { body } = await post("/verify", pens).expect(200);
     expect(Verification.strict().parse(body)).toMatchObject({
-      prm: scorer.id,
+      prm: id,
       verdict: "refuted",
       first_refuted: 0,
     });
   });
 
   it("holds a reward fixed by version, and gives a 404 for one that is gone", async () => {
-    await post("/verify", { ...pens, prm: scorer.id }).expect(200);
+    await post("/verify", { ...pens, prm: id }).expect(200);
     await post("/verify", { ...pens, prm: bundledManifest.name }).expect(200);
     const { body } = await post("/verify", { ...pens, prm: `${bundledManifest.name}@old` }).expect(404);
-    expect(body.error).toMatchObject({ param: "prm", message: expect.stringContaining(scorer.id) });
+    expect(body.error).toMatchObject({ param: "prm", message: expect.stringContaining(id) });
   });
 
   it("gives a 422 for a text past the context", async () => {
@@ -245,6 +245,6 @@ it("asks for the API key where one is set, but not for /health, /ready or the AP
   }
   await post("/verify", pens, guarded).auth("open-sesame", { type: "bearer" }).expect(200);
   await request(guarded).get("/health").expect(200, { status: "ok" });
-  await request(guarded).get("/ready").expect(200, { status: "ready", prm: scorer.id, device: "cpu" });
+  await request(guarded).get("/ready").expect(200, { status: "ready", prm: id, device: "cpu" });
   await request(guarded).get("/openapi.yaml").expect(200).expect("content-type", /yaml/);
 });

@@ -67,6 +67,8 @@ describe.each(["step", "end"] as const)("a solver that is asked to go on, until 
 
   it.each([
     "Here are the remaining steps:\n\n",
+    "Voici les étapes restantes :\n\n",
+    "以下是剩余的步骤：",
     "Sure! Continuing from step 2: ",
     "Certainly.\n\n**Picking up where we left off:**\n\n---\n\n",
   ])("has %j dropped", async (preamble) => {

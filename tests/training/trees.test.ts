@@ -1,9 +1,15 @@
 import { expect, it } from "vitest";
+import { shownTo } from "../../src/training/shown.js";
 import { buildTrees } from "../../src/training/trees.js";
 
 /** A token for each character. */
 const ids = (text) => [...text].map((character) => character.charCodeAt(0));
-const build = (solutions, context = 10_000) => buildTrees(solutions, { problem: ids, step: ids }, context);
+const build = (solutions, context = 10_000) =>
+  buildTrees(
+    solutions.map((each) => shownTo({}, each)),
+    { problem: ids, step: ids },
+    context,
+  );
 const shape = (tree) => tree.map(({ ids, parent, label }) => [String.fromCharCode(...ids), parent, label]);
 
 it("supervises exactly the labelled steps", () => {

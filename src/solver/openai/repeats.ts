@@ -4,15 +4,18 @@ const firstStepLabel = /^[#* ]{0,12}step 1\b(?!\.\d)/im;
 /** Words that answer our request to go on, and not the problem. */
 const aboutTheRequest =
   /^\W*(?:sure|certainly|of course|absolutely|ok(?:ay)?|alright|understood)\W*$|\b(?:continu(?:e|ed|ing|ation)|(?:remaining|next|final|last|further) steps|rest of (?:the|my) (?:solution|steps|work|answer)|pick(?:ing)? up|left off|resum(?:e|ing)|here(?:['’]s| is| are) (?:the|my|how)\b)/i;
+/** "The remaining steps", from a solver that answers in the problem's language. */
+const inTranslation =
+  /(?:étapes|pasos|passos|etapas) restantes|passaggi rimanenti|(?:restlichen|verbleibenden) Schritte|оставшиеся шаги|剩[余下]的?步骤|残りの(?:手順|ステップ)/i;
 /** An opening sentence or line with no maths in it, and any rule under it. */
-const wordsAlone = /^\s*((?:step \d+|[^\d=<>$\\\n.!:]){1,200})(?:[.!:]+[*_]*|\n|$)\s*(?:-{3,}\s*)?/i;
+const wordsAlone = /^\s*((?:step \d+|[^\d=<>$\\\n.!:：]){1,200})(?:[.!:：]+[*_]*|\n|$)\s*(?:-{3,}\s*)?/i;
 
 /** A reply to a request to go on, without what it says of that request. */
 export function withoutPreamble(reply: string): string {
   let rest = reply.replace(thinking, "");
   for (
     let lead = wordsAlone.exec(rest);
-    lead && aboutTheRequest.test(lead[1] ?? "");
+    lead && [aboutTheRequest, inTranslation].some((words) => words.test(lead?.[1] ?? ""));
     lead = wordsAlone.exec(rest)
   )
     rest = rest.slice(lead[0].length);
