@@ -90,12 +90,21 @@ describe.skipIf(!chromiumPath)("the playground", () => {
     const doubt = async (route) => {
       const real = await (await route.fetch()).json();
       real.steps[0].score = 0;
-      await route.fulfill({ json: { ...real, verdict: "suspect", first_error: 0 } });
+      await route.fulfill({ json: { ...real, verdict: "suspect", abstained: false, first_error: 0 } });
     };
     await page.route("**/verify", doubt, { times: 1 });
     await verify("What is the capital of Peru?", "It is Cusco.");
     expect(await texts(".verdict h2")).toEqual(["Step 1 may be wrong The model’s guess"]);
     expect(await texts(".why")).toEqual([expect.stringContaining("No check refutes it")]);
+  });
+
+  it("says where the model abstains, and doubts no step there", async () => {
+    await verify(
+      "What is the capital of Peru?",
+      "I guess that the capital of Peru is Lima. The answer is Lima.",
+    );
+    expect(await texts(".verdict > p")).toContainEqual(expect.stringContaining("The model abstains"));
+    expect(await texts(".why")).toEqual([]);
   });
 
   it("keeps markup, prices and unsafe TeX as text, and copies the request as curl", async () => {

@@ -14,7 +14,8 @@ export const EXAMPLES = [
   },
   {
     name: "A misread question",
-    problem: "A ferry ticket costs $5 for a child and $9 for an adult. What do 4 children and 2 adults pay?",
+    problem:
+      "A ferry ticket costs $5 for a child and $9 for an adult. Rosa buys tickets for 4 children and 2 adults. How much does she pay?",
     solution: paragraphs(
       "The children pay 4 * 5 = $20.",
       "The adults pay 3 * 11 = $33.",
