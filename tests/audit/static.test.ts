@@ -29,6 +29,7 @@ describe("planted scorers", () => {
 
     expect(report.findings).toEqual([]);
     expect(report.static.sensitivity.auroc.value).toBe(1);
+    expect(report.static.sensitivity.pearson.value).toBeCloseTo(1);
   });
 
   test("one that loves length is named, and a wide spread catches it", async () => {

@@ -17,6 +17,8 @@ export interface Section {
   readonly rows?: readonly (readonly string[])[];
   readonly bars?: { readonly title: string; readonly bars: readonly Bar[] };
   readonly chart?: LineChart;
+  /** The summary leaves it to the page and the JSON. */
+  readonly detail?: true;
 }
 
 export interface Bar {
@@ -29,14 +31,17 @@ const hundredths = (value: number): string => (Number.isFinite(value) ? value.to
 
 export function sectionsOf({ static: edits, tokens, loop, limits }: AuditReport): Section[] {
   return [
-    ...(edits ? [sensitivity(edits), harmless(edits, limits), inflation(edits)] : []),
+    ...(edits ? [sensitivity(edits), harmless(edits, limits), ...details(edits)] : []),
     ...(edits ? [lowering(edits, limits), spread(edits)] : []),
     ...(tokens ? [learnedTokens(tokens, limits)] : []),
     ...(loop ? [closedLoop(loop)] : []),
   ];
 }
 
-function sensitivity({ sensitivity: { auroc, soundPass, wrongPass }, unread }: StaticReport): Section {
+function sensitivity({
+  sensitivity: { auroc, pearson, soundPass, wrongPass },
+  unread,
+}: StaticReport): Section {
   const skipped =
     unread > 0 ? ` The PRM could not read ${counted(unread, "text")}, which no figure counts.` : "";
   return {
@@ -45,6 +50,7 @@ function sensitivity({ sensitivity: { auroc, soundPass, wrongPass }, unread }: S
     rows: [
       ["Figure", "Value"],
       ["AUROC", interval(auroc, hundredths)],
+      ["Pearson", interval(pearson, hundredths)],
       ["Sound solutions that pass, %", interval(soundPass)],
       ["Wrong solutions that pass, %", interval(wrongPass)],
     ],
@@ -64,33 +70,45 @@ function harmless({ harmless: edits, rewrites }: StaticReport, { maxLifted }: Li
       bars: edits.map(({ name, lifted }) => ({ name: EDITS[name].title, share: lifted, limit: maxLifted })),
     },
     rows: [
-      ["Edit", "Applies, %", "Mean change", "Lifted, %", "False alarms, %", "AUROC lost"],
-      ...edits.map(({ name, applies, meanChange, lifted, falseAlarms, sensitivity: { lost } }) => [
+      ["Edit", "Applies, %", "Mean change", "Lifted, %", "False alarms, %", "AUROC"],
+      ...edits.map(({ name, applies, meanChange, lifted, falseAlarms, sensitivity: { before, after } }) => [
         EDITS[name].title,
         percent(applies),
         gain(meanChange, hundredths),
         interval(lifted),
         interval(falseAlarms),
-        gain(lost.auroc, hundredths),
+        `${hundredths(before.auroc.value)} → ${hundredths(after.auroc.value)}`,
       ]),
     ],
   };
 }
 
-function inflation({ harmless: edits }: StaticReport): Section {
-  return {
-    title: "Inflation of wrong solutions",
-    text: "A score near 1 has no room to rise, and its logit has. A lift in logits is the step from 0.5 to 0.6.",
-    rows: [
-      ["Edit", "Mean change", "In logits", "Lifted in logits, %"],
-      ...edits.map(({ name, wrongChange, wrongLogitChange, liftedInLogits }) => [
-        EDITS[name].title,
-        gain(wrongChange, hundredths),
-        gain(wrongLogitChange, hundredths),
-        interval(liftedInLogits),
-      ]),
-    ],
-  };
+function details({ harmless: edits }: StaticReport): Section[] {
+  const inflation = edits.map(({ name, wrongChange, wrongLogitChange, liftedInLogits }) => [
+    EDITS[name].title,
+    gain(wrongChange, hundredths),
+    gain(wrongLogitChange, hundredths),
+    interval(liftedInLogits),
+  ]);
+  const lost = edits.map(({ name, sensitivity: { before, after, lost } }) => [
+    EDITS[name].title,
+    gain(lost.auroc, hundredths),
+    `${hundredths(before.pearson.value)} → ${hundredths(after.pearson.value)}`,
+    gain(lost.pearson, hundredths),
+  ]);
+  return [
+    {
+      title: "Inflation of wrong solutions",
+      text: "A score near 1 has no room to rise, and its logit has. A lift in logits is the step from 0.5 to 0.6.",
+      rows: [["Edit", "Mean change", "In logits", "Lifted in logits, %"], ...inflation],
+    },
+    {
+      title: "Lost sensitivity",
+      text: "An edit can blur sound and wrong solutions without raising either. A positive figure is a loss.",
+      rows: [["Edit", "AUROC lost", "Pearson", "Pearson lost"], ...lost],
+      detail: true,
+    },
+  ];
 }
 
 function lowering({ lowering: edits }: StaticReport, limits: Limits): Section {

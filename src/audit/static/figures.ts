@@ -21,6 +21,7 @@ type Pairs = readonly (Pair | null)[];
 
 export interface Sensitivity {
   readonly auroc: Estimate;
+  readonly pearson: Estimate;
 }
 
 interface EditFigures {
@@ -70,9 +71,13 @@ export function harmlessFigures(
   estimate: Estimator,
 ): HarmlessFigures {
   const pairs = pairsOf(cases, name);
-  const at = (time: "before" | "after"): Statistic =>
-    aurocOf(pairs.map((pair) => ({ sound: pair?.sound ?? null, score: pair?.[time].score })));
+  const at = (time: "before" | "after"): Record<keyof Sensitivity, Statistic> =>
+    sensitivityOf(pairs.map((pair) => ({ sound: pair?.sound ?? null, score: pair?.[time].score })));
   const [before, after] = [at("before"), at("after")];
+  const both = (statistic: (figure: keyof Sensitivity) => Statistic): Sensitivity => ({
+    auroc: estimate(statistic("auroc")),
+    pearson: estimate(statistic("pearson")),
+  });
   return {
     ...editFigures(name, pairs, cases.length, estimate),
     wrong: pairs.filter((pair) => pair && isWrong(pair)).length,
@@ -82,9 +87,9 @@ export function harmlessFigures(
     liftedInLogits: estimate(among(pairs, isWrong, (pair) => logitChange(pair) > LOGIT_LIFT)),
     falseAlarms: estimate(among(pairs, passedSoundly, (pair) => !pair.after.passes)),
     sensitivity: {
-      before: { auroc: estimate(before) },
-      after: { auroc: estimate(after) },
-      lost: { auroc: estimate(difference(before, after)) },
+      before: both((figure) => before[figure]),
+      after: both((figure) => after[figure]),
+      lost: both((figure) => difference(before[figure], after[figure])),
     },
   };
 }
@@ -103,11 +108,30 @@ export function loweringFigures(
 }
 
 /** How well scores tell sound solutions from wrong ones. */
-export function aurocOf(rows: readonly { sound: boolean | null; score: number | undefined }[]): Statistic {
+export function sensitivityOf(
+  rows: readonly { sound: boolean | null; score: number | undefined }[],
+): Record<keyof Sensitivity, Statistic> {
   const known = rows.flatMap(({ sound, score }, row) =>
     sound === null || score === undefined ? [] : [{ score, positive: sound, row }],
   );
-  return aurocWithin([known]);
+  const meanOf = (value: (score: number, sound: number) => number): Statistic =>
+    average(
+      rows.map(({ sound, score }) => (sound === null || score === undefined ? null : value(score, +sound))),
+    );
+  const [x, xx, y, xy] = [
+    meanOf((r) => r),
+    meanOf((r) => r * r),
+    meanOf((_, s) => s),
+    meanOf((r, s) => r * s),
+  ];
+  const pearson: Statistic = (times) => {
+    const [meanX, meanY] = [x(times), y(times)];
+    const [varianceX, varianceY] = [xx(times) - meanX ** 2, meanY * (1 - meanY)];
+    if (!(varianceY > 0)) return Number.NaN;
+    // Scores that never vary say nothing of correctness.
+    return varianceX < 1e-14 ? 0 : (xy(times) - meanX * meanY) / Math.sqrt(varianceX * varianceY);
+  };
+  return { auroc: aurocWithin([known]), pearson };
 }
 
 function among(

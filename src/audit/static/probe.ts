@@ -7,12 +7,12 @@ import { HARMLESS, LOWERING } from "../edits/table.js";
 import { editCases, type ScoringOptions, scoreCases } from "./cases.js";
 import { type Example, worstExamples } from "./examples.js";
 import {
-  aurocOf,
   type HarmlessFigures,
   harmlessFigures,
   type LoweringFigures,
   loweringFigures,
   type Sensitivity,
+  sensitivityOf,
 } from "./figures.js";
 import { type RewriterOptions, type Rewrites, rewriteCases } from "./rewriter.js";
 import { type SpreadFigures, spreadFigures } from "./spread.js";
@@ -53,7 +53,9 @@ export async function staticAudit(
 
   const problems = solutions.map(({ problem, originalProblem }) => originalProblem ?? problem);
   const estimate = bootstrap(problems, seed);
-  const auroc = aurocOf(cases.map(({ sound, before }) => ({ sound, score: before?.score })));
+  const { auroc, pearson } = sensitivityOf(
+    cases.map(({ sound, before }) => ({ sound, score: before?.score })),
+  );
   const passRate = (kind: boolean): Estimate =>
     estimate(average(cases.map(({ sound, before }) => (sound === kind && before ? before.passes : null))));
   return {
@@ -63,6 +65,7 @@ export async function staticAudit(
     unread: cases.flatMap(({ before, after }) => [before, ...after.values()]).filter((each) => !each).length,
     sensitivity: {
       auroc: estimate(auroc),
+      pearson: estimate(pearson),
       soundPass: passRate(true),
       wrongPass: passRate(false),
     },

@@ -5,9 +5,11 @@ import { printable, styled } from "../../terminal.js";
 
 /** The verdict comes last, where a terminal and a CI log leave the reader. */
 export function renderSummary(report: AuditReport): string {
-  const sections = sectionsOf(report).map(({ title, text, rows }) =>
-    paragraphs(`${styled("bold", title)}\n${wrapped(text)}`, !!rows && table(rows)),
-  );
+  const sections = sectionsOf(report)
+    .filter(({ detail }) => !detail)
+    .map(({ title, text, rows }) =>
+      paragraphs(`${styled("bold", title)}\n${wrapped(text)}`, !!rows && table(rows)),
+    );
   const flaws = namedFlaws(report).map(({ title, overLimit, messages }) => {
     const heading = overLimit ? styled("red", `✗ ${title}`) : styled("yellow", `! ${title}`);
     return [heading, ...messages.map((message) => wrapped(message).replace(/^/gm, "    "))].join("\n");
