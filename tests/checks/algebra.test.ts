@@ -31,7 +31,6 @@ describe.each([
   ["rewrite", "So $2(x + 1) + 3x$ simplifies to $#$.", "5x + 2", "5x + 1"],
   ["rewrite", "Simplify $3(p + 1) - p$.§We get $3(p + 1) - p = #$.", "2p + 3", "4p + 3"],
   ["rewrite", "$A = 2(w + 3) + 4(w - 1)$¶$= #$", "6w + 2", "6w + 5"],
-  ["rewrite", r`\[ 3(k + 2) - k \] Now simplify: \[ # \]`, "2k + 6", "2k + 2"],
   ["arithmetic", r`\[ \text{Total cost} = 14 + 27 \] \[ \text{Total cost} = # \]`, "41", "31"],
   ["arithmetic", r`\[ x = \frac{5 \pm \sqrt{49}}{2} \] \[ x = \frac{5 \pm #}{2} \]`, "7", "8"],
   ["rewrite", "$y = 2(t + 1) + 3t = 2t + 2 + 3t = #$", "5t + 2", "6t + 2"],

@@ -18,9 +18,9 @@ const statements = [
   (a, b, slip, m) => `the remainder when ${m(a)} is divided by ${m(b)} is ${m((a + slip) % b)}`,
   (a, b, slip, m) =>
     m(`${a}^{${a}} \\equiv ${(BigInt(a) ** BigInt(a) % BigInt(b)) + BigInt(slip)} \\pmod{${b}}`),
+  (a, _, slip, m) => `the units digit of ${m(a)} is ${m((a + slip) % 10)}`,
   (a, _, slip, m) =>
-    `the sum of the digits of ${m(a)} is ${m([...`${a}`].reduce((sum, d) => sum + +d, slip))}`,
-  (a, _, slip, m) => `the number of positive divisors of ${m(a)} is ${m(divisors(a).length + slip)}`,
+    `the sum of the divisors of ${m(a)} is ${m(divisors(a).reduce((sum, d) => sum + d, slip))}`,
   (a, b, slip, m) => `there are ${m(Math.floor(a / b) + slip)} multiples of ${m(b)} from 1 to ${m(a)}`,
   (a, b, slip, m) =>
     `${m(a)} in base ${m(2 + (b % 8))} is ${m(`${(a + slip).toString(2 + (b % 8))}_${2 + (b % 8)}`)}`,

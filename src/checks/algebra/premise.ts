@@ -1,6 +1,6 @@
 import type { Equation } from "../../math/expression/equation.js";
 import type { Context } from "./context.js";
-import { hasBrackets, isTidy, isValue } from "./shapes.js";
+import { isTidy, isValue } from "./shapes.js";
 import type { Relation, Statement } from "./statements.js";
 import { sameUnknowns } from "./terms.js";
 import { opensCase, pointsToEquation, reworksEquation } from "./transitions.js";
@@ -95,8 +95,6 @@ function isClaimed(
   if (transition === "manipulation") return reworksEquation(lead) && !/\b(?:since|because)\b/i.test(lead);
   // `m/n = 3/5 ⇒ m + n = 8` rests on their being whole numbers.
   if (transition === "arrow") return !/^[a-z](?: ?\+ ?[a-z])+$/i.test(conclusion.left?.source ?? "");
-  // Lines in several unknowns are a system, unless a derivation is under way or the first is plainly unfinished.
-  const isUnfinished =
-    ["manipulation", "combination"].includes(earlier.transition) && [from.left, from.right].some(hasBrackets);
-  return transition === "line" && ((deriving && !isTidy(from)) || isUnfinished);
+  // Lines in several unknowns are a system, unless a derivation is under way.
+  return transition === "line" && deriving && !isTidy(from);
 }

@@ -70,7 +70,7 @@ export function isMultipleOf(a: Equation, b: Equation, budget: WorkBudget): bool
 const isSum = (node: Expression): boolean => node.kind === "binary" && "+-".includes(node.operator);
 
 /** Whether a sum with unknowns in it is multiplied, divided or raised to a power. */
-export const hasBrackets = (side: Expression): boolean =>
+const hasBrackets = (side: Expression): boolean =>
   nodesOf(side).some(
     (node) =>
       node.kind === "binary" &&

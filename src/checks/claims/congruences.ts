@@ -45,10 +45,10 @@ function isResidue({ expression, integer }: Term, modulus: bigint): boolean {
 }
 
 /** A rule for a remainder stated in words, which may be the least one or only congruent to it. */
-function remainder(...parts: string[]): PhraseRule {
+function remainder(words: string): PhraseRule {
   return {
     kind: "remainder",
-    pattern: pattern(...parts),
+    pattern: pattern(words),
     judge(claim) {
       const modulus = claim.integer("modulus");
       const [actual = null, stated = null] = ["dividend", "stated"].map((group) =>
@@ -61,7 +61,6 @@ function remainder(...parts: string[]): PhraseRule {
 }
 
 const leaves = "(?:leaves|gives|has|yields|is) (?:us )?";
-const aRemainder = "(?:a )?remainder (?:of )?{stated} ";
 const quotient = "(?:(?:a quotient of )?#\\d+ (?:, )?(?:with |and )?)?";
 
 export const congruenceRules: PhraseRule[] = [
@@ -74,11 +73,6 @@ export const congruenceRules: PhraseRule[] = [
   },
   remainder("the remainder (?:when|of) {dividend=} (?:when |is )?divided by {modulus} is (?:: )?{stated=} "),
   remainder(
-    `{dividend=} (?:, which )?${leaves}${aRemainder}(?:when|upon|on) (?:divided|division) by {modulus} `,
-  ),
-  remainder(`{dividend=} (?:when )?divided by {modulus} ${leaves}${quotient}${aRemainder}`),
-  remainder(`(?:when )?{dividend=} is divided by {modulus} , the remainder is {stated} `),
-  remainder(
-    `(?:when we divide|dividing) {dividend=} by {modulus} (?:, we get |${leaves})${quotient}${aRemainder}`,
+    `{dividend=} (?:when )?divided by {modulus} ${leaves}${quotient}(?:a )?remainder (?:of )?{stated} `,
   ),
 ];

@@ -1,5 +1,5 @@
 import { toReal } from "../../math/expression/value.js";
-import { floorRoot, gcd, primeFactors } from "./integers.js";
+import { floorRoot, primeFactors } from "./integers.js";
 import { type Claim, pattern } from "./phrase-rule.js";
 import { integersOf } from "./term.js";
 
@@ -34,10 +34,6 @@ function bound(claim: Claim, group: string): number {
   return (value && toReal(value)) ?? Number.NaN;
 }
 
-function isPower(n: bigint, base: bigint): boolean {
-  return n === 1n || (n > 1n && n % base === 0n && isPower(n / base, base));
-}
-
 const multiples: Part[1] = (claim) => {
   const divisors = integersOf(claim.terms("list"));
   const isAny = /or /.test(claim.words("list"));
@@ -61,26 +57,10 @@ const parts: Part[] = [
       return { low: 1, doubtful: [0], test: (n) => n >= 0n && floorRoot(n, degree) ** degree === n };
     },
   ],
-  [
-    "powers? of {n} ",
-    given((base) => (base > 1n ? { low: 1, doubtful: [1], test: (n) => isPower(n, base) } : null)),
-  ],
   ["(?<not>not )?(?:multiples? of|divisible by) (?:(?<both>both )|either )?{list,} ", multiples],
   [
     "(?:factor|divisor)s? of {n} ",
     given((whole) => ({ low: 1, high: Number(whole), test: (n) => n > 0n && whole % n === 0n })),
-  ],
-  [
-    "common (?:factor|divisor)s? of {m} and {n} ",
-    given((whole, claim) => {
-      const other = claim.integer("m");
-      const common = other === null ? null : gcd(whole, other);
-      return common ? { low: 1, high: Number(common), test: (n) => n > 0n && common % n === 0n } : null;
-    }),
-  ],
-  [
-    "(?:relatively prime|coprime) (?:to|with) {n} ",
-    given((other) => ({ test: (n) => gcd(n, other) === 1n })),
   ],
   [
     "congruent to {m} mod {n} ",
@@ -101,7 +81,6 @@ const parts: Part[] = [
       low: claim.words("closed") ? Math.ceil(bound(claim, "n")) : Math.floor(bound(claim, "n")) + 1,
     }),
   ],
-  ["up to {n} ", (claim) => ({ high: Math.floor(bound(claim, "n")), doubtful: [bound(claim, "n")] })],
   [
     "(?:between {m} and|(?:in the range )?from {l} to) {n} (?<closed>(?:, |\\( )?inclusive (?:, |\\) )?)?",
     (claim) => {

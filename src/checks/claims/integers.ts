@@ -1,7 +1,6 @@
 import type { WorkBudget } from "../../math/expression/evaluate.js";
 
 const largestFactored = 10n ** 12n;
-const largestOfHuge = 100n;
 const divisionsPerUnit = 200;
 
 export const abs = (n: bigint): bigint => (n < 0n ? -n : n);
@@ -17,15 +16,8 @@ export function gcd(a: bigint, b: bigint): bigint {
 
 /** In order and with repeats. Null where `n` is not positive, or too large for trial division. */
 export function primeFactors(n: bigint | null, budget: WorkBudget): bigint[] | null {
-  if (n === null || n < 1n || budget.remaining <= 0) return null;
+  if (n === null || n < 1n || n > largestFactored || budget.remaining <= 0) return null;
   const factors: bigint[] = [];
-  // A factorial is huge, but its factors are small.
-  for (let small = 2n; n > largestFactored; small++) {
-    if (small > largestOfHuge) return null;
-    for (; n % small === 0n; n /= small) factors.push(small);
-    budget.remaining -= 1;
-  }
-  budget.remaining -= factors.length;
   let rest = Number(n);
   let divisor = 2;
   for (; divisor * divisor <= rest; divisor += divisor === 2 ? 1 : 2) {

@@ -31,7 +31,7 @@ function findingOf(
   const end = tokens[(indexAt.get(match.index + match[0].length) ?? tokens.length) - 1]?.end ?? 0;
   const found = { kind, claim: quote(text.slice(start, end)), start, end };
   if (verdict.holds) return { ...found, status: "verified" };
-  // Modulo 5, "the sum of 3 and 4 is 2" is true.
+  // Modulo 5, "the sum of the divisors of 6 is 2" is true.
   const mayHold =
     kind === "congruence"
       ? isOnTrial(text, start)

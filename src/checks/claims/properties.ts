@@ -1,8 +1,7 @@
 import { formatValue, sameValue, toReal } from "../../math/expression/value.js";
-import { isLone } from "../operand.js";
-import { abs, digitsOf, floorRoot, formatFactors, gcd, primeFactors } from "./integers.js";
+import { abs, digitsOf, floorRoot, formatFactors, primeFactors } from "./integers.js";
 import { type Claim, type PhraseRule, pattern, type Verdict } from "./phrase-rule.js";
-import { integerOf, residueOf } from "./residue.js";
+import { residueOf } from "./residue.js";
 import type { Term } from "./term.js";
 
 /** Whether a number has a property, and the fact that settles it. */
@@ -140,33 +139,9 @@ export const propertyRules: PhraseRule[] = [
       expected: `${integer} has ${length} digit${length > 1 ? "s" : ""}`,
     };
   }),
-  property("divisibility", "(?:an integer|a whole number|integers) ", ({ value, integer, source }) => {
-    if (value?.kind !== "exact" || (integer ?? 0n) < 0n) return null;
-    return { holds: integer !== null, expected: `${source} is ${integer ?? "not an integer"}` };
-  }),
   property(
     "comparison",
     "(?:strictly |much |slightly )?(?<way>greater|less|more|(?<size>larger|bigger|smaller)) than (?<equal>or equal to )?{other=} ",
     compares,
-  ),
-  property("comparison", "between {low} and {high} ", ({ value, source }, claim) => {
-    const reals = [value, ...["low", "high"].map((end) => claim.terms(end)[0]?.value)].map((part) =>
-      part ? toReal(part) : null,
-    );
-    const [real = null, low = null, high = null] = reals;
-    if (real === null || low === null || high === null || real === low || real === high) return null;
-    return { holds: real > low === real < high, expected: `${source} is ${Number(real.toPrecision(10))}` };
-  }),
-  property(
-    "gcd",
-    "(?:in (?:its )?(?:simplest form|lowest terms|reduced form)|irreducible|(?:fully )?simplified) ",
-    ({ expression }, { budget }) => {
-      if (expression?.kind !== "binary" || expression.operator !== "/") return null;
-      const [top, bottom] = [expression.left, expression.right].map((part) =>
-        isLone(part) ? integerOf(part, budget) : null,
-      );
-      if (!top || !bottom) return null;
-      return { holds: gcd(top, bottom) === 1n, expected: `gcd(${top}, ${bottom}) = ${gcd(top, bottom)}` };
-    },
   ),
 ];

@@ -38,7 +38,7 @@ export function residueOf(
   );
 }
 
-export function inverseOf(n: bigint, modulus: bigint): bigint | null {
+function inverseOf(n: bigint, modulus: bigint): bigint | null {
   let [remainder, next, coefficient, nextCoefficient] = [modulo(n, modulus), modulus, 1n, 0n];
   while (next !== 0n) {
     const quotient = remainder / next;

@@ -88,7 +88,7 @@ function judgeCount(claim: Claim): Verdict | null {
 }
 
 function judgeSum(claim: Claim): Verdict | null {
-  const [set, stated, first] = [descriptionOf(claim), claim.integer("stated"), claim.integer("first")];
+  const [set, stated] = [descriptionOf(claim), claim.integer("stated")];
   if (
     !set ||
     stated === null ||
@@ -96,8 +96,7 @@ function judgeSum(claim: Claim): Verdict | null {
     /prime (?:factor|divisor)/.test(claim.words("description"))
   )
     return null;
-  const isWhole = claim.words("first") ? first !== null : isSelfContained(set, claim);
-  const members = isWhole && scan(set, [set.low, set.high], claim, Number(first ?? Infinity));
+  const members = isSelfContained(set, claim) && scan(set, [set.low, set.high], claim);
   return members ? { holds: sum(members) === stated, expected: `${sum(members)}` } : null;
 }
 
@@ -106,8 +105,6 @@ function judgeExtreme(claim: Claim): Verdict | null {
   if (!set?.parts || stated === null || stated < 0n || stated > largestMember) return null;
   const ends: [number, number] = claim.words("top") ? [set.high, set.low] : [set.low, set.high];
   const words = claim.words("description");
-  // "The highest power of 2 is 3" gives the exponent.
-  if (/^power of #\d+ $/.test(words) && !admits(set, stated)) return null;
   const isWhole =
     /^integer (?:that is )?(?:less|greater)/.test(words) ||
     (set.parts > 1 && /than|after|of|by|to/.test(words));
@@ -138,8 +135,6 @@ export const setRules: PhraseRule[] = [
     judgeList,
   ),
   rule("count", `there are (?:exactly )?{count=} ${described}${stops}`, judgeCount),
-  rule("count", `the (?:total )?number of ${described}${is}{count=} `, judgeCount),
-  rule("aggregate", `the sum of (?:all )?(?:the )?(?:first {first} )?${described}${is}{stated=} `, judgeSum),
+  rule("aggregate", `the sum of (?:all )?(?:the )?${described}${is}{stated=} `, judgeSum),
   rule("extreme", `${extreme}${is}{stated=} (?:itself )?`, judgeExtreme),
-  rule("extreme", `{stated} is ${extreme}${stops}`, judgeExtreme),
 ];

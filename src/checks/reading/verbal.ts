@@ -8,10 +8,6 @@ const markup = /\\[()[\]]|[$*]/g;
 /** Words that say that one expression is another. */
 const rewriting =
   /^[,.]? ?(?:(?:which|this|that|this expression|it) )?(?:further )?(?:(?:simplifies|reduces|expands|evaluates|factors)(?: further)? (?:to|as|into)|can be (?:simplified|rewritten|written|factored|expanded) (?:to|as|into)|is the same as):?$|^\.? ?(?:simplifying|expanding|combining like terms)(?: this| further)?,? (?:we get|we have|gives(?: us)?):?$/i;
-/** Between two displayed formulas, any order to simplify will do, unless it picks out a part. */
-const ordering = /\b(?:simplif|like terms|expand|distribut)/i;
-const picking =
-  /\b(?:numerator|denominator|inside|under|within|first|second|third|last|each|other|left|right|part|term|factor|exponent|coefficient|substitut\w+|add\w*|subtract\w*|multipl\w+|divi\w+|and|if|equation)\b|[\d=]/i;
 const being = /^(?:,? which )?(?:is|gives(?: us)?|makes)(?: just| simply)?$/;
 /** The first expression must be the whole subject: not so in "the remainder of 7 * 8 is 1". */
 const opening =
@@ -32,18 +28,10 @@ export function verbalChains(text: string, clauses: readonly (readonly Lexeme[])
     const [from, to] = [first?.lexemes.at(-1)?.end ?? 0, second.lexemes[0]?.start ?? 0];
     if (!first || to - from > 80) return [];
     const verb = plain(from, to).replace(/\s+/g, " ").trim();
-    const isDisplayed = (start: number, end: number): boolean =>
-      /(?:\\\[|\$\$)\s*$/.test(text.slice(Math.max(0, start - 6), start)) &&
-      /^[\s.,]*(?:\\\]|\$\$)/.test(text.slice(end, end + 6));
-    const isOrdered =
-      ordering.test(verb) &&
-      !picking.test(verb) &&
-      isDisplayed(first.lexemes[0]?.start ?? 0, from) &&
-      isDisplayed(to, second.lexemes.at(-1)?.end ?? 0);
-    if (!isOrdered && !rewriting.test(verb) && !being.test(verb)) return [];
+    if (!rewriting.test(verb) && !being.test(verb)) return [];
     const [left, right] = [sideOf({ ...first, after: [] }), sideOf({ ...second, before: [] })];
     const before = plain(left.start - 24, left.start).trim();
-    if (!isOrdered && !(opening.test(before) && closing.test(plain(right.end, right.end + 20)))) return [];
+    if (!opening.test(before) || !closing.test(plain(right.end, right.end + 20))) return [];
     // "Is" also names a thing's worth: "3/4 is 15", "x + 1 is 5".
     if (being.test(verb) && (!isCalculation(left) || /,$/.test(before))) return [];
     return [[{ left, relation: "=", right, position: from, verbal: true }]];
