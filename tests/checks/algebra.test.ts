@@ -257,3 +257,11 @@ test.each([
 ])("no false alarm on %s", (_kind, texts) => {
   expect(texts.flatMap(refutations)).toEqual([]);
 });
+
+test("an inequality that is named by its place is not taken to follow from the last one", () => {
+  const refuted = (lead) =>
+    checkSolution("Find x.", ["We need $x/7 > 1/4$.", `${lead} $x/7 < 1/3$.`])
+      .flat()
+      .some(({ status }) => status === "refuted");
+  expect([refuted("So"), refuted("So the second inequality gives")]).toEqual([true, false]);
+});

@@ -4,6 +4,7 @@ import { toReal } from "../../math/expression/value.js";
 import { type Finding, spanOf } from "../finding.js";
 import { type Context, canRefute, claimOf } from "./context.js";
 import type { Relation, Statement } from "./statements.js";
+import { pointsToEquation } from "./transitions.js";
 
 /** The sign of the left side less the right. */
 export const directions: ReadonlyMap<string, number> = new Map(
@@ -56,6 +57,7 @@ export function checkSolvedInequality(statement: Statement, context: Context): F
     isTightened ||
     isSolved ||
     isListed ||
+    pointsToEquation(statement.lead) ||
     statement.transition === "combination" ||
     !canRefute([from.link, to.link], context)
   )

@@ -72,7 +72,7 @@ function wordsOf(between: string): string {
 export const opensCase = (between: string): boolean => newCase.test(wordsOf(between.slice(-maxLength)));
 
 const naming =
-  /\b(?:equations?|eqn?\.?|relation) ?\(?(?:\d|i+\b)|\b(?:first|second|third|fourth|former|original|initial|earlier) (?:\w+ )?(?:equation|relation|one)\b|[a-z] \((?:\d|i+)\)/;
+  /\b(?:equations?|eqn?\.?|relation) ?\(?(?:\d|i+\b)|\b(?:first|second|third|fourth|former|original|initial|earlier) (?:\w+ )?(?:equation|inequality|relation|one)\b|[a-z] \((?:\d|i+)\)/;
 
 /** Whether the words point to an equation by its number or place, so that it need not be the last one. */
 export const pointsToEquation = (between: string): boolean => naming.test(wordsOf(between.slice(-maxLength)));
