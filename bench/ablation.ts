@@ -14,6 +14,7 @@ import { type EvidenceHead, withEvidence } from "../src/prm/evidence-head.js";
 import { inspect } from "../src/prm/inspect.js";
 import { openPrm } from "../src/prm/open.js";
 import { byStep, prepare } from "../src/prm/prepare.js";
+import { half } from "./half.js";
 import { withSavedScores } from "./saved-scores.js";
 
 const [file = "../shared/data/eval/processbench-dev.jsonl", folder] = process.argv.slice(2);
@@ -66,12 +67,11 @@ const variants: Record<string, Judged[]> = {
   "as served": rows.map(({ asServed }) => asServed),
 };
 
-const half = <T>(all: readonly T[], parity: 0 | 1): T[] => all.filter((_, row) => row % 2 === parity);
-const estimate = bootstrap(half(solutions, 1).map(problemOf), 0);
+const estimate = bootstrap(half(solutions, "report").map(problemOf), 0);
 const table = Object.entries(variants).map(([name, scored]) => {
   const threshold =
-    name === "as served" ? served : bestThreshold(sweep((each) => meanF1(half(scored, 0), each)));
-  const { headline, splits, auroc } = scorerFigures(half(scored, 1), "f1", estimate, threshold);
+    name === "as served" ? served : bestThreshold(sweep((each) => meanF1(half(scored, "tune"), each)));
+  const { headline, splits, auroc } = scorerFigures(half(scored, "report"), "f1", estimate, threshold);
   const figures = {
     F1: interval(headline),
     ...Object.fromEntries(splits.map(({ split, headline }) => [split, percent(headline.value)])),

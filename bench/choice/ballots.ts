@@ -1,4 +1,4 @@
-import { stands } from "../../src/checks/corrections.js";
+import { firstRefuted } from "../../src/checks/corrections.js";
 import { nullIfUnscorable } from "../../src/core/errors.js";
 import type { Verifier } from "../../src/core/verifier.js";
 import type { Pool } from "../../src/data/pools.js";
@@ -26,7 +26,6 @@ export async function ballotsOf(pool: Pool, verifier: Verifier): Promise<Cast[]>
       found?.steps.map((step) => step.checks) ??
       (await verifier.check?.({ problem, steps: splitSteps(text).map((step) => step.text) }, NEVER)) ??
       [];
-    const refuted = checks.findIndex((each) => each.some(stands));
     return {
       ...{ text, group, correct, threshold: found?.threshold },
       // The group's number stands in for the answer, which would cost far more to compare again.
@@ -35,7 +34,7 @@ export async function ballotsOf(pool: Pool, verifier: Verifier): Promise<Cast[]>
       score: found?.score ?? null,
       trust: found?.trust ?? 0,
       off_topic: found?.off_topic ?? false,
-      first_refuted: refuted < 0 ? null : refuted,
+      first_refuted: firstRefuted(checks),
       slipped: checks.flat().some(({ status }) => status === "refuted"),
     };
   });

@@ -19,6 +19,7 @@ import { select } from "../../src/search/select.js";
 import { calibrationOf } from "../calibration.js";
 import { closing } from "../closing.js";
 import { readFlags } from "../flags.js";
+import { half } from "../half.js";
 import { withSavedScores } from "../saved-scores.js";
 import { ballotsOf, type Cast } from "./ballots.js";
 
@@ -43,9 +44,9 @@ export async function measureChoice(args: string[]): Promise<void> {
     const verifier = hold(await withSavedScores(await openPrm({}), isMaths));
     for (const file of await readdir(folder)) {
       const problems: Cast[][] = [];
-      for (const [row, pool] of (await readPools(join(folder, file))).entries())
-        if (split === "all" || row % 2 === Number(split === "report"))
-          problems.push(await ballotsOf(pool, verifier));
+      const rows = await readPools(join(folder, file));
+      for (const pool of split === "all" ? rows : half(rows, split))
+        problems.push(await ballotsOf(pool, verifier));
       pools.set(basename(file, ".jsonl"), problems);
     }
   });

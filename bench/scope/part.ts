@@ -7,6 +7,7 @@ import { countsOf, logit, mean } from "../../src/core/numbers.js";
 import { readRows } from "../../src/data/rows.js";
 import { featuresOf, isMaths, SCOPE_MODEL, tokensOf } from "../../src/prm/scope.js";
 import { readFlags } from "../flags.js";
+import { half } from "../half.js";
 
 const Settings = z.object({ data: z.string().default("../shared/data"), fit: z.boolean().default(false) });
 
@@ -32,14 +33,18 @@ export async function measureScope(args: string[]): Promise<void> {
     (await readRows(join(data, `${name}.jsonl`))).map(({ value }) => String(Object(value).problem));
   if (fit) {
     const maths = [...(await problemsOf("train/gsm8k")), ...(await problemsOf("train/math"))];
-    await fitScope(maths, half(await problemsOf("eval/processbench-dev"), 0));
+    await fitScope(maths, half(await problemsOf("eval/processbench-dev"), "tune"));
   }
   const abstained = (problems: string[]): string =>
     `${(100 * mean(problems.map((problem) => Number(!isMaths(problem))))).toFixed(1)}%`;
   const rows = [];
   for (const file of MEASURED) {
     const problems = await problemsOf(file);
-    rows.push({ file, "even rows": abstained(half(problems, 0)), "odd rows": abstained(half(problems, 1)) });
+    rows.push({
+      file,
+      "even rows": abstained(half(problems, "tune")),
+      "odd rows": abstained(half(problems, "report")),
+    });
   }
   console.table(rows);
 }
@@ -81,8 +86,4 @@ async function fitScope(maths: readonly string[], heldOut: readonly string[]): P
 /** Model-written problems, one a line. */
 async function written(file: string): Promise<string[]> {
   return (await readFile(new URL(file, import.meta.url), "utf8")).trim().split("\n");
-}
-
-function half<T>(rows: readonly T[], parity: 0 | 1): T[] {
-  return rows.filter((_, at) => at % 2 === parity);
 }

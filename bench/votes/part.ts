@@ -7,6 +7,7 @@ import { openPrm } from "../../src/prm/open.js";
 import { isMaths } from "../../src/prm/scope.js";
 import { closing } from "../closing.js";
 import { Count, readFlags } from "../flags.js";
+import { half } from "../half.js";
 import { replayOf } from "../metered-solver/replay.js";
 import { withSavedScores } from "../saved-scores.js";
 import { costReport } from "./cost.js";
@@ -29,7 +30,7 @@ export async function measureVotes(args: string[]): Promise<void> {
 
   await closing(async (hold) => {
     const verifier = remembering(hold(await withSavedScores(await openPrm({}, { threads }), isMaths)));
-    const pools = (await readPools(file)).filter((_, row) => row % 2 === (split === "tune" ? 0 : 1));
+    const pools = half(await readPools(file), split);
     const replay = await replayOf(pools);
     console.log(
       `${pools.length} ${split} problems of ${basename(file)}, ${shuffles} shuffles, ${verifier.id}.\n`,

@@ -16,6 +16,12 @@ export function stands({ status, corrected }: Check): boolean {
   return status === "refuted" && !corrected;
 }
 
+/** The first step with a refutation that stands. */
+export function firstRefuted(checks: readonly (readonly Check[])[]): number | null {
+  const index = checks.findIndex((found) => found.some(stands));
+  return index < 0 ? null : index;
+}
+
 export function hasSecondThoughts(text: string): boolean {
   return SECOND_THOUGHTS.test(text);
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { countsOf, sum } from "../core/numbers.js";
 import { packagePath } from "../core/package-path.js";
+import { DRAWING } from "./features/relevance.js";
 
 /** A logistic model of whether a problem is of another kind than those of GSM8K and MATH. `bench/scope` fits it. */
 interface ScopeModel {
@@ -11,7 +12,6 @@ interface ScopeModel {
 export const SCOPE_MODEL = packagePath("models/maths-scope.json");
 
 const CHARACTERS_READ = 4_000;
-const DRAWING = /\[asy\].*?(?:\[\/asy\]|$)/gs;
 const OPTION = /^\(?[A-J][):]/;
 /** A LaTeX command, the label of an option, a number, a word or a sign. */
 const TOKEN = /\\[a-zA-Z]+|\([A-J]\)|\b[A-J][):] |\d+(?:[.,:/]\d+)*|\p{Script=Han}|\p{L}+|[^\s\p{L}\d]/gu;

@@ -1,4 +1,4 @@
-import { stands } from "../checks/corrections.js";
+import { firstRefuted } from "../checks/corrections.js";
 import { hasCode, StepwiseError } from "../core/errors.js";
 import { turnToRead } from "../core/turns.js";
 import type { Checkable, Verifiable, Verifier } from "../core/verifier.js";
@@ -67,7 +67,7 @@ export class StepVerifier implements Verifier {
     const answer = extractAnswer(raw ? text.steps.map(normalise) : text.steps);
     const incomplete = offTopic || (!partial && (answer === null || onlyEchoes(answer, text)));
     const abstained = !raw && (isFollowUp || (scope === "maths" && !isMaths(text.problem)));
-    const first_refuted = indexOrNull(steps, ({ checks }) => checks.some(stands));
+    const first_refuted = firstRefuted(steps.map((step) => step.checks));
     const first_error = abstained ? first_refuted : indexOrNull(steps, ({ score }) => score < threshold);
     // Counted, the steps that add nothing would let padding raise a mean.
     const counted = steps.filter((step, index) => text.places.includes(index) || refutes(step.checks));

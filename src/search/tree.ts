@@ -1,4 +1,4 @@
-import { stands } from "../checks/corrections.js";
+import { firstRefuted } from "../checks/corrections.js";
 import type { SolveNode, SolveRequest } from "../core/solve-schema.js";
 import { type Path, rootPath } from "../core/solver.js";
 import { turnToRead } from "../core/turns.js";
@@ -90,9 +90,8 @@ export class Tree {
         signal,
       ));
     signal.throwIfAborted();
-    const refuted = checks.findIndex((found) => found.some(stands));
     node.verification = verification;
-    node.firstRefuted = refuted < 0 ? null : refuted;
+    node.firstRefuted = firstRefuted(checks);
   }
 
   /** Announces the nodes whose scores did not come in time. */

@@ -28,7 +28,7 @@ const NUMBERS_PER_GIVEN = 3;
 const UNREAD_DIGIT = /[^\P{Nd}0-9]/u;
 const CHARACTERS_READ = 20_000;
 /** A drawing's source is full of numbers and words that no solution repeats. */
-const DRAWING = /\[asy\].*?(?:\[\/asy\]|$)/gs;
+export const DRAWING = /\[asy\].*?(?:\[\/asy\]|$)/gs;
 
 export type Uptake = Record<keyof typeof WEIGHTS, number>;
 

@@ -1,4 +1,4 @@
-import { stands } from "../../checks/corrections.js";
+import { firstRefuted } from "../../checks/corrections.js";
 import { limits } from "../../core/limits.js";
 import { sum } from "../../core/numbers.js";
 import type { CheckResult } from "../../core/openai-schema.js";
@@ -80,10 +80,10 @@ async function check(
   const texts = split.slice(0, isWhole ? undefined : -1).map((step) => step.text);
   const checks = await (await verifierFor(undefined)).check?.({ problem, context, steps: texts }, signal);
   if (!checks) return undefined;
-  const refuted = checks.findIndex((found) => found.some(stands));
+  const refuted = firstRefuted(checks);
   return {
-    verdict: refuted < 0 ? "no_error_found" : "refuted",
-    first_refuted: refuted < 0 ? null : refuted,
+    verdict: refuted === null ? "no_error_found" : "refuted",
+    first_refuted: refuted,
     steps: split.map((step, index) => ({ ...step, checks: checks[index] ?? [] })),
   };
 }
