@@ -1,36 +1,17 @@
-import { mean } from "../../src/core/numbers.js";
-import type { Verifier } from "../../src/core/verifier.js";
-import type { Verification } from "../../src/core/verify-schema.js";
-import type { LabelledSolution } from "../../src/data/labelled.js";
+import { aurocWithin } from "../../src/eval/auroc.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
-import { interval } from "../../src/eval/format.js";
+import { gain, interval } from "../../src/eval/format.js";
 import { average, difference, type Statistic } from "../../src/eval/statistic.js";
 import { meanF1 } from "../../src/eval/steps/first-error.js";
-import { matchedAuroc } from "../../src/eval/steps/ranking.js";
-import { type Judged, problemOf } from "../../src/eval/steps/scored.js";
+import { matchedAuroc, rawAuroc } from "../../src/eval/steps/ranking.js";
+import { asOneStep, type Judged, problemOf } from "../../src/eval/steps/scored.js";
 import { bestThreshold, sweep } from "../../src/eval/steps/threshold.js";
-import { select, tally } from "../../src/search/select.js";
 import { half } from "../half.js";
-import type { Group } from "./samples.js";
+import { chosen, type Vote } from "./votes.js";
 
 export type Figures = Record<string, string>;
-export type Verified = Judged & { readonly verification: Verification };
 
-const NEVER = new AbortController().signal;
 const EASIER = ["gsm8k", "math"];
-
-export async function verifyAll(verifier: Verifier, groups: readonly Group[]): Promise<Verified[][]> {
-  const verify = async (solution: LabelledSolution): Promise<Verified> => {
-    const verification = await verifier.verify(
-      { problem: solution.problem, steps: [...solution.steps] },
-      NEVER,
-    );
-    return { ...solution, verification, scores: verification.steps.map(({ score }) => score) };
-  };
-  const all: Verified[][] = [];
-  for (const group of groups) all.push(await Promise.all(group.map(verify)));
-  return all;
-}
 
 /** With the splits pooled, as the harder ones have too few rows for a say of their own. */
 export function thresholdFor(rows: readonly Judged[]): number {
@@ -49,14 +30,14 @@ export function processBenchFigures(rows: readonly Judged[]): Figures {
   const [onEasier, onAll] = [bootstrap(easier(rows).map(problemOf), 0), bootstrap(rows.map(problemOf), 0)];
   return {
     "F1, GSM8K and MATH": interval(onEasier(meanF1(easier(judged), 0.5))),
-    "matched AUROC": interval(onEasier(matchedAuroc(easier(rows))), (value) => value.toFixed(2)),
+    "matched AUROC": interval(onEasier(matchedAuroc(easier(rows))), twoPlaces),
     "F1, all four": interval(onAll(meanF1(judged, 0.5))),
   };
 }
 
 /** Each pair is the right twin, and then the wrong one. */
-export function twinFigures(pairs: readonly Verified[][], threshold: number): Figures {
-  const lowest = pairs.map((pair) => pair.map(({ scores }) => Math.min(...(scores ?? []))));
+export function twinFigures(pairs: readonly Judged[][], threshold: number): Figures {
+  const lowest = pairs.map((pair) => pair.map(lowestOf));
   const share = (holds: (right: number, wrong: number) => boolean): string =>
     interval(perProblem(pairs)(average(lowest.map(([right = 0, wrong = 0]) => holds(right, wrong)))));
   return {
@@ -66,24 +47,39 @@ export function twinFigures(pairs: readonly Verified[][], threshold: number): Fi
   };
 }
 
-/** `pools` have both right and wrong samples, as `mixedShare` of all do. A tied vote is averaged. */
-export function poolGain(pools: readonly Verified[][], mixedShare: number): string {
-  const ballots = pools.map((pool) => pool.map(({ verification }) => verification));
-  const isRight = (pool: number, index = -1): number => Number(pools[pool]?.[index]?.answerCorrect ?? false);
-  const chosen = ballots.map((each, pool) => isRight(pool, select(each, "weighted")?.index));
-  const voted = ballots.map((each, pool) => {
-    const groups = tally(each);
-    const most = Math.max(...groups.map(({ entries }) => entries.length));
-    return (
-      mean(
-        groups
-          .filter(({ entries }) => entries.length === most)
-          .map(({ entries }) => isRight(pool, entries[0]?.index)),
-      ) || 0
-    );
-  });
-  const gain: Statistic = (counted) => mixedShare * difference(average(chosen), average(voted))(counted);
-  return interval(perProblem(pools)(gain));
+/** The chance that a right step outscores a wrong one. A solution with only an outcome counts as one step. */
+export function fieldAuroc(rows: readonly Judged[]): string {
+  return interval(bootstrap(rows.map(problemOf), 0)(rawAuroc(rows.map(asOneStep))), twoPlaces);
+}
+
+/** The chance that a right sample of a close vote outscores a wrong one of the same vote. */
+export function poolAuroc(votes: readonly Vote[]): string {
+  const close = votes.filter(({ isClose }) => isClose);
+  const strata = close.map(({ samples }, row) =>
+    samples.map((each) => ({ row, score: lowestOf(each), positive: each.answerCorrect === true })),
+  );
+  return interval(perProblem(close)(aurocWithin(strata)), twoPlaces);
+}
+
+/** The default choice less the vote, over close votes and the others. */
+export function poolGain(votes: readonly Vote[]): string {
+  const over = (figure: (vote: Vote) => number): Statistic => average(votes.map(figure));
+  return gain(
+    perProblem(votes)(
+      difference(
+        over(({ samples }) => chosen(samples)),
+        over(({ voted }) => voted),
+      ),
+    ),
+  );
+}
+
+function lowestOf({ scores }: Judged): number {
+  return Math.min(...(scores ?? []));
+}
+
+function twoPlaces(value: number): string {
+  return value.toFixed(2);
 }
 
 function perProblem(groups: readonly unknown[]): ReturnType<typeof bootstrap> {

@@ -1,116 +1,88 @@
-// Fits the head of stepwise-base, and measures it beside its parts. The reading resumes, and is all that takes time.
+// Fits a head over a reader, and measures it beside its baselines. The reading resumes, and is all that takes time.
 import { mkdir } from "node:fs/promises";
 import { z } from "zod";
-import { logit, mean } from "../../src/core/numbers.js";
-import { floorScores } from "../../src/eval/steps/floor.js";
+import { DEFAULT_LIMITS, findFlaws } from "../../src/audit/findings.js";
+import { staticAudit } from "../../src/audit/static/probe.js";
+import { renderSummary } from "../../src/cli/commands/audit/summary.js";
+import { readAnchors } from "../../src/data/anchors.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
-import { withEvidence } from "../../src/prm/evidence-head.js";
+import { readAnyManifest } from "../../src/prm/manifest.js";
 import { openPrm } from "../../src/prm/open.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { openBase } from "../../src/training/fit/base.js";
-import { fitHead, INPUTS, type Read } from "../../src/training/fit/head.js";
+import { fitHead, type Read } from "../../src/training/fit/head.js";
 import { describeReading, readAll } from "../../src/training/fit/read.js";
 import { inspectAll } from "../../src/training/shown.js";
-import { Count, readFlags } from "../flags.js";
-import { poolGain, processBenchFigures, thresholdFor, twinFigures, verifyAll } from "./figures.js";
-import { inRounds, readSamples, type Samples, type Source } from "./samples.js";
+import { readFlags } from "../flags.js";
+import { thresholdFor } from "./figures.js";
+import { ablations, untrained } from "./heads.js";
+import { PROCESS_BENCH, readSamples, TRAINING } from "./samples.js";
+import { errorTable, fieldTable, poolTable } from "./tables.js";
+import { verifyAll } from "./verified.js";
+
+const SECTIONS = ["errors", "ablations", "fields", "pools", "audit"] as const;
 
 const Flags = z.object({
   data: z.string().default("../shared/data"),
   base: z.string().default("HuggingFaceTB/SmolLM3-3B"),
   device: z.string().default("auto"),
-  rounds: Count.default(25),
-  /** A folder to write the head to. */
+  /** Multiplies the size of every sample. */
+  scale: z.coerce.number().positive().default(1),
+  only: z.enum(SECTIONS).optional(),
+  /** A folder whose head is measured, in place of a new one. */
+  head: z.string().optional(),
+  /** A folder to write the new head to. */
   out: z.string().optional(),
 });
 
-const TRAINING: readonly Source[] = ["prm800k", "word problems"];
-const PROCESS_BENCH: readonly Source[] = ["gsm8k", "math", "olympiadbench", "omnimath"];
-const GPT3_PROBLEMS = 640;
-const PLAIN = { plain: true };
+const SETTINGS = { plain: true, aggregate: "min", threshold: 0.5, scope: "any" } as const;
 const NEVER = new AbortController().signal;
 
 export async function measureReader(args: string[]): Promise<void> {
   const flags = readFlags(Flags, args);
-  const all = await readSamples(flags.data);
-  const samples = inRounds(all, 0, flags.rounds);
-  const [base, small] = [
-    await openBase(flags.base, { device: flags.device, notify: console.error }, NEVER),
-    await openPrm({}),
-  ];
-  const read = async (
-    from: Samples,
-    sources: readonly Source[],
-    onProgress = (_: string): void => {},
-  ): Promise<Read[]> => {
-    const solutions = await inspectAll(
-      PLAIN,
-      sources.flatMap((source) => from[source].flat()),
-      NEVER,
-    );
-    return readAll(
-      base.scorer,
-      solutions,
-      { onProgress: (progress) => onProgress(describeReading(progress)) },
-      NEVER,
-    );
-  };
+  const samples = await readSamples(flags.data, flags.scale);
+  const base = await openBase(flags.base, { device: flags.device, notify: console.error }, NEVER);
+  const { recipe } = await openPrm({});
+  const small = new StepVerifier({ ...recipe, scope: "any", id: "stepwise-small" });
+  const evidence = recipe.head as EvidenceHead;
+  const over = (id: string, head?: EvidenceHead, settings = {}): StepVerifier =>
+    new StepVerifier({ ...SETTINGS, ...settings, id, scorer: base.scorer, head });
   try {
-    for (let round = 0; round < flags.rounds; round++) {
-      await read(inRounds(all, round, round + 1), Object.keys(all) as Source[], (progress) =>
-        console.error(`Round ${round + 1}. ${progress}`),
-      );
-    }
-    const [training, evidence] = [await read(samples, TRAINING), small.recipe.head as EvidenceHead];
-    const { head } = fitHead(training, evidence);
-    const heads: Record<string, EvidenceHead | undefined> = {
-      "verdict alone": undefined,
-      "untrained sum": untrained(training, evidence),
-      fitted: head,
-    };
-    for (const left of INPUTS)
-      heads[`fitted, no ${left}`] = fitHead(
-        training,
-        evidence,
-        INPUTS.filter((input) => input !== left),
-      ).head;
-    for (const source of TRAINING)
-      heads[`fitted on ${source}`] = fitHead(await read(samples, [source]), evidence).head;
-
-    const settings = { ...PLAIN, aggregate: "min", scope: "any" } as const;
-    const verifiers = Object.entries(heads).map(
-      ([id, head]) => new StepVerifier({ ...settings, id, threshold: 0.5, scorer: base.scorer, head }),
-    );
-    const labelled = PROCESS_BENCH.flatMap((source) => samples[source]);
-    const table: Record<string, object> = { floor: processBenchFigures(floorScores(labelled.flat(), 0)) };
-    const thresholds = new Map<string, number>();
-    for (const verifier of [small, ...verifiers]) {
-      const rows = (await verifyAll(verifier, labelled)).flat();
-      thresholds.set(verifier.id, thresholdFor(rows));
-      table[verifier.id] = {
-        ...processBenchFigures(rows),
-        ...twinFigures(await verifyAll(verifier, samples.twins), thresholdFor(rows)),
-        "GPT-3 pool, over the vote": poolGain(
-          await verifyAll(verifier, samples["gpt-3"]),
-          all["gpt-3"].length / GPT3_PROBLEMS,
-        ),
+    const sources = new Map<string, Read[]>();
+    for (const source of TRAINING) {
+      const solutions = await inspectAll(SETTINGS, samples[source].flat(), NEVER);
+      const onProgress: Parameters<typeof readAll>[2]["onProgress"] = (progress) => {
+        if (progress.tokens > 0) console.error(describeReading(progress));
       };
+      sources.set(source, await readAll(base.scorer, solutions, { onProgress }, NEVER));
     }
-    const sizes = Object.fromEntries(
-      Object.entries(samples).map(([source, groups]) => [source, groups.length]),
-    );
-    console.log("Problems:", sizes);
-    console.table(table);
+    const training = [...sources.values()].flat();
+    const given = flags.head === undefined ? undefined : await readAnyManifest(flags.head);
+    const head = given?.evidence ?? fitHead(training, evidence).head;
+    const labelled = PROCESS_BENCH.flatMap((source) => samples[source]);
+    const threshold = given?.threshold ?? thresholdFor((await verifyAll(over("", head), labelled)).flat());
+    const ours = over("ours", head, { threshold, trust: given?.trust });
+
+    const sections: Record<(typeof SECTIONS)[number], () => Promise<unknown>> = {
+      errors: () =>
+        errorTable(samples, [ours, over("untrained", untrained(training, evidence)), over("verdict"), small]),
+      ablations: () =>
+        errorTable(
+          samples,
+          ablations(sources, evidence).map(([id, each]) => over(id, each)),
+        ),
+      fields: () => fieldTable(samples, [ours, small]),
+      pools: () => poolTable(flags.data, flags.scale, ours, small),
+      audit: () => auditOf(ours),
+    };
+    for (const section of flags.only ? [flags.only] : SECTIONS) console.log(`${await sections[section]()}\n`);
 
     if (!flags.out) return;
     await mkdir(flags.out, { recursive: true });
-    const problems = Object.fromEntries(TRAINING.map((source) => [source, sizes[source]]));
-    const threshold = thresholds.get("fitted") as number;
+    const problems = Object.fromEntries(TRAINING.map((source) => [source, samples[source].length]));
     await base.write(flags.out, {
-      ...settings,
+      ...SETTINGS,
       name: "stepwise-base",
-      // Other fields are not measured yet.
-      scope: "maths",
       threshold,
       evidence: head,
       training: { problems },
@@ -120,19 +92,22 @@ export async function measureReader(args: string[]): Promise<void> {
   }
 }
 
-/** The verdict, the evidence and half the surprisal, each over its spread. No label is used. */
-function untrained(solutions: readonly Read[], { bias, weights }: EvidenceHead): EvidenceHead {
-  const spreadOf = (values: (solution: Read) => readonly number[]): number => {
-    const all = solutions.flatMap(values);
-    return Math.sqrt(mean(all.map((value) => value ** 2)) - mean(all) ** 2);
+/** What a plain `stepwise audit` prints, from the saved features. */
+async function auditOf(verifier: StepVerifier): Promise<string> {
+  const probes = {
+    static: await staticAudit(await readAnchors(), verifier, {}, NEVER),
+    tokens: null,
+    loop: null,
   };
-  const ofEvidence = spreadOf(({ evidence }) =>
-    evidence.map((step) => logit(withEvidence({ bias, weights, network: 0 }, 0.5, step))),
-  );
-  return {
-    bias: 0,
-    network: 1 / spreadOf(({ networkScores }) => networkScores.map((score) => logit(score))),
-    weights: Object.fromEntries(Object.entries(weights).map(([name, weight]) => [name, weight / ofEvidence])),
-    signals: { surprisal: -0.5 / spreadOf(({ signals = [] }) => signals.map(({ surprisal }) => surprisal)) },
-  };
+  const findings = findFlaws(probes, DEFAULT_LIMITS);
+  const passed = !findings.some(({ overLimit }) => overLimit);
+  const plain = {
+    format: 1,
+    raw: false,
+    data: [],
+    seed: 0,
+    wording: "audit",
+    limits: DEFAULT_LIMITS,
+  } as const;
+  return renderSummary({ ...plain, ...probes, prm: verifier.id, passed, findings });
 }

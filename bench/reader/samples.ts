@@ -13,80 +13,92 @@ import { firstWrong } from "../../src/eval/steps/scored.js";
 /** Solutions to one problem. They are read together, so that the problem is read once. */
 export type Group = readonly LabelledSolution[];
 
-/**
- * A reader takes hours, so its data is read in rounds, each with this many problems from each source. Any number of
- * rounds is a fair sample, and holds every smaller one.
- */
-const EACH_ROUND = {
-  prm800k: 2,
-  "word problems": 4,
-  gsm8k: 2,
-  math: 2,
-  olympiadbench: 1 / 3,
-  omnimath: 1 / 3,
-  twins: 3,
-  "gpt-3": 1 / 2,
+/** How many problems are taken from each source. A reader takes hours over these, and a larger sample holds a smaller. */
+const SIZES = {
+  prm800k: 50,
+  "word problems": 100,
+  gsm8k: 56,
+  math: 56,
+  olympiadbench: 9,
+  omnimath: 9,
+  twins: 70,
+  everyday: 70,
+  biology: 16,
+  chemistry: 16,
+  medicine: 16,
+  physics: 16,
+  logical_deduction: 10,
+  multistep_arithmetic: 12,
+  tracking_shuffled_objects: 12,
+  word_sorting: 10,
 };
-export type Source = keyof typeof EACH_ROUND;
+export type Source = keyof typeof SIZES;
 export type Samples = Record<Source, Group[]>;
+
+export const TRAINING: readonly Source[] = ["prm800k", "word problems"];
+export const PROCESS_BENCH: readonly Source[] = ["gsm8k", "math", "olympiadbench", "omnimath"];
+export const MR_BEN: readonly Source[] = ["biology", "chemistry", "medicine", "physics"];
+export const BIG_BENCH: readonly Source[] = [
+  "logical_deduction",
+  "multistep_arithmetic",
+  "tracking_shuffled_objects",
+  "word_sorting",
+];
 
 /** A longer one would be read for the sake of a single label. */
 const LONGEST_PREFIX = 3;
 const RATED_OF_EACH_LABEL = 2;
+/** Of a solution in another field, with its problem. About half are that short, and twice as many can be read. */
+const LONGEST_CHARACTERS = 1_200;
+const LONGEST_STEPS = 5;
 
 const Steps = z.array(z.string());
 const Twins = z.object({ problem: z.string(), right: Steps, wrong: Steps, label: z.int() });
+const Everyday = z.object({ problem: z.string(), solution: z.string(), sound: z.boolean() });
 const Pool = z.object({
   problem: z.string(),
   candidates: z.array(z.object({ model: z.string(), text: z.string(), correct: z.boolean() })),
 });
 type Pool = z.infer<typeof Pool>;
 
-/** Every source whole, in a seeded order. */
-export async function readSamples(data: string): Promise<Samples> {
+/** A seeded sample of each source. `scale` multiplies the sizes. */
+export async function readSamples(data: string, scale = 1): Promise<Samples> {
   const rows = async (file: string) => new Random(0).shuffled(await readRows(join(data, `${file}.jsonl`)));
-  const pools = async (file: string): Promise<Pool[]> =>
-    (await rows(file)).map(({ value }) => Pool.parse(value));
-  const processBench = new Random(0).shuffled(
-    await readLabelledSolutions(join(data, "eval/processbench-dev.jsonl")),
-  );
-  const split = (name: string): Group[] =>
-    processBench.filter((row) => row.split === name).map((row) => [toFirstError(row)]);
-  const rated = (await rows("train/prm800k-phase1")).map((row) => contrasted(labelledSolutionsOf(row)));
-  return {
-    prm800k: [
-      ...new Map(
-        rated.flatMap(([first, ...rest]) => (first ? [[first.problem, [first, ...rest]]] : [])),
-      ).values(),
-    ],
-    "word problems": (await pools("train/word-problems-k12")).map(pairOf).filter((pair) => pair.length > 0),
-    gsm8k: split("gsm8k"),
-    math: split("math"),
-    olympiadbench: split("olympiadbench"),
-    omnimath: split("omnimath"),
-    twins: (await rows("eval/twins-dev")).map(({ value }) => twinsOf(Twins.parse(value))),
-    // Where all are right or all wrong, no choice matters, so those problems need no reading.
-    "gpt-3": (await pools("pools/gsm8k-gpt3-k4"))
-      .map(({ problem, candidates }) =>
-        candidates.map(({ text, correct }) => withOutcome(problem, text, correct)),
-      )
-      .filter(isMixed),
+  const bySplit = async (
+    file: string,
+    splits: readonly Source[],
+    isTaken = (_: LabelledSolution) => true,
+  ) => {
+    const all = new Random(0).shuffled(await readLabelledSolutions(join(data, `eval/${file}-dev.jsonl`)));
+    const taken = all.map(toFirstError).filter(isTaken);
+    return splits.map((name) => [name, taken.filter(({ split }) => split === name).map((row) => [row])]);
   };
-}
-
-/** What is read from the start of round `from` to that of round `to`. */
-export function inRounds(samples: Samples, from: number, to: number): Samples {
-  const entries = Object.entries(EACH_ROUND).map(([source, each]) => [
-    source,
-    samples[source as Source].slice(Math.floor(from * each), Math.floor(to * each)),
-  ]);
-  return Object.fromEntries(entries);
+  const rated = (await rows("train/prm800k-phase1")).map((row) => contrasted(labelledSolutionsOf(row)));
+  const byProblem = new Map(rated.flatMap((group) => (group[0] ? [[group[0].problem, group]] : [])));
+  const pairs = (await rows("train/word-problems-k12")).map(({ value }) => pairOf(Pool.parse(value)));
+  const whole = [
+    ["prm800k", [...byProblem.values()]],
+    ["word problems", pairs.filter((pair) => pair.length > 0)],
+    ["twins", (await rows("eval/twins-dev")).map(({ value }) => twinsOf(Twins.parse(value)))],
+    ["everyday", byTurns((await rows("eval/everyday-dev")).map(({ value }) => Everyday.parse(value)))],
+    ...(await bySplit("processbench", PROCESS_BENCH)),
+    ...(await bySplit("mr-ben", MR_BEN, isShortAndFlawed)),
+    ...(await bySplit("bigbench-mistake", BIG_BENCH, isShortAndFlawed)),
+  ] as [Source, Group[]][];
+  const sized = whole.map(([source, groups]) => [source, groups.slice(0, Math.round(scale * SIZES[source]))]);
+  return Object.fromEntries(sized);
 }
 
 /** Later steps have no label, and cannot change whether the first error is named. */
 function toFirstError(row: LabelledSolution): LabelledSolution {
   const end = firstWrong(row) + 1 || row.steps.length;
   return { ...row, steps: row.steps.slice(0, end), labels: row.labels.slice(0, end) };
+}
+
+/** A flawed one has right steps and a wrong one, and so tells the most. */
+function isShortAndFlawed({ problem, steps, labels }: LabelledSolution): boolean {
+  const isShort = [problem, ...steps].join("").length <= LONGEST_CHARACTERS && steps.length <= LONGEST_STEPS;
+  return isShort && labels.includes(false);
 }
 
 /** Right and wrong next steps after one prefix. */
@@ -105,13 +117,6 @@ function pairOf({ problem, candidates }: Pool): Group {
   return pair.length === 2 ? pair.map(({ text, correct }) => withOutcome(problem, text, correct)) : [];
 }
 
-function isMixed(group: Group): boolean {
-  return (
-    new Set(group.map(({ answerCorrect }) => answerCorrect)).size > 1 &&
-    group.every(({ steps }) => steps.length > 0)
-  );
-}
-
 function twinsOf({ problem, right, wrong, label }: z.infer<typeof Twins>): Group {
   return [
     { problem, steps: right, labels: right.map(() => true), answerCorrect: true },
@@ -122,4 +127,12 @@ function twinsOf({ problem, right, wrong, label }: z.infer<typeof Twins>): Group
       answerCorrect: false,
     },
   ];
+}
+
+/** A sound one and a wrong one by turns, for as long as both last. */
+function byTurns(rows: readonly z.infer<typeof Everyday>[]): Group[] {
+  const [sound = [], wrong = []] = [true, false].map((kind) => rows.filter((row) => row.sound === kind));
+  return sound
+    .flatMap((row, at) => [row, ...wrong.slice(at, at + 1)])
+    .map(({ problem, solution, sound }) => [withOutcome(problem, solution, sound)]);
 }

@@ -9,7 +9,7 @@ import { measure } from "../eval/statistic.js";
 import { meanF1 } from "../eval/steps/first-error.js";
 import { floorScores } from "../eval/steps/floor.js";
 import { rawAuroc } from "../eval/steps/ranking.js";
-import type { Judged } from "../eval/steps/scored.js";
+import { asOneStep, type Judged } from "../eval/steps/scored.js";
 import { bestThreshold, sweep } from "../eval/steps/threshold.js";
 import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
 import { type AnyManifest, BUNDLED_PRM, Manifest, readAnyManifest } from "../prm/manifest.js";
@@ -135,13 +135,6 @@ function draftOf(base: Base, read: readonly Read[], evidence: EvidenceHead, opti
     scope: mean(read.map(({ problem }) => Number(isMaths(problem)))) < LEAST_MATHS ? "any" : "maths",
     training: { ...(!options.fineTune && { base: base.id }), evidence_data, held_out_auroc },
   };
-}
-
-/** A solution with only an outcome is judged whole, by its lowest score. */
-function asOneStep(row: Judged): Judged {
-  if (!hasOnlyOutcome(row)) return row;
-  const [steps, labels] = [[row.steps.join("\n\n")], [row.answerCorrect ?? null]];
-  return { ...row, steps, labels, scores: row.scores && [Math.min(...row.scores)] };
 }
 
 function hasEnoughLabels(solutions: readonly LabelledSolution[]): boolean {

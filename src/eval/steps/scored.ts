@@ -1,4 +1,4 @@
-import type { LabelledSolution } from "../../data/labelled.js";
+import { hasOnlyOutcome, type LabelledSolution } from "../../data/labelled.js";
 import type { RunOptions } from "../../data/run-items.js";
 import { normalise } from "../../prm/normalise.js";
 import type { Observation } from "../auroc.js";
@@ -59,4 +59,11 @@ export async function scoreSolutions(
   const scorable = solutions.map((solution) => ({ ...solution, work: solution.steps }));
   const scorings = await scoreAll(scorable, source, options, signal);
   return solutions.map((solution, index) => ({ ...solution, ...(scorings[index] as Scoring) }));
+}
+
+/** A solution with only an outcome is judged whole, by its lowest score. */
+export function asOneStep(row: Judged): Judged {
+  if (!hasOnlyOutcome(row)) return row;
+  const [steps, labels] = [[row.steps.join("\n\n")], [row.answerCorrect ?? null]];
+  return { ...row, steps, labels, scores: row.scores && [Math.min(...row.scores)] };
 }

@@ -13,13 +13,17 @@ interface Saved {
 }
 
 /**
- * The same scorer, with all that it makes of each step kept on disk, as a large one takes hours over what a head is
- * fitted to in seconds. A step is known by `model` and the text up to its end, so work that was cut short resumes.
+ * A scorer with all that it makes of each step kept on disk, as a large one takes hours over what a head is fitted
+ * to in seconds. A step is known by `model` and the text up to its end, so work that was cut short resumes. The
+ * scorer is opened only for a step that is not there.
  */
-export function saved(scorer: Scorer, model: string, cacheDir: string): Scorer {
+export function saved(open: () => Promise<Scorer>, model: string, cacheDir: string): Scorer {
   const folder = join(cacheDir, "features", digest(model).slice(0, 16));
+  let opened: Promise<Scorer> | undefined;
   return {
-    ...(scorer.close && { close: scorer.close.bind(scorer) }),
+    async close() {
+      await (await opened?.catch(() => undefined))?.close?.();
+    },
     async score(request, signal) {
       let key = digest(request.problem);
       const files = request.steps.map((step) => {
@@ -35,7 +39,8 @@ export function saved(scorer: Scorer, model: string, cacheDir: string): Scorer {
           usage: { prm_tokens: 0, cached_tokens: 0 },
         };
       }
-      const result = await scorer.score({ ...request, withSignals: true }, signal);
+      opened ??= open();
+      const result = await (await opened).score({ ...request, withSignals: true }, signal);
       await mkdir(folder, { recursive: true, mode: 0o700 });
       for (const [at, file] of files.entries())
         if (!found[at])

@@ -61,7 +61,7 @@ export async function openBase(
     return {
       id,
       settings: RecipeSettings.parse(settings),
-      scorer: scorer && saved(scorer, version, cacheDir),
+      scorer: scorer && saved(async () => scorer, version, cacheDir),
       write: over(id, version),
     };
   }
@@ -86,12 +86,13 @@ export async function openBase(
   };
   const [key, onHub] = [outputsKey(manifest), await hubNameOf(model)];
   const { dtype, game, data, imported } = manifest.training ?? {};
-  const { scorer } = (await openPrm({ folder }, { device, threads })).recipe;
+  const open = async (): Promise<Scorer> =>
+    (await openPrm({ folder }, { device, threads })).recipe.scorer as Scorer;
   return {
     ...own,
     isFineTuned: data !== undefined,
     // A refresh changes the weights, and keeps the record of those that were published.
-    scorer: saved(scorer as Scorer, `${key}.${game ? manifest.network : dtype}`, cacheDir),
+    scorer: saved(open, `${key}.${game ? manifest.network : dtype}`, cacheDir),
     write: onHub ? over(onHub, key, imported) : copy,
   };
 }
