@@ -19,6 +19,10 @@ it.each(rows`
   1\frac{1}{2} | 1 1/2 | 1.5
   1/3 | 0.\overline{3} | 0.333333
   25% | 25 | 25 percent
+  3 out of 5 | 3/5 | 0.6 | 6 out of 10
+  3 out of 5 | 3
+  Paris (France) | Paris
+  x = 1 or y = 2 | y = 2 or x = 1
   18 | 18 eggs | 18 \text{ dollars} | \$18
   150 cm | 1.5 m | 1.5\,\mathrm{m} | 1.5 metres
   12 | 12 \text{ cm}^2 | 12 square centimeters
@@ -90,6 +94,9 @@ it.each(rows`
   [0, 1) | [0, 1] | (0, 1] | (0, 1)
   0.333 | 0.334 | 1/3 | 0.33
   3.14 | \pi
+  3 out of 5 | 3 out of 4
+  Paris (France) | Paris (Texas)
+  x = 1 and y = 2 | x = 1 or y = 2
   5 | -5 | 5i | 5x | 5\pi | 5m | \pm 5 | 5! | 5 or more | 5 dozen | 5 pi r
   10000000000000001 | 10000000000000000
   0.0000001 | 0.0000002 | 0

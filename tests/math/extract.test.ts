@@ -8,6 +8,8 @@ describe("extractAnswer", () => {
   it.each([
     ["#### 18", "18"],
     ["A: 18", "18"],
+    ["The answer is 3 out of 5.", "3 out of 5"],
+    ["The answer is Paris (Texas).", "Paris (Texas)"],
     ["Answer: 18", "18"],
     ["**Answer:** 18 eggs in 2 days", "18"],
     ["The answer is **$18.00**.", "18"],

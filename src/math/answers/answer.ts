@@ -32,6 +32,7 @@ export interface Group {
   /**
    * `list` has no brackets. `()` is a tuple, a vector, a matrix (of rows) or an open interval, as only the
    * problem can tell these apart. `[]`, `[)` and `(]` are the other intervals. A `ratio` has three terms or more.
+   * `or` holds values of different unknowns, of which one is enough.
    */
   shape: string;
   items: Answer[];

@@ -5,7 +5,7 @@ import type { Answer, Group, Quantity, Relation, Time } from "./answer.js";
 import { type Code, readCode, sameCode } from "./literal.js";
 import { normalise } from "./normalise.js";
 import { isPhysical } from "./quantity.js";
-import { readAnswer } from "./read.js";
+import { namesEach, readAnswer } from "./read.js";
 import { constantRatio, type Effort, sameExpression } from "./same-expression.js";
 
 interface Parsed {
@@ -137,7 +137,8 @@ function sameGroup(a: Group, b: Group, effort: Effort): boolean {
   if (a.items.length !== b.items.length || (a.variable && b.variable && a.variable !== b.variable))
     return false;
   const shapes = new Set([a.shape, b.shape]);
-  const isUnordered = [...shapes].every((shape) => shape === "list" || shape === "set");
+  const isUnordered =
+    [...shapes].every((shape) => shape === "list" || shape === "set") || [...shapes].join() === "or";
   if (isUnordered && namesEach(a) === namesEach(b)) return sameInAnyOrder(a.items, b.items, effort);
   // A tuple may be written without its brackets.
   if (shapes.size > 1 && !(shapes.has("list") && shapes.has("()"))) return false;
@@ -145,16 +146,6 @@ function sameGroup(a: Group, b: Group, effort: Effort): boolean {
     const other = b.items[index];
     return other !== undefined && same(item, other, effort);
   });
-}
-
-/** `x = 1, y = 2` is a point, where `x = 1, x = 2` and `x_1 = 1, x_2 = 2` are roots. */
-function namesEach({ items }: Group): boolean {
-  const names = items.map((item) =>
-    item.kind === "relation" && item.left.kind === "quantity" && item.left.written.kind === "variable"
-      ? item.left.written.name.replace(/_.*/, "")
-      : undefined,
-  );
-  return !names.includes(undefined) && new Set(names).size > 1;
 }
 
 function sameInAnyOrder(a: readonly Answer[], b: readonly Answer[], effort: Effort): boolean {

@@ -5,6 +5,7 @@ const ASIDE = /^(.{0,400}?\S)(?<!\\left|[-+*/^=,]) \(((?:[^()]|\([^()]*\))+)\)$/
 const RESTATES = /^(?:(?:or|about|approx(?:imately|\.)?|roughly|i\.e\.|that is|[=≈])[, ]*)*/;
 /** These change the answer, or hedge it. */
 const QUALIFIES = /^(?:mod|base|remainder|or|and|if|when|unless)\b/i;
+const PROPER_NAME = /^(?!Yes|No$|True|False)\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){0,3}$/u;
 const ROUNDING = 0.02;
 
 /** An answer and the brackets after it, where these only explain or restate it: `33 (42 minus 9)`, `3/8 (37.5%)`. */
@@ -17,6 +18,11 @@ export function partGloss(text: string): { answer: string; gloss: string } | nul
   // Without words, as in `2 (x + 1)`, it is a factor.
   const isRemark = other ? other.label !== undefined : /(?<![\\a-z])\p{L}{2}|=/u.test(gloss);
   return isRemark && !QUALIFIES.test(gloss) ? { answer, gloss } : null;
+}
+
+/** As in `Paris (Texas)`. */
+export function tellsNamesakesApart(answer: string, gloss: string): boolean {
+  return PROPER_NAME.test(answer) && PROPER_NAME.test(gloss);
 }
 
 /** Whether two normalised numbers differ by no more than a rounding. */

@@ -2,7 +2,7 @@ import { parseExpression } from "../expression/parse.js";
 import type { Answer, Group, Relation, Time } from "./answer.js";
 import { splitOutside, unwrap } from "./brackets.js";
 import { dateKey } from "./date.js";
-import { isRounding, partGloss } from "./gloss.js";
+import { isRounding, partGloss, tellsNamesakesApart } from "./gloss.js";
 import { bounded, combine, interval, solveLinear } from "./intervals.js";
 import { listedParts } from "./parts.js";
 import { readMixed, readQuantity } from "./quantity.js";
@@ -38,6 +38,7 @@ export function readAnswer(text: string, depth = 0): Answer {
       readChoices(text) ??
       readMatrix(text, read) ??
       readDecimalComma(text, read) ??
+      readShare(text, read) ??
       readList(text, read) ??
       readGlossed(text, read) ??
       readApproximation(text, read) ??
@@ -87,9 +88,16 @@ function readDecimalComma(text: string, read: Read): Answer | null {
     : { kind: "either", forms: [group("list", text.split(",").map(read)), decimal] };
 }
 
+/** `3 out of 5` answers both "what share?" and "how many?". */
+function readShare(text: string, read: Read): Answer | null {
+  const [, part, whole] = /^(\d[\d.,]*) out of (\d[\d.,]*)$/.exec(text) ?? [];
+  return part ? { kind: "either", forms: [read(`${part}/${whole}`), read(part)] } : null;
+}
+
 function readGlossed(text: string, read: Read): Answer | null {
   const { answer, gloss = "" } = partGloss(text) ?? {};
   if (!answer) return null;
+  if (tellsNamesakesApart(answer, gloss)) return { kind: "either", forms: [readWords(text), read(answer)] };
   // One word may be a unit, or tell two answers apart: `2 (maximum)`.
   return (
     (/^\p{L}+$/u.test(gloss) && !gloss.endsWith("ly") && readQuantity(`${answer} ${gloss}`)) || read(answer)
@@ -134,7 +142,19 @@ function readList(text: string, read: Read): Answer | null {
   const parts = (isOneNumber || readMixed(text) ? [text] : splitItems(text)).flatMap(expandSigns);
   if (parts.length < 2 || parts.length > MAX_ITEMS) return null;
   const members = parts.map(read);
-  return combine(members, /\bor\b/.test(text) ? "or" : "and") ?? group("list", bySolution(parts, members));
+  const joint = /\bor\b/.test(text) ? "or" : "and";
+  const list = group("list", bySolution(parts, members));
+  return combine(members, joint) ?? (joint === "or" && namesEach(list) ? group("or", members) : list);
+}
+
+/** `x = 1, y = 2` is a point, where `x = 1, x = 2` and `x_1 = 1, x_2 = 2` are roots. */
+export function namesEach({ items }: Group): boolean {
+  const names = items.map((item) =>
+    item.kind === "relation" && item.left.kind === "quantity" && item.left.written.kind === "variable"
+      ? item.left.written.name.replace(/_.*/, "")
+      : undefined,
+  );
+  return !names.includes(undefined) && new Set(names).size > 1;
 }
 
 /** `a=1, b=4; a=3, b=2` is two solutions, each of two values. */

@@ -3,7 +3,7 @@ import { findBlocks } from "../steps/blocks.js";
 import { splitSentences } from "../steps/sentences.js";
 import type { SameAnswer } from "./compare.js";
 import { DAY, MONTH } from "./date.js";
-import { partGloss } from "./gloss.js";
+import { partGloss, tellsNamesakesApart } from "./gloss.js";
 import { leadingLiteral } from "./literal.js";
 import { listedParts } from "./parts.js";
 import { CALCULATOR_NOTE, type Found, findExpressions, resultOf } from "./prose.js";
@@ -40,7 +40,7 @@ const COUNT = `${NUMBER} (?:for each |per )?[a-z]{3,20}`;
 const PHRASE = new RegExp(
   `^(?:${[
     `(?:${COUNT}, ){0,6}${COUNT},? and ${COUNT}`,
-    `${NUMBER} (?:to|remainder) ${NUMBER}`,
+    `${NUMBER} (?:to|remainder|out of) ${NUMBER}`,
     `${NUMBER} (?:[a-z/]{1,12} )?(?:(?:north|south)-?(?:east|west)?|east|west|(?:in|de)crease|profit|loss|(?:counter|anti)?-?clockwise|bce?|ad)`,
     `${MONTH} ${DAY}`,
   ].join("|")})$`,
@@ -110,7 +110,9 @@ function readStatement(said: string, mayBeLong: boolean, same: SameAnswer): stri
   if (REMARK.test(said) || said.includes("\\boxed")) return null;
   const choices = CHOICES.exec(said)?.[1] ?? /^(?:yes|no)(?=\**,)/i.exec(said)?.[0];
   if (choices) return choices;
-  const statement = partGloss(said)?.answer.replace(/\*\*$/, "") ?? said;
+  const { answer = said, gloss } = partGloss(said) ?? {};
+  if (gloss && tellsNamesakesApart(answer, gloss)) return said;
+  const statement = gloss ? answer.replace(/\*\*$/, "") : said;
   if (PHRASE.test(statement)) return statement;
   const measurement = measurementIn(statement);
   if (measurement) return measurement;
