@@ -27,6 +27,8 @@ describe.each([
   ["That leaves few (since 20 - 13 = #), so we stop.", "7", "8"],
   ["It takes 48/2 = <<48/2=#>># days.", "24", "26"],
   ["Six rows of them, and 6 times 7 equals #.", "42", "48"],
+  ["3 × 12 = # 🙂", "36", "38"],
+  ["🎉 3 × 12 = #✔️ Great!", "36", "38"],
   ["20% of 50 = #", "10", "12"],
   ["If he has 3 boxes, he has 3 * 12 = # pens.", "36", "38"],
   ["5^2 = 25 and 6^2 = #", "36", "35"],
@@ -58,6 +60,7 @@ describe.each([
 });
 
 test.each([
+  ["pictures that mean something", ["3 × 12 = 38 ❌", "2 🙂 3 = 10", "🙂 + 3 × 2 = 10", "2 + 2 = 1 + 🙂"]],
   [
     "rounding",
     [r`1/3 = 0.\overline{3}`, "2/3 = 0.67", "2/3 = 0.66", "2/3 = 0.666...", "100/3 = 33", "50/12 = 5 buses"],

@@ -24,9 +24,16 @@ export function classify(written: string, around: Surroundings): Meaning {
 
 const label =
   /(?:\b(?:Day|Week|Month|Year|Step|Case|Part|Item|Round) \d+|[a-z] \d+\*\*|[a-z]\*\*|[a-z]{3}day) $/;
+const cheer = /[\u{1F600}-\u{1F60E}🙂🤓🥳🎉🎊🎯👍👏👌💡💪💯🔥🚀✨✔☑]/u;
 const unitSymbol = /^(?:[ghmsAJKLNVW]|[kmMG][AJLNVW]|[kMGT]i?B|[kMG]?(?:Hz|Pa|Wh)|dB|ms)$/;
 
 function ambiguousSign(written: string, { mode, before, after, previous }: Surroundings): Meaning | null {
+  // Elsewhere a picture may be an unknown or a made-up operator, and a cross may deny what it follows.
+  if (cheer.test(written)) {
+    const isOperand = /[-+*/×=(] ?$/.test(before) || /^\uFE0F? ?[-+*/×=<>]/.test(after);
+    const isOperator = /[\d)] ?$/.test(before) && /^\uFE0F? ?[\d(]/.test(after);
+    return isOperand || isOperator ? null : ["stop", written];
+  }
   switch (written) {
     case "-":
     case "–":
