@@ -2,6 +2,7 @@
 // judged by its speed, which rules out a weak GPU as well as a software one.
 import { availableParallelism } from "node:os";
 import { env, InferenceSession, Tensor } from "onnxruntime-node";
+import { messageOf } from "../core/errors.js";
 import { GraphWriter } from "./build/graph-writer.js";
 import type { Placement } from "./device.js";
 import { integers } from "./pack-tensors.js";
@@ -19,7 +20,9 @@ const TRIES = 3;
 env.logLevel = "fatal";
 
 /** Squares a matrix of any size. Only one number goes to the device, and one comes back. */
-function open(provider: string): Promise<InferenceSession> {
+function open(device: string): Promise<InferenceSession> {
+  const [name = "", deviceId] = device.split(":");
+  const provider = deviceId ? { name, deviceId: Number(deviceId) } : name;
   const graph = new GraphWriter();
   const matrix = graph.op("Expand", [graph.input("value"), graph.input("shape", "int64")]);
   graph.output("corner", graph.op("Slice", [graph.op("MatMul", [matrix, matrix]), [0, 0], [1, 1]]));
@@ -53,15 +56,20 @@ function cpuTime(): number {
   return (user + system) / 1000;
 }
 
-async function place(): Promise<Placement> {
-  // CUDA has no software device, but finds some of its libraries missing only when it first multiplies.
-  const hasCuda = await open("cuda")
+/** CUDA finds some of its libraries missing only when it first multiplies. */
+function tried(device: string): Promise<Placement> {
+  return open(device)
     .then((session) => square(session, 64))
     .then(
-      () => true,
-      () => false,
+      () => ({ device }),
+      (error) => ({ device: "cpu", fallback: messageOf(error) }),
     );
-  if (hasCuda) return { device: "cuda:0" };
+}
+
+async function place(): Promise<Placement> {
+  // CUDA has no software device.
+  const cuda = await tried("cuda:0");
+  if (!cuda.fallback) return cuda;
 
   const webGpu = await open("webgpu").catch(() => undefined);
   if (!webGpu) return { device: "cpu", fallback: "Neither CUDA nor WebGPU finds a GPU" };
@@ -74,4 +82,5 @@ async function place(): Promise<Placement> {
   };
 }
 
-console.log(JSON.stringify(await place()));
+const [, , named] = process.argv;
+console.log(JSON.stringify(await (named ? tried(named) : place())));

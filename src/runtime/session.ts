@@ -5,12 +5,8 @@ import { env, InferenceSession } from "onnxruntime-node";
 import { messageOf, StepwiseError } from "../core/errors.js";
 import { GRAPH_FILE } from "./build/network.js";
 import { DATA_FILE } from "./build/weight-file.js";
+import { unusable } from "./device.js";
 import { nameEmbeddingNodes, renameDataFile } from "./onnx-model.js";
-
-const CUDA_NEEDS =
-  "an NVIDIA driver, CUDA 13, cuDNN 9 and onnxruntime's CUDA libraries. --device webgpu needs only the driver";
-const WEBGPU_NEEDS =
-  "a GPU with room for the model, its driver and, on Linux, the Vulkan loader (libvulkan1)";
 
 // Failures are thrown as well as logged, and we word them ourselves.
 env.logLevel = "fatal";
@@ -41,12 +37,7 @@ export async function openSession(folder: string, device: string, threads?: numb
   });
   if (device === "cpu") return { session, device };
   await session.release();
-  throw new StepwiseError(
-    "invalid_config",
-    `onnxruntime cannot load the model on ${device}. ` +
-      `It needs ${device === "webgpu" ? WEBGPU_NEEDS : CUDA_NEEDS}: see docs/gpu.md. ` +
-      `Or pass --device cpu.\nonnxruntime said: ${messageOf(gpuError)}`,
-  );
+  throw unusable(device, messageOf(gpuError));
 }
 
 async function onCuda(file: string, device: string, threads?: number): Promise<Opened> {

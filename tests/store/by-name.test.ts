@@ -10,6 +10,7 @@ import { packagePath } from "../../src/core/package-path.js";
 import { askHub } from "../../src/hub/request.js";
 import { Stepwise } from "../../src/library/stepwise.js";
 import { readManifest } from "../../src/prm/manifest.js";
+import { requireDevice } from "../../src/runtime/device.js";
 import { folderOf } from "../../src/store/by-name.js";
 import { tryFolder } from "../../src/store/import/check.js";
 import { usualSeparator } from "../../src/store/import/presets.js";
@@ -19,6 +20,7 @@ import { never, scratchFolder } from "../support/prm.js";
 
 vi.mock("node:fs/promises", { spy: true });
 vi.mock("../../src/core/available-memory.js", { spy: true });
+vi.mock("../../src/runtime/device.js", { spy: true });
 vi.mock("../../src/store/import/check.js", { spy: true });
 
 /** The name shows its separator, a blank line. */
@@ -90,8 +92,17 @@ test("a name stays at the commit that it was converted from, and another may be 
   await expect(find(`${NAME}@../../x`)).rejects.toThrow("is not a branch, tag or commit");
 });
 
+test("a GPU that is not there is found out before the download", async () => {
+  const { cacheDir, offsets } = await setUp();
+  await expect(folderOf(NAME, { cacheDir, device: "cuda:99", notify: () => {} }, never)).rejects.toThrow(
+    /cuda:99.*--device cpu/s,
+  );
+  expect(offsets()).toEqual([]);
+});
+
 test("for CUDA it is stored as float16, beside the int8 one", async () => {
   const { cacheDir, find } = await setUp();
+  vi.mocked(requireDevice).mockResolvedValueOnce();
   const folders = [
     await folderOf(NAME, { cacheDir, device: "cuda:1", notify: () => {} }, never),
     await find(),

@@ -12,7 +12,7 @@ import { decoderOf } from "../../runtime/build/decoder.js";
 import { networkBytes, writeNetwork } from "../../runtime/build/network.js";
 import { openSafetensors } from "../../runtime/build/safetensors.js";
 import type { Dtype } from "../../runtime/build/weight-file.js";
-import { resolveDevice } from "../../runtime/device.js";
+import { requireDevice, resolveDevice } from "../../runtime/device.js";
 import { claimFolder, writeModelFolder } from "../model-folder.js";
 import { checkTokens, tryFolder } from "./check.js";
 import { type Checkpoint, openCheckpoint } from "./checkpoint.js";
@@ -58,6 +58,7 @@ async function convert(
 ): Promise<Manifest> {
   const { dtype, device, threads, notify } = options;
   const out = resolve(options.out);
+  await requireDevice(device);
   notify(`Reading ${options.source}.`);
   const checkpoint = await openCheckpoint(options.source, options.revision, notify, signal);
   const { source, commit } = checkpoint;
