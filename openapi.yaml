@@ -4819,6 +4819,68 @@ components:
           minimum: 1
           maximum: 1024
           x-limit: steps
+        in_flight:
+          description: "`auto`: the most samples that are written at once. 16 by default."
+          type: integer
+          minimum: 1
+          maximum: 256
+          x-limit: k
+        lead:
+          description: "`auto` stops once the top answer is this many votes ahead, and one more for about every four of
+            the runner-up's. By default 3, and one more for each doubling of k past 32."
+          type: number
+          exclusiveMinimum: 0
+          maximum: 256
+        settle_on:
+          description: "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored,
+            and a doubted one counts for less."
+          type: string
+          enum:
+            - votes
+            - weights
+        trust:
+          description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
+          type: number
+          minimum: 0
+          maximum: 1
+        certainty_weight:
+          description: "`auto` and `best_of_k`: the power of the solver's certainty, from its log probabilities, in a
+            vote's weight. 1 by default."
+          type: number
+          minimum: 0
+          maximum: 64
+        drop_weak:
+          description: "`auto` drops a sample whose certainty falls among this lowest share of the earlier ones'. 0.1 by
+            default."
+          type: number
+          minimum: 0
+          maximum: 0.9
+        certainty_window:
+          description: A sample's certainty is the lowest mean over this many tokens in a row. 2,048 by default.
+          type: integer
+          minimum: 1
+          maximum: 131072
+        confidence_model:
+          type: object
+          properties:
+            bias:
+              type: number
+            backing:
+              type: number
+            dissent:
+              type: number
+            margin:
+              type: number
+            unjudged:
+              type: number
+          required:
+            - bias
+            - backing
+            - dissent
+            - margin
+            - unjudged
+          additionalProperties: false
+          description: The coefficients of the logistic model behind `confidence`, as fitted to your solver.
         beam_width:
           description: "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default,
             rounded up, and never more than k."
@@ -4975,6 +5037,68 @@ components:
                   minimum: 1
                   maximum: 1024
                   x-limit: steps
+                in_flight:
+                  description: "`auto`: the most samples that are written at once. 16 by default."
+                  type: integer
+                  minimum: 1
+                  maximum: 256
+                  x-limit: k
+                lead:
+                  description: "`auto` stops once the top answer is this many votes ahead, and one more for about every four of
+                    the runner-up's. By default 3, and one more for each doubling of k past 32."
+                  type: number
+                  exclusiveMinimum: 0
+                  maximum: 256
+                settle_on:
+                  description: "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored,
+                    and a doubted one counts for less."
+                  type: string
+                  enum:
+                    - votes
+                    - weights
+                trust:
+                  description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                certainty_weight:
+                  description: "`auto` and `best_of_k`: the power of the solver's certainty, from its log probabilities, in a
+                    vote's weight. 1 by default."
+                  type: number
+                  minimum: 0
+                  maximum: 64
+                drop_weak:
+                  description: "`auto` drops a sample whose certainty falls among this lowest share of the earlier ones'. 0.1 by
+                    default."
+                  type: number
+                  minimum: 0
+                  maximum: 0.9
+                certainty_window:
+                  description: A sample's certainty is the lowest mean over this many tokens in a row. 2,048 by default.
+                  type: integer
+                  minimum: 1
+                  maximum: 131072
+                confidence_model:
+                  type: object
+                  properties:
+                    bias:
+                      type: number
+                    backing:
+                      type: number
+                    dissent:
+                      type: number
+                    margin:
+                      type: number
+                    unjudged:
+                      type: number
+                  required:
+                    - bias
+                    - backing
+                    - dissent
+                    - margin
+                    - unjudged
+                  additionalProperties: false
+                  description: The coefficients of the logistic model behind `confidence`, as fitted to your solver.
                 beam_width:
                   description: "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default,
                     rounded up, and never more than k."
@@ -5321,6 +5445,68 @@ components:
           minimum: 1
           maximum: 1024
           x-limit: steps
+        in_flight:
+          description: "`auto`: the most samples that are written at once. 16 by default."
+          type: integer
+          minimum: 1
+          maximum: 256
+          x-limit: k
+        lead:
+          description: "`auto` stops once the top answer is this many votes ahead, and one more for about every four of
+            the runner-up's. By default 3, and one more for each doubling of k past 32."
+          type: number
+          exclusiveMinimum: 0
+          maximum: 256
+        settle_on:
+          description: "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored,
+            and a doubted one counts for less."
+          type: string
+          enum:
+            - votes
+            - weights
+        trust:
+          description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
+          type: number
+          minimum: 0
+          maximum: 1
+        certainty_weight:
+          description: "`auto` and `best_of_k`: the power of the solver's certainty, from its log probabilities, in a
+            vote's weight. 1 by default."
+          type: number
+          minimum: 0
+          maximum: 64
+        drop_weak:
+          description: "`auto` drops a sample whose certainty falls among this lowest share of the earlier ones'. 0.1 by
+            default."
+          type: number
+          minimum: 0
+          maximum: 0.9
+        certainty_window:
+          description: A sample's certainty is the lowest mean over this many tokens in a row. 2,048 by default.
+          type: integer
+          minimum: 1
+          maximum: 131072
+        confidence_model:
+          type: object
+          properties:
+            bias:
+              type: number
+            backing:
+              type: number
+            dissent:
+              type: number
+            margin:
+              type: number
+            unjudged:
+              type: number
+          required:
+            - bias
+            - backing
+            - dissent
+            - margin
+            - unjudged
+          additionalProperties: false
+          description: The coefficients of the logistic model behind `confidence`, as fitted to your solver.
         beam_width:
           description: "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default,
             rounded up, and never more than k."

@@ -123,8 +123,8 @@ export function confidenceReport(pools: ReadonlyMap<string, Problems>, fit: bool
   const lines = [...searches, ["all", all] as const].map(([name, each]) => [
     name,
     mean(each.map(({ correct }) => Number(correct))).toFixed(2),
-    mean(each.map(confidenceOf)).toFixed(2),
-    ...calibrationOf(each.map((search) => ({ ...search, confidence: confidenceOf(search) }))),
+    mean(each.map(signsOf).map((signs) => confidenceOf(signs))).toFixed(2),
+    ...calibrationOf(each.map((search) => ({ ...search, confidence: confidenceOf(signsOf(search)) }))),
     ...calibrationOf(each.map((search) => ({ ...search, confidence: search.voteShare }))),
   ]);
   const report = table([["", "right", "confidence", "ECE", "Brier", "vote share's ECE", "Brier"], ...lines]);

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { z } from "zod";
 import { readPools } from "../../src/data/pools.js";
+import { remembering } from "../../src/eval/replay/remembering.js";
 import { openPrm } from "../../src/prm/open.js";
 import { isMaths } from "../../src/prm/scope.js";
 import { closing } from "../closing.js";
@@ -11,7 +12,6 @@ import { half } from "../half.js";
 import { replayOf } from "../metered-solver/replay.js";
 import { withSavedScores } from "../saved-scores.js";
 import { costReport } from "./cost.js";
-import { remembering } from "./remembering.js";
 import { Trials } from "./trials.js";
 
 const POOLS = "../shared/data/pools";

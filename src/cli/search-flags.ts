@@ -1,13 +1,36 @@
 import type { z } from "zod";
 import { limits } from "../core/limits.js";
-import { SelectionRule, type SolveRequest, StrategyName } from "../core/solve-schema.js";
-import { choice, integer, number, type Settings, toggle, withDefault } from "./flag.js";
+import { SearchDefaults, SelectionRule, type SolveRequest, StrategyName } from "../core/solve-schema.js";
+import { validate } from "../core/validate.js";
+import { isMap, parseYaml } from "./config-file.js";
+import { choice, type Flag, integer, number, type Settings, toggle, withDefault } from "./flag.js";
 import { aggregate, answerPattern } from "./shared-flags.js";
+
+export const searchDefaults: Flag<SearchDefaults> = {
+  help: "options for every search that does not give its own, such as '{k: 16, lead: 4}'",
+  placeholder: "yaml",
+  expects: "a map of a search's options",
+  parse: (text) => readDefaults(parseYaml(text, "`search-defaults`")),
+  parseMap: readDefaults,
+};
+
+function readDefaults(map: unknown): SearchDefaults {
+  return validate(SearchDefaults, withNumbers(map), { code: "invalid_config", subject: "`search-defaults`" });
+}
+
+/** Every value in the YAML is a text. */
+function withNumbers(value: unknown): unknown {
+  if (!isMap(value)) return number("", Number.NEGATIVE_INFINITY).parse(String(value)) ?? value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, each]) => [name.replaceAll("-", "_"), withNumbers(each)]),
+  );
+}
 
 /** The options of POST /solve. */
 export const searchFlags = {
-  strategy: withDefault("auto", choice(StrategyName.options, "how to search")),
-  k: withDefault(8, integer("effort: about the output of this many whole samples", 1, limits.k)),
+  strategy: choice(StrategyName.options, "how to search, by default auto"),
+  k: integer("effort: about the output of this many whole samples (default: 8)", 1, limits.k),
+  searchDefaults,
   select: choice(SelectionRule.options, "how the winner is chosen"),
   aggregate,
   answerPattern,
@@ -31,8 +54,18 @@ export const searchFlags = {
 export function searchOptions(
   settings: Settings<typeof searchFlags> & { readonly seed: number | undefined },
 ): Omit<z.input<typeof SolveRequest>, "problem"> & Pick<SolveRequest, "strategy" | "k"> {
-  const { strategy, k, select, aggregate, repair, temperature, branching, exploration, seed } = settings;
+  const {
+    searchDefaults: defaults = {},
+    aggregate,
+    repair,
+    temperature,
+    branching,
+    exploration,
+    seed,
+  } = settings;
+  const { strategy = defaults.strategy ?? "auto", k = defaults.k ?? 8, select = defaults.select } = settings;
   return {
+    ...defaults,
     ...{ strategy, k, select, aggregate, repair, temperature, branching, exploration, seed },
     answer_pattern: settings.answerPattern,
     cancel_refuted: settings.cancelRefuted,

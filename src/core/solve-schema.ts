@@ -31,6 +31,17 @@ export const StopReason = z
   );
 export type StopReason = z.infer<typeof StopReason>;
 
+export const ConfidenceModel = z
+  .strictObject({
+    bias: z.number(),
+    backing: z.number(),
+    dissent: z.number(),
+    margin: z.number(),
+    unjudged: z.number(),
+  })
+  .describe("The coefficients of the logistic model behind `confidence`, as fitted to your solver.");
+export type ConfidenceModel = z.infer<typeof ConfidenceModel>;
+
 export const SolveRequest = z.strictObject({
   problem: Text.describe("The question."),
   strategy: StrategyName.default("auto"),
@@ -94,6 +105,48 @@ export const SolveRequest = z.strictObject({
     .meta(limitedBy("steps", "maximum"))
     .default(40)
     .describe("The greatest depth of a step search. At that depth a path is run to its end."),
+  in_flight: Width.optional().describe("`auto`: the most samples that are written at once. 16 by default."),
+  lead: z
+    .number()
+    .positive()
+    .max(256)
+    .optional()
+    .describe(
+      "`auto` stops once the top answer is this many votes ahead, and one more for about every four of the " +
+        "runner-up's. By default 3, and one more for each doubling of k past 32.",
+    ),
+  settle_on: z
+    .enum(["votes", "weights"])
+    .optional()
+    .describe(
+      "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored, and a doubted one counts for less.",
+    ),
+  trust: Score.optional().describe(
+    "The share of a vote that rests on its score, in place of the PRM's own `trust`.",
+  ),
+  certainty_weight: z
+    .number()
+    .min(0)
+    .max(64)
+    .optional()
+    .describe(
+      "`auto` and `best_of_k`: the power of the solver's certainty, from its log probabilities, in a vote's weight. 1 by default.",
+    ),
+  drop_weak: z
+    .number()
+    .min(0)
+    .max(0.9)
+    .optional()
+    .describe(
+      "`auto` drops a sample whose certainty falls among this lowest share of the earlier ones'. 0.1 by default.",
+    ),
+  certainty_window: z
+    .int()
+    .min(1)
+    .max(limits.sampleTokens)
+    .optional()
+    .describe("A sample's certainty is the lowest mean over this many tokens in a row. 2,048 by default."),
+  confidence_model: ConfidenceModel.optional(),
   beam_width: Width.optional().describe(
     "`beam` and `dvts`: paths kept at each depth, which share k new steps. A quarter of k by default, " +
       "rounded up, and never more than k.",
@@ -113,6 +166,26 @@ export const SolveRequest = z.strictObject({
     .describe("`particle`: divides the particles' log-weights. Lower follows the scores more closely."),
 });
 export type SolveRequest = z.infer<typeof SolveRequest>;
+
+/** What an operator may set for every search that does not say otherwise. */
+export const SearchDefaults = z
+  .strictObject({
+    ...SolveRequest.pick({
+      select: true,
+      in_flight: true,
+      lead: true,
+      settle_on: true,
+      trust: true,
+      certainty_weight: true,
+      drop_weak: true,
+      certainty_window: true,
+      confidence_model: true,
+    }).shape,
+    strategy: StrategyName,
+    k: Width,
+  })
+  .partial();
+export type SearchDefaults = z.infer<typeof SearchDefaults>;
 
 export const Repair = z.object({
   step: Count.describe("The index of the step that was changed."),

@@ -9,6 +9,8 @@ export interface Path {
   readonly state: "open" | "finished" | "cut";
   /** Output tokens spent on `text`. */
   readonly tokens: number;
+  /** How sure the solver was of each token of a whole sample, where that was asked for and it has log probabilities. */
+  readonly certainties?: readonly number[];
   readonly extras?: Extras;
 }
 
@@ -24,6 +26,8 @@ export interface Extras {
   readonly inThought?: true;
   /** It was cut off as it repeated itself, so more tokens would not have ended it. */
   readonly looped?: true;
+  /** It was cut off as the solver's certainty fell too low. */
+  readonly weak?: true;
 }
 
 export function rootPath(problem: string): Path {
@@ -66,6 +70,8 @@ export interface ExtendOptions {
   readonly isBackstop?: boolean;
   /** For how many tokens a server's continuation may repeat itself before it is cut. Asked as it is written. */
   readonly loopTokens?: () => number;
+  /** Asks for `certainties`. A sample may be cut once their mean over `window` tokens is under `least()`. */
+  readonly certainty?: { readonly window: number; readonly least?: () => number | undefined };
   /** The solver's own, by default. */
   readonly temperature?: number;
   /** Leaves a model's thinking as it is for a new solution. Otherwise it is turned off, where there is a switch. */

@@ -1,9 +1,9 @@
-import { type Logistic, predict } from "../core/logistic.js";
-import { logit, sum } from "../core/numbers.js";
+import { logit, sigmoid, sum } from "../core/numbers.js";
+import type { ConfidenceModel } from "../core/solve-schema.js";
 import type { Group, Selection } from "./select.js";
 
 /** Whether the winning answer is right, from the features below. `npm run bench -- choice --split tune` gives these. */
-const MODEL: Logistic = { bias: -1.45, weights: [2.3, -1.4, 0.35, 0.46] };
+const MODEL: ConfidenceModel = { bias: -1.45, backing: 2.3, dissent: -1.4, margin: 0.35, unjudged: 0.46 };
 
 /** In logits. Past these a PRM is no more to be believed. */
 const [LOWEST_MARGIN, HIGHEST_MARGIN] = [-6, 2];
@@ -20,18 +20,24 @@ export interface Outcome {
   readonly threshold: number | undefined;
 }
 
-/** The chance that the winner's answer is right. */
-export function confidenceOf(outcome: Outcome): number {
-  const signs = signsOf(outcome);
-  return signs ? Math.min(predict(MODEL, Object.values(signs.features)), signs.most) : 0;
+/** What confidence is judged by, and the most that it can be. */
+export interface Signs {
+  readonly features: Omit<ConfidenceModel, "bias">;
+  readonly most: number;
 }
 
-/** What confidence is judged by, and the most that it can be. Null where there is no answer. */
-export function signsOf({
-  selection,
-  shares,
-  threshold,
-}: Outcome): { features: Record<string, number>; most: number } | null {
+/** The chance that the winner's answer is right. */
+export function confidenceOf(signs: Signs | null, model = MODEL): number {
+  if (!signs) return 0;
+  const terms = Object.entries(signs.features).map(
+    ([name, value]) => value * model[name as keyof ConfidenceModel],
+  );
+  // Coefficients that a request gives may be large enough to add up to no number.
+  return Math.min(sigmoid(model.bias + sum(terms)) || 0, signs.most);
+}
+
+/** Null where there is no answer. */
+export function signsOf({ selection, shares, threshold }: Outcome): Signs | null {
   const { groups, index } = selection;
   const entry = groups.flatMap(({ entries }) => entries).find((each) => each.index === index);
   const winner = groups.find(({ entries }) => entry && entries.includes(entry));

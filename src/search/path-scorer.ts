@@ -47,7 +47,10 @@ export class PathScorer {
     const verification = await this.#verifier.verify(request, signal).catch(nullIfUnscorable);
     this.usage.prm_tokens += verification?.usage.prm_tokens ?? 0;
     this.usage.cached_tokens += verification?.usage.cached_tokens ?? 0;
-    return verification;
+    const { trust } = this.#request;
+    return verification && trust !== undefined && !verification.abstained
+      ? { ...verification, trust }
+      : verification;
   }
 }
 

@@ -1,7 +1,7 @@
 import { sum } from "../core/numbers.js";
-import type { SolveCandidate, SolveResult, Vote } from "../core/solve-schema.js";
+import type { SolveCandidate, SolveRequest, SolveResult, Vote } from "../core/solve-schema.js";
 import { reasoningOf } from "../solver/openai/message.js";
-import { confidenceOf } from "./confidence.js";
+import { confidenceOf, type Signs, signsOf } from "./confidence.js";
 import { independenceOf } from "./independence.js";
 import { type Node, repairsOf, scoredStepsOf } from "./node.js";
 import type { Group, Selection } from "./select.js";
@@ -11,18 +11,21 @@ type Findings = Omit<
   "strategy" | "select" | "solver" | "prm" | "lost" | "stop_reason" | "usage"
 >;
 
-/** What a reply says of the winner and its rivals. `areSent` is for solutions of which it is not known how they came about. */
+/** What a reply says of the winner and its rivals. */
 export function findingsOf(
   finalists: readonly Node[],
   selection: Selection | null,
-  areSent: boolean,
-): Findings {
+  request: SolveRequest,
+): Findings & { signs: Signs | null } {
   const winner = selection && finalists[selection.index];
   const { verification, firstRefuted = null } = winner ?? {};
   const reasoning = reasoningOf(winner?.path.extras?.message);
-  const mayShare = areSent || finalists.some(({ depth }) => depth > 1);
+  // It is not known how solutions that were sent came about.
+  const mayShare = request.candidates || finalists.some(({ depth }) => depth > 1);
   const shares = mayShare ? independenceOf(finalists.map(({ path }) => path.text)) : finalists.map(() => 1);
+  const signs = selection && signsOf({ selection, shares, threshold: verification?.threshold });
   return {
+    signs,
     answer: winner?.answer ?? null,
     ...(reasoning && { reasoning }),
     solution: winner?.path.text ?? null,
@@ -34,7 +37,7 @@ export function findingsOf(
     abstained: verification?.abstained ?? false,
     first_error: verification ? verification.first_error : firstRefuted,
     first_refuted: firstRefuted,
-    confidence: selection ? confidenceOf({ selection, shares, threshold: verification?.threshold }) : 0,
+    confidence: confidenceOf(signs, request.confidence_model),
     candidates: finalists.map(toCandidate),
     selected: selection?.index ?? null,
     votes: selection?.groups.map((group) => toVote(group, shares)) ?? [],

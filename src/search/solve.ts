@@ -2,6 +2,7 @@ import { StepwiseError } from "../core/errors.js";
 import type { SolveNode, SolveRequest, SolveResult } from "../core/solve-schema.js";
 import type { Path, Solver, SolverUsage } from "../core/solver.js";
 import type { InContext, Verifier } from "../core/verifier.js";
+import type { Signs } from "./confidence.js";
 import { atMost, Deadline } from "./deadline.js";
 import { explanationOf, lossesOf } from "./losses.js";
 import { ballotOf, descendants, isOpen, type Node } from "./node.js";
@@ -30,6 +31,7 @@ export interface Searched {
   /** The winner's, or else the one that got furthest. */
   readonly path: Path | undefined;
   readonly usage: SolverUsage;
+  readonly signs: Signs | null;
 }
 
 /** Searches for a solution, or chooses among `request.candidates`. `onNode` hears of parents before children. */
@@ -82,8 +84,9 @@ export async function searchFor(
 
     const { usage } = sampler;
     const thought = Object(usage.details?.completion_tokens_details).reasoning_tokens;
+    const { signs, ...findings } = findingsOf(finalists, selection, request);
     const result: SolveResult = {
-      ...findingsOf(finalists, selection, request.candidates !== undefined),
+      ...findings,
       strategy: request.strategy,
       select: rule,
       solver: request.candidates ? null : solver.name,
@@ -100,7 +103,7 @@ export async function searchFor(
     };
     if (result.answer === null) result.explanation = explanationOf(result, nodes);
     const [furthest] = nodes.map(({ path }) => path).sort((a, b) => b.text.length - a.text.length);
-    return { result, path: winner?.path ?? furthest, usage };
+    return { result, path: winner?.path ?? furthest, usage, signs };
   } finally {
     deadline.close();
   }

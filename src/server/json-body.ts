@@ -13,6 +13,7 @@ export async function readBody<Schema extends z.ZodType>(
   schema: Schema,
   request: Request,
   upload: Upload,
+  complete = (sent: unknown) => sent,
 ): Promise<z.output<Schema>> {
   if (request.is(["json", "+json"]) === false) {
     const message = "The body must be JSON. Send the header `Content-Type: application/json`.";
@@ -21,7 +22,12 @@ export async function readBody<Schema extends z.ZodType>(
   const { limits, holding } = upload;
   const text = decodeText(await readUpload(request, upload));
   holding.add(VALUE_BYTES * scanJson(text, limits));
-  return validate(schema, parseJson(text), { subject: "The body", limits });
+  return validate(schema, complete(parseJson(text)), { subject: "The body", limits });
+}
+
+/** What is no object is left for its schema to refuse. */
+export function withDefaults(sent: unknown, defaults: object | undefined): unknown {
+  return sent instanceof Object && !Array.isArray(sent) ? { ...defaults, ...sent } : sent;
 }
 
 export function hasNoBody({ headers }: Request): boolean {

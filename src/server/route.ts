@@ -46,6 +46,8 @@ export interface Route<Body extends z.ZodType = z.ZodType, Reply extends z.ZodTy
   /** Optional ones, which the handler reads. */
   readonly headers?: Readonly<Record<string, z.ZodType>>;
   readonly body?: Body;
+  /** Puts the operator's defaults into a body, before its schema puts in its own. */
+  complete?(sent: unknown, services: Services): unknown;
   /** A request with no body is taken to send `{}`. */
   readonly bodyOptional?: true;
   /** It takes a form or any other body, and reads it with `readBytes`. */

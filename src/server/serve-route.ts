@@ -66,10 +66,11 @@ export function routeServer({
   ) {
     const searchEnds = performance.now() + searchMs;
     const trace = traceOf(response);
+    const complete = (sent: unknown) => route.complete?.(sent, services) ?? sent;
     trace.body =
       route.bodyOptional && hasNoBody(request)
         ? route.body?.parse({})
-        : route.body && (await readBody(route.body, request, { limits, holding, signal }));
+        : route.body && (await readBody(route.body, request, { limits, holding, signal }, complete));
 
     const inQueue = <T>(queue: QueueName, work: () => Promise<T>): Promise<T> => {
       const stopWaiting = metrics.stageSeconds.startTimer({ stage: "queue" });

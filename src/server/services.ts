@@ -1,4 +1,5 @@
 import type { SearchChoice } from "../core/openai-schema.js";
+import type { SearchDefaults } from "../core/solve-schema.js";
 import type { Feedback } from "../data/feedback.js";
 import type { Traffic } from "../data/traffic.js";
 import type { PrmRegistry } from "../prm/registry.js";
@@ -14,6 +15,8 @@ export interface Services {
   readonly solvers: Solvers;
   /** What /v1 does with a request that names no strategy. */
   readonly defaultSearch?: SearchChoice;
+  /** For what a search's request leaves out. */
+  readonly searchDefaults?: SearchDefaults;
   /** The routes below /v1 that the operator has opened, such as `files`. */
   readonly relayRoutes?: readonly string[];
   readonly responses: ResponseStore;

@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { SearchDefaults } from "../../core/solve-schema.js";
+import { validate } from "../../core/validate.js";
 import { isClosed } from "../../server/access.js";
 import { createApp } from "../../server/app.js";
 import { Drain } from "../../server/drain.js";
@@ -13,6 +15,7 @@ import { followVersions } from "../follow-versions.js";
 import { hostFlags, hostsOf } from "../hosts.js";
 import { queueFlags, withJobQueue } from "../job-queue.js";
 import { withAllModels } from "../open-models.js";
+import { searchDefaults } from "../search-flags.js";
 import {
   drainSeconds,
   limitFlags,
@@ -43,6 +46,7 @@ export const serveCommand = command({
     feedbackKey: secret("a bearer key for /feedback"),
     adminKey: secret("a bearer key for /prms, /training/runs and /feedback"),
     search,
+    searchDefaults,
     relayRoute,
     storeResponses: toggle("hold the conversations of /v1/responses in memory, for previous_response_id"),
     responseCacheMb: withDefault(RESPONSE_CACHE_MB, integer("memory for what /v1/responses holds", 1)),
@@ -58,6 +62,7 @@ export const serveCommand = command({
     const keys = { api: settings.apiKey, feedback: settings.feedbackKey, admin: settings.adminKey };
     const hosts = await hostsOf(settings, keys);
     const [limits, log] = [limitsOf(settings), openLog(settings.logLevel)];
+    const defaults = validate(SearchDefaults.optional(), settings.searchDefaults, { limits });
 
     await withAllModels(settings, async ({ prms, solvers, verifier }) => {
       if (isClosed("api", keys))
@@ -81,6 +86,7 @@ export const serveCommand = command({
             responses,
             jobs,
             defaultSearch: settings.search,
+            searchDefaults: defaults,
             relayRoutes: settings.relayRoute,
             ...training,
           };

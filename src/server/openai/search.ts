@@ -36,7 +36,7 @@ export interface Plan {
 export function planSearch(
   chat: SolverChat,
   { vote_on, ...options }: SearchOptions,
-  { limits, defaultSearch = "off" }: Exchange,
+  { limits, defaultSearch = "off", searchDefaults }: Exchange,
 ): Plan {
   const unsupported = findUnsearchable(chat);
   if (unsupported) throw cannotSearch(unsupported);
@@ -44,8 +44,9 @@ export function planSearch(
   const { strategy, k } = options.strategy || defaultSearch === "off" ? {} : defaultSearch;
   const defaults = {
     problem: problemOf(chat.messages).problem,
-    strategy,
-    k: k && Math.min(k, limits.k),
+    ...searchDefaults,
+    ...(strategy && { strategy }),
+    ...(k && { k: Math.min(k, limits.k) }),
     temperature,
     seed,
     max_sample_tokens: maxTokens && Math.min(maxTokens, fixed.sampleTokens),

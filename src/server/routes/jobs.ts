@@ -3,6 +3,7 @@ import { IdempotencyKey, JobRequest } from "../../core/job-schema.js";
 import { validate } from "../../core/validate.js";
 import { Job } from "../jobs/job.js";
 import type { JobQueue } from "../jobs/queue.js";
+import { withDefaults } from "../json-body.js";
 import { route } from "../route.js";
 
 export const submitJobRoute = route({
@@ -13,6 +14,10 @@ export const submitJobRoute = route({
   access: "api",
   headers: { "Idempotency-Key": IdempotencyKey },
   body: JobRequest,
+  complete(sent, { searchDefaults }) {
+    const { type, request } = Object(sent);
+    return type === "solve" ? { ...Object(sent), request: withDefaults(request, searchDefaults) } : sent;
+  },
   status: 202,
   reply: Job,
   errors: ["jobs_disabled", "conflict", "overloaded", "invalid_config", "queue_unavailable"],

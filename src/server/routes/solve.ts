@@ -3,6 +3,7 @@ import { solve } from "../../search/solve.js";
 import { pickSolver } from "../../solver/pick-solver.js";
 import { ErrorBody } from "../errors.js";
 import { openEventStream, sendEvent } from "../event-stream.js";
+import { withDefaults } from "../json-body.js";
 import { limitedSearch } from "../limits/limited.js";
 import { route } from "../route.js";
 
@@ -14,6 +15,7 @@ export const solveRoute = route({
   access: "api",
   queue: "search",
   body: SolveRequest,
+  complete: (sent, { searchDefaults }) => withDefaults(sent, searchDefaults),
   reply: SolveResult,
   events: { node: SolveNode, result: SolveResult, error: ErrorBody },
   errors: ["not_found", "context_exceeded", "solver_unavailable", "prm_unavailable"],

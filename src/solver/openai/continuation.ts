@@ -1,8 +1,9 @@
 import { RelayedError, type StepwiseError } from "../../core/errors.js";
 import type { ExtendOptions, Path } from "../../core/solver.js";
+import { Certainty, TOP_LOGPROBS } from "../certainty.js";
 import { endOverflowed } from "../overflow.js";
 import { offsetSeed } from "../waiting.js";
-import { costNothing, isTooLong, statusOf } from "./failures.js";
+import { costNothing, isTooLong, mayRefuseLogprobs, statusOf } from "./failures.js";
 import type { Opening } from "./openings.js";
 import { type Outcome, readOutcome } from "./outcome.js";
 import { Reply } from "./reply.js";
@@ -22,6 +23,9 @@ export class Continuation {
   #tokensLeft: number;
   #restarts = 0;
   #empties = 0;
+  /** They are only a help, so they are the first thing to go when a call fails. */
+  #logprobs: "asked" | "unasked" | "refused";
+  readonly #model: string;
 
   constructor(server: Server, path: Path, options: ExtendOptions, signal: AbortSignal) {
     this.#server = server;
@@ -29,11 +33,14 @@ export class Continuation {
     this.#options = options;
     this.#signal = signal;
     this.#tokensLeft = Math.floor(options.maxTokens);
+    this.#model = options.conversation?.model ?? server.requests.model;
+    const mayAsk = !server.requests.isRefused("logprobs") && !server.withoutLogprobs.has(this.#model);
+    this.#logprobs = options.certainty && mayAsk ? "asked" : "unasked";
   }
 
   async run(opening: Opening | undefined): Promise<Path> {
     this.#opening = opening;
-    const { endpoint } = this.#server;
+    const { endpoint, requests, withoutLogprobs } = this.#server;
     for (;;) {
       const outcome = await askServer(
         this.#server,
@@ -44,8 +51,16 @@ export class Continuation {
       ).catch((error) => {
         this.#signal.throwIfAborted();
         if (isTooLong(error)) return endOverflowed(this.#path, endpoint.describe(error));
+        const wereSent = this.#logprobs === "asked" && !requests.isRefused("logprobs");
+        if (wereSent && mayRefuseLogprobs(error)) return "refused" as const;
         throw this.#blameApp(error) ?? endpoint.unavailable(error);
       });
+      if (outcome === "refused") {
+        this.#logprobs = outcome;
+        continue;
+      }
+      if (this.#logprobs === "refused" || requests.isRefused("logprobs"))
+        withoutLogprobs.set(this.#model, true);
       if (typeof outcome === "object") return outcome;
       if (outcome === "restart") this.#noteRestart();
       else if (++this.#empties > 2) return this.#endEmpty();
@@ -58,6 +73,7 @@ export class Continuation {
       maxTokens: withLimit && !isBackstop ? this.#tokensLeft : undefined,
       temperature,
       seed: offsetSeed(seed, (this.#restarts + this.#empties) * seedStride),
+      topLogprobs: this.#logprobs === "asked" ? TOP_LOGPROBS : undefined,
     };
     const mayPrefill = this.#restarts === 0 && this.#empties < 2;
     return this.#server.requests.write(this.#path, sampling, mayPrefill, this.#options);
@@ -65,18 +81,28 @@ export class Continuation {
 
   async #call(request: ChatRequest): Promise<Outcome> {
     if (this.#tokensLeft <= 0) return { ...this.#path, state: "cut" };
-    const reply = new Reply(request);
-    const { until, loopTokens, onText, onUsage } = this.#options;
+    const { until, loopTokens, certainty, onText, onUsage } = this.#options;
+    const reply = new Reply(request, certainty && new Certainty(certainty.window));
     const maxTokens = this.#tokensLeft;
     let free = false;
     try {
       const chunks = this.#server.endpoint.chat(request, this.#signal);
-      const goal = { path: this.#path, until, maxTokens, loopTokens, onText, opening: this.#opening };
+      const goal = {
+        path: this.#path,
+        until,
+        maxTokens,
+        loopTokens,
+        certainty,
+        onText,
+        opening: this.#opening,
+      };
       const outcome = await readOutcome(chunks, reply, goal);
       if (outcome === "restart" && request.prefilled) this.#server.requests.learnFromRestart();
       return outcome;
     } catch (error) {
       free = costNothing(error);
+      if (this.#logprobs === "asked" && statusOf(error) !== 429 && !mayRefuseLogprobs(error))
+        this.#logprobs = "unasked";
       throw error;
     } finally {
       const usage = free ? { calls: 1, promptTokens: 0, completionTokens: 0 } : reply.usage(maxTokens);

@@ -15,6 +15,12 @@ const ModelList = z.object({ data: z.array(z.object({ id: z.string(), owned_by: 
 const Tokens = z.object({ tokens: z.array(z.int()) });
 const lookupTimeoutMs = 10_000;
 
+type Refusal = Extract<ServerReply, { kind: "refusal" }>;
+/** The same pieces. The time that their reader takes does not count as the server's silence. */
+type Paced = <Piece>(pieces: AsyncIterable<Piece> | Iterable<Piece>) => AsyncIterable<Piece>;
+/** Makes a reply of a response that is no refusal. */
+type Open<Reply> = (response: Response, paced: Paced, onBytes: () => void) => Promise<Reply>;
+
 class Client extends OpenAI {
   /** The SDK keeps only a body's `error` object, but SGLang and older vLLM put the message at the top. */
   protected override makeStatusError(
@@ -39,7 +45,6 @@ export class Endpoint {
   readonly #timeoutMs: number;
   readonly #client: OpenAI;
   readonly #query: string;
-  readonly #fetch: typeof fetch;
   readonly #authorization: string | undefined;
 
   constructor(address: string, key: string | undefined, timeoutMs: number, role = "solver", entry?: string) {
@@ -62,9 +67,6 @@ export class Endpoint {
     this.#timeoutMs = timeoutMs;
     this.#query = url.search;
     this.#authorization = authorization;
-    this.#fetch = heedingAbort(async (input, init) =>
-      bounded(await fetchWithoutTimeouts(input, { ...init, headers, redirect: "manual" })),
-    );
     this.#client = new Client({
       baseURL: this.#url,
       defaultQuery: Object.fromEntries(url.searchParams),
@@ -74,7 +76,9 @@ export class Endpoint {
       maxRetries: 0,
       timeout: timeoutMs,
       // The SDK fills its headers from OPENAI_* variables whatever the URL, so none of them is kept.
-      fetch: this.#fetch,
+      fetch: heedingAbort(async (input, init) =>
+        bounded(await fetchWithoutTimeouts(input, { ...init, headers, redirect: "manual" })),
+      ),
     });
   }
 
@@ -135,10 +139,43 @@ export class Endpoint {
     }
   }
 
-  /** As `Solver.relay`. It hangs up once `read` is done. */
-  async relay<T>(
-    request: Relayed,
+  /** As `Solver.relay`. */
+  relay<T>(
+    { path, body }: Relayed,
     read: (reply: ServerReply) => Promise<T>,
+    signal: AbortSignal,
+  ): Promise<T> {
+    const open: Open<ServerReply> = async (unbounded, paced, onBytes) => {
+      const response = bounded(unbounded);
+      const { headers } = response;
+      return isStream(response, body)
+        ? { kind: "stream", headers, chunks: paced(readChunks(response, body, onBytes)) }
+        : { kind: "whole", headers, body: parseReply(await response.text()) };
+    };
+    const sent = { method: "POST", path, query: new URLSearchParams(), type: "application/json" };
+    return this.#passOn<ServerReply, T>({ ...sent, body: JSON.stringify(body) }, open, read, signal);
+  }
+
+  /** As `Solver.forward`. The reply is read no faster than `read` takes it, so it may be of any size. */
+  forward(
+    request: Forwarded,
+    read: (reply: ForwardedReply) => Promise<void>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const open: Open<ForwardedReply> = async ({ status, headers, body }, paced) => ({
+      kind: "bytes",
+      status,
+      headers,
+      bytes: paced(body ?? []),
+    });
+    return this.#passOn<ForwardedReply, void>(request, open, read, signal);
+  }
+
+  /** Goes round the SDK, which would keep only a part of a refusal. It hangs up once `read` is done. */
+  async #passOn<Reply, T>(
+    request: Forwarded,
+    open: Open<Reply>,
+    read: (reply: Reply | Refusal) => Promise<T>,
     signal: AbortSignal,
   ): Promise<T> {
     const call = new Call(signal, this.#timeoutMs);
@@ -146,27 +183,9 @@ export class Endpoint {
       signal.throwIfAborted();
       throw this.unavailable(call.signal.reason ?? error);
     };
-    try {
-      return await read(await this.#replyTo(request, call, fail).catch(fail));
-    } finally {
-      call.close();
-    }
-  }
-
-  /** As `Solver.forward`. The reply is read no faster than `read` takes it, so it may be of any size. */
-  async forward(
-    { method, path, query, type, body }: Forwarded,
-    read: (reply: ForwardedReply) => Promise<void>,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const call = new Call(signal, this.#timeoutMs);
-    const fail = (error: unknown): never => {
-      signal.throwIfAborted();
-      throw this.unavailable(call.signal.reason ?? error);
-    };
-    async function* bytesOf(response: Response): AsyncGenerator<Uint8Array> {
+    const paced: Paced = async function* (pieces) {
       try {
-        for await (const piece of response.body ?? []) {
+        for await (const piece of pieces) {
           call.paused = true;
           yield piece;
           call.heard();
@@ -175,54 +194,30 @@ export class Endpoint {
       } catch (error) {
         fail(error);
       }
-    }
-    const url = new URL(this.#url + path + this.#query);
-    const configured = new Set(url.searchParams.keys());
-    for (const [name, value] of query) if (!configured.has(name)) url.searchParams.append(name, value);
-    const authorization = this.#authorization;
-    const sent = { ...(type && { "content-type": type }), ...(authorization && { authorization }) };
-    try {
-      const init = { method, body, headers: sent, redirect: "manual", signal: call.signal } as RequestInit;
-      const response = await heedingAbort(fetchWithoutTimeouts)(url, init).catch((cause) =>
-        fail(new APIConnectionError({ cause })),
-      );
+    };
+    const replyOf = async (response: Response): Promise<Reply | Refusal> => {
       const { status, headers } = response;
-      if (response.ok) return await read({ kind: "bytes", status, headers, bytes: bytesOf(response) });
-      if (status < 400) fail(new APIError(status, undefined, undefined, headers));
-      await read({
-        kind: "refusal",
-        status,
-        headers,
-        text: this.#hide(await bounded(response).text().catch(fail)),
-      });
+      if (response.ok) return open(response, paced, call.heard);
+      if (status < 400) throw new APIError(status, undefined, undefined, headers);
+      return { kind: "refusal", status, headers, text: this.#hide(await bounded(response).text()) };
+    };
+    try {
+      return await read(await this.#fetchAsIs(request, call).then(replyOf).catch(fail));
     } finally {
       call.close();
     }
   }
 
-  /** Goes round the SDK, which would keep only a part of a refusal. */
-  async #replyTo({ path, body }: Relayed, call: Call, fail: (error: unknown) => never): Promise<ServerReply> {
-    const init = { method: "POST", body: JSON.stringify(body), signal: call.signal };
-    const response = await this.#fetch(this.#url + path + this.#query, init).catch((cause) => {
+  async #fetchAsIs({ method, path, query, type, body }: Forwarded, { signal }: Call): Promise<Response> {
+    const url = new URL(this.#url + path + this.#query);
+    const configured = new Set(url.searchParams.keys());
+    for (const [name, value] of query) if (!configured.has(name)) url.searchParams.append(name, value);
+    const authorization = this.#authorization;
+    const headers = { ...(type && { "content-type": type }), ...(authorization && { authorization }) };
+    const init = { method, body, headers, redirect: "manual", signal } as RequestInit;
+    return heedingAbort(fetchWithoutTimeouts)(url, init).catch((cause) => {
       throw new APIConnectionError({ cause });
     });
-    const { status, headers } = response;
-    if (status >= 400) return { kind: "refusal", status, headers, text: this.#hide(await response.text()) };
-    if (!response.ok) throw new APIError(status, undefined, undefined, headers);
-    if (!isStream(response, body)) return { kind: "whole", headers, body: parseReply(await response.text()) };
-    async function* chunks(): AsyncGenerator<Json> {
-      try {
-        for await (const chunk of readChunks(response, body, call.heard)) {
-          call.paused = true;
-          yield chunk;
-          call.heard();
-        }
-        call.complete = true;
-      } catch (error) {
-        fail(error);
-      }
-    }
-    return { kind: "stream", headers, chunks: chunks() };
   }
 
   #send(url: string, body: object, { signal }: Call): Promise<Response> {

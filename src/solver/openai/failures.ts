@@ -19,6 +19,11 @@ export function isTooLong(error: unknown): boolean {
   return [400, 413, 422].includes(statusOf(error) ?? 0) && saysTooLong(messageOf(error));
 }
 
+/** Providers refuse log probabilities in any words, or in none that name them. */
+export function mayRefuseLogprobs(error: unknown): boolean {
+  return [400, 403, 422].includes(statusOf(error) ?? 0) || /log.?prob/i.test(messageOf(error));
+}
+
 export function saysTooLong(refusal: string): boolean {
   return (
     /context.(?:length|size|window)|(?:prompt|input).{0,40}(?:too long|longer than)/i.test(refusal) ||

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Chat, ChatMessage, ChatOptions, ChatReply } from "../../core/chat.js";
 import type { ExtendOptions, Path, Relayed, ServerReply, Solver } from "../../core/solver.js";
 import { fairLimit, type Limit } from "../../core/turns.js";
@@ -118,7 +119,17 @@ export class OpenAiSolver implements Solver, Chat {
     const dialect: Dialect = this.#dialect === "auto" ? detectDialect(listed) : dialects[this.#dialect];
     const holdsBackNewline = dialect.prefill?.tokenizes === true && (await this.#mergesFinalBlankLine());
     const requests = new RequestWriter(this.#model, dialect, holdsBackNewline);
-    return { endpoint: this.#endpoint, requests, limit: this.#limit, retries: this.#retries };
+    const withoutLogprobs = new LRUCache<string, true>({
+      maxSize: 2 ** 16,
+      sizeCalculation: (_, model) => model.length + 1,
+    });
+    return {
+      endpoint: this.#endpoint,
+      requests,
+      limit: this.#limit,
+      retries: this.#retries,
+      withoutLogprobs,
+    };
   }
 
   /** Some tokenizers end a prefill on a token for a blank line that the model has never seen before a word. */

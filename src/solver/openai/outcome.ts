@@ -1,4 +1,4 @@
-import type { ExtendOptions, Path } from "../../core/solver.js";
+import type { ExtendOptions, Extras, Path } from "../../core/solver.js";
 import { closesThinking, opensThinking } from "../../math/steps/thinking.js";
 import { cutContinuation, type Ending } from "../step-cut.js";
 import { OPENING_LENGTH, type Opening, talksToItself } from "./openings.js";
@@ -11,7 +11,7 @@ const LEAST_GROWTH = 1.01;
 /** The longer path, or why the reply is of no use. */
 export type Outcome = Path | "restart" | "empty";
 
-interface Goal extends Pick<ExtendOptions, "until" | "maxTokens" | "loopTokens" | "onText"> {
+interface Goal extends Pick<ExtendOptions, "until" | "maxTokens" | "loopTokens" | "certainty" | "onText"> {
   readonly path: Path;
   /** How this model's replies begin. Undefined while that is not known. */
   readonly opening: Opening | undefined;
@@ -29,12 +29,8 @@ export async function readOutcome(
     // The server's own token counts follow the ending.
     if (reply.ending) continue;
     if (reply.overruns(goal.maxTokens)) return judge(reply, "length", goal) as Outcome;
-    if (reply.loop.tokens > (goal.loopTokens?.() ?? Infinity)) {
-      const cut = judge(reply, "length", goal) as Outcome;
-      return typeof cut === "object" && cut.state === "cut"
-        ? { ...cut, extras: { ...cut.extras, looped: true } }
-        : cut;
-    }
+    if (reply.loop.tokens > (goal.loopTokens?.() ?? Infinity)) return cutShort(reply, goal, { looped: true });
+    if (reply.certainty?.isBelow(goal.certainty?.least?.())) return cutShort(reply, goal, { weak: true });
     const length = reply.content.text.length + reply.reasoning.text.length;
     if (!paragraphBegins || length < judged * LEAST_GROWTH) continue;
     judged = length;
@@ -42,6 +38,11 @@ export async function readOutcome(
     if (outcome) return outcome;
   }
   return judge(reply, reply.end(goal.maxTokens), goal) as Outcome;
+}
+
+function cutShort(reply: Reply, goal: Goal, why: Extras): Outcome {
+  const cut = judge(reply, "length", goal) as Outcome;
+  return typeof cut === "object" && cut.state === "cut" ? { ...cut, extras: { ...cut.extras, ...why } } : cut;
 }
 
 /** Whether it is too early to take the text for a solution. */
@@ -97,6 +98,7 @@ function judge(reply: Reply, ending: Ending | undefined, goal: Goal): Outcome | 
     ...path,
     ...cut,
     tokens: path.tokens + Math.ceil(share * reply.completionTokens(maxTokens)),
+    ...(reply.certainty?.tokens.length && { certainties: reply.certainty.tokens }),
     ...(Object.keys(extras).length > 0 && { extras }),
   };
 }

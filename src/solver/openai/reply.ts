@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { TokenChoice } from "../../core/chat.js";
 import { textIn } from "../../core/conversation.js";
+import { limits } from "../../core/limits.js";
 import type { Extras, Json, SolverUsage } from "../../core/solver.js";
+import { type Certainty, tokenCertainty } from "../certainty.js";
 import { Draft, type Ending } from "../step-cut.js";
 import { BROKE_OFF, MOST_BYTES, TOO_LARGE } from "./body.js";
 import { Loop } from "./loop.js";
@@ -33,6 +35,8 @@ export class Reply {
   readonly content = new Draft();
   readonly reasoning = new Draft();
   readonly logprobs: TokenChoice[] = [];
+  /** Takes the log probabilities in place of `logprobs`, as a long sample has too many to keep. */
+  readonly certainty: Certainty | undefined;
   readonly loop = new Loop();
   /** Undefined until the server says that the reply is over. */
   ending: Ending | undefined;
@@ -52,7 +56,8 @@ export class Reply {
   #estimatedTokens = 0;
   #details: Json | undefined;
 
-  constructor(request: ChatRequest) {
+  constructor(request: ChatRequest, certainty?: Certainty) {
+    this.certainty = certainty;
     this.#request = request;
     this.#prefill = request.prefilled ? textIn(request.body.messages.at(-1)?.content).trimEnd() : "";
   }
@@ -83,7 +88,7 @@ export class Reply {
     if (!parsed.success) throw new Error("its reply is not a chat completion");
     const { choices, usage, timings, ...others } = parsed.data;
     const { delta, message, finish_reason, logprobs } = choices?.[0] ?? {};
-    for (const { token, top_logprobs: top } of logprobs?.content ?? []) this.logprobs.push({ token, top });
+    for (const { token, top_logprobs: top } of logprobs?.content ?? []) this.#addToken({ token, top });
     for (const [name, value] of Object.entries(others))
       if (!isEmpty(value) && !OF_THE_CALL.includes(name)) this.#completion.set(name, value);
     // Only token counts may follow the ending.
@@ -109,6 +114,12 @@ export class Reply {
     if (!this.ending && !this.#hasChoice) throw new Error(BROKE_OFF);
     this.ending ??= this.completionTokens(maxTokens) < maxTokens ? "stop" : "length";
     return this.ending;
+  }
+
+  #addToken(choice: TokenChoice): void {
+    if (!this.certainty) this.logprobs.push(choice);
+    else if (choice.top.length > 0 && this.certainty.tokens.length < limits.sampleTokens)
+      this.certainty.add(tokenCertainty(choice.top.map(({ logprob }) => logprob)));
   }
 
   #addPart(part: Json): boolean {

@@ -87,8 +87,7 @@ export class RequestWriter {
 
   /** Without the dialect's fields, so that a model which thinks before it replies still does. */
   writeChat(messages: readonly ChatMessage[], sampling: Sampling): ChatRequest {
-    const logprobs = sampling.topLogprobs ? { logprobs: true, top_logprobs: sampling.topLogprobs } : {};
-    const body = { model: this.model, messages, ...this.#optionalFields(sampling, logprobs) };
+    const body = { model: this.model, messages, ...this.#optionalFields(sampling) };
     return { body, basePath: undefined, prefilled: false };
   }
 
@@ -114,12 +113,16 @@ export class RequestWriter {
     if (this.#prefill?.byModel) this.#prefill = undefined;
   }
 
-  #optionalFields({ maxTokens, temperature, seed }: Sampling, more: object = {}): Record<string, unknown> {
+  #optionalFields(
+    { maxTokens, temperature, seed, topLogprobs }: Sampling,
+    more: object = {},
+  ): Record<string, unknown> {
     const optional = {
       // The older name goes first, because servers that know only it ignore the newer one in silence.
       [this.isRefused("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
       temperature,
       seed,
+      ...(topLogprobs && { logprobs: true, top_logprobs: topLogprobs }),
       stream_options: { include_usage: true },
       stream: true,
       ...more,

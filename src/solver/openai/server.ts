@@ -1,3 +1,4 @@
+import type { LRUCache } from "lru-cache";
 import { messageOf } from "../../core/errors.js";
 import type { Limit } from "../../core/turns.js";
 import { inTurn } from "../waiting.js";
@@ -11,6 +12,8 @@ export interface Server {
   readonly requests: RequestWriter;
   readonly limit: Limit;
   readonly retries: number;
+  /** The models that gave a sample only once no log probabilities were asked for. */
+  readonly withoutLogprobs: LRUCache<string, true>;
 }
 
 /**

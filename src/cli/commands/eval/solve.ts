@@ -37,7 +37,7 @@ export const solveCommand = command({
       await models.solver.findName?.(signal);
       const aggregate = settings.aggregate ?? models.aggregate;
       const done: NamedSolveReport[] = [];
-      for (const strategy of new Set(settings.strategy)) {
+      for (const strategy of new Set(settings.strategy.length > 0 ? settings.strategy : [undefined])) {
         const search = { ...searchOptions({ ...settings, strategy }), aggregate };
         const options = { ...(await prepareRun(settings, "problems")), search, solverSetup };
         const rows = await solveProblems(problems, models, options, signal);
