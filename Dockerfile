@@ -1,4 +1,4 @@
-# Stepwise on an NVIDIA GPU. See docs/gpu.md.
+# Stepwise on an NVIDIA GPU. See docs/guides/gpu.md.
 
 FROM node:20-bookworm AS build
 WORKDIR /app

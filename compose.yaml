@@ -1,5 +1,12 @@
-# Stepwise with vLLM as its solver, on one NVIDIA GPU. See docs/gpu.md.
-# For /jobs too: STEPWISE_REDIS_URL=redis://redis:6379 docker compose --profile jobs up. See docs/scaling.md.
+# Stepwise with vLLM as its solver, on one NVIDIA GPU. See docs/guides/gpu.md. It has not been run.
+# For /jobs too: STEPWISE_REDIS_URL=redis://redis:6379 docker compose --profile jobs up. See docs/operations.md.
+#
+# STEPWISE_PRM      stepwise-base, stepwise-small, a hub name, or a model folder in the volume
+# STEPWISE_API_KEY  set it before you publish the port to a network
+# SOLVER_MODEL      what vLLM serves, in SOLVER_GPU_SHARE of the GPU's memory. VLLM_VERSION is its image's tag
+# HF_TOKEN          for gated models
+#
+# The volume at /data keeps model versions, feedback, downloads and the trainer's packages.
 
 x-gpu: &gpu
   resources:

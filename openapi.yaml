@@ -5,7 +5,9 @@ info:
   version: 0.1.0
   description: "Scores each step of a solution with a process reward model, and searches with those scores.
     **Indexes start at 0,** so `first_error: 0` is the first step. A bound marked `x-limit` is a default,
-    which the server's --limit flags change."
+    which the server's --limit flags change. A failure has OpenAI's shape, and in a stream it is the last
+    event, `error`. A 429 comes with `Retry-After`, and a 503 is worth another try. Any route can also answer
+    405 `method_not_allowed` or 500 `internal`."
   license:
     name: Apache-2.0
     identifier: Apache-2.0
@@ -330,6 +332,34 @@ paths:
     post:
       operationId: createChatCompletion
       summary: OpenAI's chat completions, checked or searched
+      description: >-
+        **A relay** passes on the solver's refusal with its status, less the solver's key and any quotation of
+        the prompt. --limit-tokens lowers its `max_tokens`, and a stream that runs on past its limit is ended
+        with `length`. The reply has no `stepwise` if it has no text or is past the limits, if only the solver
+        holds a part of the conversation, or if the checks take over 3 seconds.
+
+
+        **In a search,** `search` wins over the model's suffix and the request's own fields. `max_tokens`,
+        `max_completion_tokens` or `max_output_tokens` limits each sample, and each has its own `seed`,
+        derived from the request's. The winner keeps what its provider added, such as `reasoning_content`. If
+        no sample finished, the reply is the longest so far, or a 504 where there is none. Tools that are not
+        functions, the older `functions`, and constraints such as `guided_json` or `grammar` cannot be
+        searched.
+
+
+        **JSON and tool calls** vote by value, whatever the order of keys or calls. A sample that goes against
+        the schema, `tool_choice` or `parallel_tool_calls` has no vote. Schemas are read as draft 2020-12 or
+        draft 7, with `format` ignored and no `$ref` fetched. One that does not compile, or takes over 2
+        seconds or 256 MB on a sample, is a 400. A search by steps runs as `best_of_k`.
+
+
+        **Under --search,** a greedy request is never searched. A stream is held back if its last user turn
+        has a number, a formula, lettered options or words such as "how many", or if any turn asks for a
+        marked answer. With only one number, the reply must also show working.
+
+
+        A comment every 15 seconds holds a stream open. If the mode is not known by the first,
+        `x-stepwise-mode` comes as a trailer.
       security:
         - apiKey: []
         - {}
@@ -391,12 +421,12 @@ paths:
                                   type: number
                                   minimum: 0
                                   maximum: 1
-                                  description: "`model_score`, capped by a refutation."
+                                  description: "`model_score`, but at most 0.01 where a check refutes the step."
                                 model_score:
                                   type: number
                                   minimum: 0
                                   maximum: 1
-                                  description: The learned model's score.
+                                  description: The learned model's score, from the text up to this step.
                                 checks:
                                   type: array
                                   items:
@@ -961,6 +991,16 @@ paths:
     post:
       operationId: createResponse
       summary: OpenAI's responses, checked or searched
+      description: >-
+        It is checked or searched as a chat completion is. A request that is not searched goes to the solver's
+        own /responses, if it has that. Otherwise text, `instructions`, images by URL, function tools,
+        `text.format` and `reasoning.effort` are translated, and `developer` turns become `system`. Built-in
+        tools, files and `background` cannot be translated, and so cannot be searched.
+
+
+        A `reasoning` item's `encrypted_content` carries fields such as Gemini's `thought_signature`, and is
+        only encoded. An `item_reference` or `previous_response_id` finds only what was held for the same
+        `Authorization` header, and nothing is held under `store: false`.
       security:
         - apiKey: []
         - {}
@@ -1020,12 +1060,12 @@ paths:
                                   type: number
                                   minimum: 0
                                   maximum: 1
-                                  description: "`model_score`, capped by a refutation."
+                                  description: "`model_score`, but at most 0.01 where a check refutes the step."
                                 model_score:
                                   type: number
                                   minimum: 0
                                   maximum: 1
-                                  description: The learned model's score.
+                                  description: The learned model's score, from the text up to this step.
                                 checks:
                                   type: array
                                   items:
@@ -3539,6 +3579,15 @@ paths:
     post:
       operationId: submitJob
       summary: Queue a search or a verification for a worker
+      description: >-
+        The request is held to the server's limits first, and one bad item refuses a batch. A job's work may
+        be done twice, but only its first end is stored. After a 503 or a lost reply, send it again under the
+        same `Idempotency-Key`. That key with another request is a 409.
+
+
+        A new job gets a 429 past --max-queued-jobs, or three quarters of Redis's `maxmemory` (512 MiB where
+        it has none). A job whose solver or PRM fails is tried again, and one that loses three workers fails
+        as `interrupted`. While Redis is down, this route answers 503, and workers hold their results.
       security:
         - apiKey: []
         - {}
@@ -4170,6 +4219,8 @@ paths:
     post:
       operationId: startRun
       summary: Train a candidate in the background, and make it live if it passes the gate
+      description: A server holds at most eight unfinished runs, and the last 200 records are kept. A run that its
+        server's end cuts short fails as `interrupted`, and is not resumed.
       security:
         - adminKey: []
         - {}
@@ -4578,6 +4629,30 @@ paths:
     get:
       operationId: metrics
       summary: Metrics, in Prometheus's text format
+      description: >-
+        Beside Node's own metrics, these all have the prefix `stepwise_`.
+
+
+        - `requests_total{route, status}` and `request_seconds{route}`: requests that have ended.
+
+        - `stage_seconds{stage}`: time in the `queue`, or in one `solver` or `prm` call.
+
+        - `refusals_total{reason}`: by limit, such as `limit_queue`, or else by error code.
+
+        - `requests_in_flight`, `queue_depth{queue}`, `calls_in_flight{stage}` and `held_bytes`: zero when
+        idle.
+
+        - `prm_tokens_total{source}`: `computed` or `cached`.
+
+        - `solver_tokens_total{kind}`: `prompt` or `completion`, of searches, chats and responses.
+
+        - `prm_live{prm, version}`, `prm_restarts`, `prm_resident_memory_bytes{prm}` and
+        `training_runs{status}`.
+
+        - `stepwise_jobs{status}`: the whole queue's, from every server, so take the `max`.
+
+        - `stepwise_job_attempt_seconds{type, outcome}`, from workers: `succeeded`, `failed`, `retried`,
+        `returned` or `dropped`.
       security:
         - apiKey: []
         - {}
@@ -4639,7 +4714,8 @@ components:
           type: string
           minLength: 1
           maxLength: 256
-          description: A configured PRM's name, or `name@version` to hold a reward fixed.
+          description: A configured PRM's name, or `name@version` to hold a reward fixed. Four versions can be loaded at
+            once.
         aggregate:
           type: string
           enum:
@@ -4661,13 +4737,15 @@ components:
           maxLength: 500
           format: regex
           description: "A regular expression for where the answer stands: the first group of its last match, or that
-            whole match. A solution that it does not match has no answer. A pattern that takes too long is
-            refused."
+            whole match. A solution that it does not match has no answer. The syntax is JavaScript's, with `^`
+            and `$` at each line, and Python's `(?P<name>…)`, `(?i)` and `(?s)`. A pattern that takes over
+            about 0.2 seconds is refused."
         partial:
           description: "The work is unfinished on purpose: a missing answer does not lower `score`."
           type: boolean
         raw:
-          description: "The PRM alone on the text as sent: no cap, normalising, penalty or abstention."
+          description: "The PRM alone on the text as sent: no checks, penalty or abstention. Otherwise line endings and
+            Unicode forms are normalised first, and LaTeX commands that JSON took for escapes are restored."
           type: boolean
         think:
           description: Whether reasoning blocks in `solution` are scored. They are skipped by default.
@@ -4754,8 +4832,9 @@ components:
           maxLength: 500
           format: regex
           description: "A regular expression for where the answer stands: the first group of its last match, or that
-            whole match. A solution that it does not match has no answer. A pattern that takes too long is
-            refused."
+            whole match. A solution that it does not match has no answer. The syntax is JavaScript's, with `^`
+            and `$` at each line, and Python's `(?P<name>…)`, `(?i)` and `(?s)`. A pattern that takes over
+            about 0.2 seconds is refused."
         repair:
           default: false
           description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
@@ -4787,7 +4866,8 @@ components:
           type: string
           minLength: 1
           maxLength: 256
-          description: A configured PRM's name, or `name@version` to hold a reward fixed.
+          description: A configured PRM's name, or `name@version` to hold a reward fixed. Four versions can be loaded at
+            once.
         aggregate:
           type: string
           enum:
@@ -4975,8 +5055,9 @@ components:
                   maxLength: 500
                   format: regex
                   description: "A regular expression for where the answer stands: the first group of its last match, or that
-                    whole match. A solution that it does not match has no answer. A pattern that takes too
-                    long is refused."
+                    whole match. A solution that it does not match has no answer. The syntax is JavaScript's,
+                    with `^` and `$` at each line, and Python's `(?P<name>…)`, `(?i)` and `(?s)`. A pattern
+                    that takes over about 0.2 seconds is refused."
                 repair:
                   default: false
                   description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
@@ -5005,7 +5086,8 @@ components:
                   type: string
                   minLength: 1
                   maxLength: 256
-                  description: A configured PRM's name, or `name@version` to hold a reward fixed.
+                  description: A configured PRM's name, or `name@version` to hold a reward fixed. Four versions can be loaded at
+                    once.
                 aggregate:
                   type: string
                   enum:
@@ -5386,8 +5468,9 @@ components:
           maxLength: 500
           format: regex
           description: "A regular expression for where the answer stands: the first group of its last match, or that
-            whole match. A solution that it does not match has no answer. A pattern that takes too long is
-            refused."
+            whole match. A solution that it does not match has no answer. The syntax is JavaScript's, with `^`
+            and `$` at each line, and Python's `(?P<name>…)`, `(?i)` and `(?s)`. A pattern that takes over
+            about 0.2 seconds is refused."
         repair:
           description: Where a check refutes a value and knows the right one, put that in and let the solver go on from
             there. `majority` never does.
@@ -5414,7 +5497,8 @@ components:
           type: string
           minLength: 1
           maxLength: 256
-          description: A configured PRM's name, or `name@version` to hold a reward fixed.
+          description: A configured PRM's name, or `name@version` to hold a reward fixed. Four versions can be loaded at
+            once.
         aggregate:
           type: string
           enum:
@@ -5531,7 +5615,8 @@ components:
           minimum: 0.01
           maximum: 100
         vote_on:
-          description: The fields of a JSON reply, or of a tool call's arguments, that vote, as in `total` or `items.sku`.
+          description: The fields of a JSON reply, or of a tool call's arguments, that vote, as in `total` or
+            `items.sku`. With neither `response_format` nor `tools`, it says that the prompt asks for JSON.
           minItems: 1
           maxItems: 64
           type: array
@@ -5643,12 +5728,12 @@ components:
           type: number
           minimum: 0
           maximum: 1
-          description: "`model_score`, capped by a refutation."
+          description: "`model_score`, but at most 0.01 where a check refutes the step."
         model_score:
           type: number
           minimum: 0
           maximum: 1
-          description: The learned model's score.
+          description: The learned model's score, from the text up to this step.
         checks:
           type: array
           items:
@@ -5997,12 +6082,12 @@ components:
           type: number
           minimum: 0
           maximum: 1
-          description: "`model_score`, capped by a refutation."
+          description: "`model_score`, but at most 0.01 where a check refutes the step."
         model_score:
           type: number
           minimum: 0
           maximum: 1
-          description: The learned model's score.
+          description: The learned model's score, from the text up to this step.
         checks:
           type: array
           items:

@@ -53,6 +53,16 @@ class Reward:
 
 
 class StepwiseReward:
+    """Gives each completion its `score` from /verify. The problem is the prompt, or its last user turn.
+
+    url, key: the server, and its API key.
+    prm: a name, or `name@version`. The version that scores first scores from then on.
+    think: whether the steps in a model's thinking count like any others, or only the reply is scored.
+    patience: seconds for which an outage is waited out, before it is raised.
+
+    TRL logs the shares `stepwise/unscorable` and `stepwise/abstained`.
+    """
+
     def __init__(
         self,
         url: str = "http://127.0.0.1:8710",

@@ -1,7 +1,8 @@
-"""Stepwise's process reward for verl 0.9, on each step's last token. See docs/rewards.md for the set-up.
+"""Stepwise's process reward for verl 0.9, on each step's last token. See docs/guides/rl.md.
 
 verl puts whatever a reward function returns on a response's last token, so this is an agent loop.
-It adds to the outcome reward, which verl computes as usual.
+It adds to the outcome reward, which verl computes as usual. Rollouts have a single turn.
+GRPO sums a response's rewards, so their places matter only to estimators such as GAE and REINFORCE++.
 """
 
 import asyncio

@@ -145,7 +145,7 @@ async function tryInstall(name: string, source: () => string, solverUrl: string)
   run(app, "npm", "install", "--omit=optional", "--prefer-offline", "--no-audit", "--no-fund", source());
 
   const installed = join(app, "node_modules/stepwise-prm");
-  for (const folder of ["web/static", "trainer/stepwise_trainer"])
+  for (const folder of ["docs", "examples", "web/static", "trainer/stepwise_trainer"])
     assert.deepEqual(filesIn(join(installed, folder)), filesIn(join(checkout, folder)));
   compileAndRun(app);
   await whileServing(app, solverUrl, useServer);

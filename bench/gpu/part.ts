@@ -1,4 +1,5 @@
 // The PRM's runtime on a GPU, against transformers on the same one. It needs no network and no data.
+// The 7B shape needs a GPU of 24 GB, and about 32 GB of main memory.
 import { spawnSync } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";

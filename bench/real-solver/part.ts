@@ -1,4 +1,5 @@
 // Accuracy against the solver's tokens, on a real LLM: our strategies, the plain vote, and its-hub's.
+// The LLM is tiny and most of its errors are slips, so this is a best case for the checks.
 import { readFile, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";

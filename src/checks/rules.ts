@@ -16,6 +16,9 @@ import { checkVectors } from "./vectors.js";
 /**
  * Every rule, under what it reads. A new kind of claim is a file and a row here. A rule says only whether a claim
  * holds: whether the writer meant it, and in the usual notation, is asked of all rules alike in `proof/`.
+ *
+ * No SMT solver is used: the hard part is to tell what a text asserts, and then evaluation settles it. A wording earns
+ * a rule by being the first refutation in 3 of some 50,000 public solutions, or by changing a result on ProcessBench.
  */
 export const rules = {
   /** `3 * 12 = 36 < 40`. */

@@ -4,6 +4,8 @@ export interface CommandDefinition<Fs extends Flags = Flags> {
   /** With its arguments, as commander writes them: `verify <problem> [solution]`. */
   readonly usage: string;
   readonly description: string;
+  /** For the command's own --help alone: the formats that it reads and writes. */
+  readonly notes?: string;
   readonly flags: Fs;
   /** `signal` aborts on Ctrl-C or SIGTERM. `typed` names the settings that were given as flags. */
   run(

@@ -28,6 +28,8 @@ export function buildProgram(entries: readonly Entry[], signal: AbortSignal): Co
       for (const member of entry.commands) add(subcommand, member);
       return;
     }
+    if (entry.notes)
+      subcommand.summary(entry.description).description(`${entry.description}.\n\n${entry.notes}`);
     // Commander would keep only the last of a repeated flag.
     const commandLine: Record<string, string[]> = {};
     for (const [name, flag] of Object.entries<Flag<unknown>>({ ...entry.flags, ...configFlag })) {

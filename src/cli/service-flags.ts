@@ -31,7 +31,10 @@ export const limitFlags = {
     limits.uploadSeconds,
     number("the time that a client has to send a body, or to read a reply", 0.1, MOST_SECONDS),
   ),
-  limitRate: withDefault(limits.rate, number("requests a minute for each key; 0 for no limit")),
+  limitRate: withDefault(
+    limits.rate,
+    number("requests a minute for each key, or with no key for each address; 0 for no limit"),
+  ),
   limitRunning: withDefault(
     limits.running,
     integer("verifications that run at once, and as many batches and searches", 1),

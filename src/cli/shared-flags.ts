@@ -26,7 +26,11 @@ export function device(
   return withDefault("auto", matching("device", pattern, names, `${help}: ${names}`));
 }
 
-export const threads = integer("CPU threads for the PRM (default: one for each core)", 1, 1024);
+export const threads = integer(
+  "CPU threads for the PRM (default: one for each core); in a container, give its CPU quota",
+  1,
+  1024,
+);
 export const cacheDir = text(
   "folder",
   "for converted PRMs, downloaded solvers and the trainer's packages (default: ~/.cache/stepwise)",
@@ -44,13 +48,13 @@ export const prmFlags = {
   prms: namedPrms,
   dataDir: text(
     "folder",
-    "for model versions, feedback and training runs (default: ~/.local/share/stepwise)",
+    "for model versions, feedback and training runs (default: $XDG_DATA_HOME/stepwise, or ~/.local/share/stepwise)",
   ),
   cacheDir,
   device: device("where the models run"),
   threads,
   prefixCacheMb: integer(
-    "memory for the attention state of scored steps (default: room for 32,768 tokens, within half of the free memory)",
+    "memory for the attention state of scored steps (default: room for 32,768 tokens, or 8,192 on WebGPU, within half of the free memory)",
   ),
   prmStallSeconds: number(
     `how long the PRM's process may make no progress before it is replaced (default: ${STALL_SECONDS})`,
@@ -70,7 +74,7 @@ export const runFlags = {
     integer("trained versions to keep, besides any that is live, in use or marked", 1),
   ),
 };
-export const trainDevice = device("where to train", ["auto", "cpu"]);
+export const trainDevice = device("where to train (CUDA needs a driver for version 13)", ["auto", "cpu"]);
 
 export const solverFlags = {
   solver: text("name", "a name from --solvers (default: the one that the next flags give, or the first)"),
@@ -81,10 +85,17 @@ export const solverFlags = {
     "a URL such as http://localhost:8000/v1",
     "an OpenAI-compatible base URL, ending in /v1 (default: the embedded solver)",
   ),
-  solverModel: text("model", "the model at that URL; without one, a GGUF's path or hub name"),
-  solverKey: secret("the solver's API key"),
+  solverModel: text(
+    "model",
+    "the model at that URL (default: its first); without a URL, a GGUF's path or hub name",
+  ),
+  solverKey: secret("the solver's API key; OPENAI_* variables are never read"),
   solverDialect: withDefault("auto", choice(dialectNames, "how the solver continues a partial solution")),
-  solverConcurrency: integer("the most calls that the solver gets at once", 1, 4096),
+  solverConcurrency: integer(
+    "the most samples that the solver writes at once; relays do not count (default: 16)",
+    1,
+    4096,
+  ),
   solverTimeoutSeconds: number(
     "the longest that a call to the solver may stay silent (default: 300)",
     0.1,

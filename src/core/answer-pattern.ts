@@ -25,5 +25,6 @@ export const AnswerPattern = z
     format: "regex",
     description:
       "A regular expression for where the answer stands: the first group of its last match, or that whole match. " +
-      "A solution that it does not match has no answer. A pattern that takes too long is refused.",
+      "A solution that it does not match has no answer. The syntax is JavaScript's, with `^` and `$` at each line, " +
+      "and Python's `(?P<name>…)`, `(?i)` and `(?s)`. A pattern that takes over about 0.2 seconds is refused.",
   });

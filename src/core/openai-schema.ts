@@ -16,7 +16,8 @@ const VoteOn = z
   .max(64)
   .optional()
   .describe(
-    "The fields of a JSON reply, or of a tool call's arguments, that vote, as in `total` or `items.sku`.",
+    "The fields of a JSON reply, or of a tool call's arguments, that vote, as in `total` or `items.sku`. " +
+      "With neither `response_format` nor `tools`, it says that the prompt asks for JSON.",
   );
 
 /** Without /solve's defaults, which would hide the request's own `temperature` and the `k` in its `model`. */

@@ -10,7 +10,9 @@ export const PrmName = z
   .string()
   .min(1)
   .max(256)
-  .describe("A configured PRM's name, or `name@version` to hold a reward fixed.");
+  .describe(
+    "A configured PRM's name, or `name@version` to hold a reward fixed. Four versions can be loaded at once.",
+  );
 
 export const Aggregate = z
   .enum(["min", "last", "product", "mean"])
@@ -41,7 +43,10 @@ export const VerifyRequest = z
     raw: z
       .boolean()
       .optional()
-      .describe("The PRM alone on the text as sent: no cap, normalising, penalty or abstention."),
+      .describe(
+        "The PRM alone on the text as sent: no checks, penalty or abstention. Otherwise line endings and Unicode " +
+          "forms are normalised first, and LaTeX commands that JSON took for escapes are restored.",
+      ),
     think: z
       .enum(["skip", "score"])
       .optional()
@@ -70,8 +75,8 @@ export type Check = z.infer<typeof Check>;
 
 export const ScoredStep = z.object({
   text: z.string(),
-  score: Score.describe("`model_score`, capped by a refutation."),
-  model_score: Score.describe("The learned model's score."),
+  score: Score.describe("`model_score`, but at most 0.01 where a check refutes the step."),
+  model_score: Score.describe("The learned model's score, from the text up to this step."),
   checks: z.array(Check),
   start: z.int().min(0).optional().describe("Where the step starts in `solution`, in Unicode code points."),
   end: z.int().min(0).optional().describe("Where it ends, exclusive."),

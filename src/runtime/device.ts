@@ -36,7 +36,7 @@ export async function requireDevice(named: string): Promise<void> {
 
 export function unusable(device: string, said: string): StepwiseError {
   const needs = device === "webgpu" ? WEBGPU_NEEDS : CUDA_NEEDS;
-  const message = `onnxruntime cannot load the model on ${device}. It needs ${needs}: see docs/gpu.md. Or pass --device cpu.\nonnxruntime said: ${said}`;
+  const message = `onnxruntime cannot load the model on ${device}. It needs ${needs}: see docs/guides/gpu.md. Or pass --device cpu.\nonnxruntime said: ${said}`;
   return new StepwiseError("invalid_config", message);
 }
 

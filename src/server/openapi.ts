@@ -98,7 +98,9 @@ export function openApiYaml(): string {
       description:
         "Scores each step of a solution with a process reward model, and searches with those scores. " +
         "**Indexes start at 0,** so `first_error: 0` is the first step. A bound marked `x-limit` is a default, " +
-        "which the server's --limit flags change.",
+        "which the server's --limit flags change. A failure has OpenAI's shape, and in a stream it is the last event, " +
+        "`error`. A 429 comes with `Retry-After`, and a 503 is worth another try. Any route can also answer 405 " +
+        "`method_not_allowed` or 500 `internal`.",
       license: { name: "Apache-2.0", identifier: "Apache-2.0" },
     },
     paths,
@@ -156,6 +158,7 @@ function operation(route: Route): object {
   return {
     operationId: route.operationId,
     summary: route.summary,
+    description: route.description,
     ...(keys.length > 0 && { security: [...keys.map((name) => ({ [`${name}Key`]: [] })), {}] }),
     ...(parameters.length + headers.length > 0 && { parameters: [...parameters, ...headers] }),
     ...(route.body && {

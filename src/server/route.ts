@@ -38,6 +38,8 @@ export interface Route<Body extends z.ZodType = z.ZodType, Reply extends z.ZodTy
   readonly deep?: true;
   readonly operationId: string;
   readonly summary: string;
+  /** In Markdown: what the summary and the schemas leave unsaid. */
+  readonly description?: string;
   readonly access: Access;
   /** Where it waits its turn, if its work is costly. */
   readonly queue?: QueueName;

@@ -36,7 +36,7 @@ it.for(["float32", "float16"])("scores on CUDA as on the CPU, in %s", async (dty
   const cuda = await scoresOn("cuda", folder).catch((error) => {
     if (error.code !== "invalid_config" || process.env.STEPWISE_REQUIRE_GPU) throw error;
     const reason = existsSync("/dev/nvidiactl") ? "onnxruntime cannot use the GPU" : "there is no NVIDIA GPU";
-    process.stderr.write(`The GPU test is skipped, as ${reason}. See docs/gpu.md.\n`);
+    process.stderr.write(`The GPU test is skipped, as ${reason}. See docs/guides/gpu.md.\n`);
     return skip(reason);
   });
   // CUDA multiplies float32 with a 10-bit mantissa (TF32) where the card can.

@@ -138,6 +138,8 @@ describe("loading", () => {
   });
 
   it("fails with a remedy where the CUDA device is missing", async () => {
-    await expect(startScorer({ device: "cuda:99" })).rejects.toThrow(/cuda:99.*docs\/gpu.md.*--device cpu/s);
+    await expect(startScorer({ device: "cuda:99" })).rejects.toThrow(
+      /cuda:99.*docs\/guides\/gpu.md.*--device cpu/s,
+    );
   });
 });

@@ -12,7 +12,6 @@ const { url } = await serveHere(`solver-url: ${llm.url}`);
 const run = async (program, ...args) => (await promisify(execFile)(program, args)).stdout;
 
 it.each([
-  ["openai-sdk.mjs", /boxed\{31\}\.\nScore: [01]\b/],
   ["client.mjs", /\d\.\d\d 3 \* 12 = 36 pens.*Answer: 31/s],
   ["in-process.mjs", /^refuted, at step 0\nAnswer: 31\n$/],
 ])("runs %s", async (file, output) => {

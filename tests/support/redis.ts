@@ -11,7 +11,7 @@ export const PASSWORD = "open/sesame";
 export const noRedis = spawnSync("redis-server", ["--version"]).status !== 0;
 if (noRedis) console.warn("The tests of jobs are skipped, as redis-server is not on the PATH. Install it.");
 
-/** A Redis of its own on a free loopback port, set as docs/scaling.md says. */
+/** A Redis of its own on a free loopback port, set as docs/operations.md says. */
 export async function startRedis(atEnd = onTestFinished) {
   const [dir, port] = [mkdtempSync(join(tmpdir(), "stepwise-redis-")), await freePort()];
   const settings = {

@@ -23,7 +23,7 @@ export const workerCommand = command({
     jobAttempts: withDefault(4, integer("attempts at a job whose solver or PRM is down", 1, 1_000)),
     jobRetrySeconds: withDefault(
       5,
-      number("the first pause between those; later ones are longer", 0.01, 3_600),
+      number("the first pause between those; later ones are 4 and then 16 times as long", 0.01, 3_600),
     ),
     jobLockSeconds: withDefault(30, number("how long a silent worker keeps its jobs", 1, 3_600)),
     port: integer("serve /health, /ready and /metrics on this port; 0 takes a free one", 0, 65_535),

@@ -47,6 +47,7 @@ export function productFor(
         weight(`${matrix}.scale`),
         zeroPoint(),
       ];
+      // With AVX2, this is about twice as fast as float32, and faster than MatMulNBits at eight bits or four.
       return op("Mul", [op("MatMulIntegerToFloat", operands), scale_T_1]);
     };
   };

@@ -11,6 +11,14 @@ export const submitJobRoute = route({
   path: "/jobs",
   operationId: "submitJob",
   summary: "Queue a search or a verification for a worker",
+  description:
+    "The request is held to the server's limits first, and one bad item refuses a batch. A job's " +
+    "work may be done twice, but only its first end is stored. After a 503 or a lost reply, send it " +
+    "again under the same `Idempotency-Key`. That key with another request is a 409.\n\n" +
+    "A new job gets a 429 past --max-queued-jobs, or three quarters of Redis's `maxmemory` (512 MiB " +
+    "where it has none). A job whose solver or PRM fails is tried again, and one that loses three " +
+    "workers fails as `interrupted`. While Redis is down, this route answers 503, and workers hold " +
+    "their results.",
   access: "api",
   headers: { "Idempotency-Key": IdempotencyKey },
   body: JobRequest,

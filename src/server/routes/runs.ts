@@ -11,6 +11,9 @@ export const startRunRoute = route({
   path: "/training/runs",
   operationId: "startRun",
   summary: "Train a candidate in the background, and make it live if it passes the gate",
+  description:
+    "A server holds at most eight unfinished runs, and the last 200 records are kept. A run that " +
+    "its server's end cuts short fails as `interrupted`, and is not resumed.",
   access: "admin",
   body: RunRequest,
   bodyOptional: true,

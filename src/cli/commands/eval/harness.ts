@@ -13,9 +13,15 @@ import { notify, print, progressOf } from "../../terminal.js";
 export const evalFlags = {
   limit: integer("use a seeded sample of this many", 1),
   seed: withDefault(0, integer("repeats the sample and the intervals")),
-  results: text("file", "save each result here as it comes, and resume from it"),
+  results: text(
+    "file",
+    "save each result here as it comes, and reuse it for the same text, PRM version and code",
+  ),
   plots: text("folder", "write SVG plots here"),
-  json,
+  json: {
+    ...json,
+    help: "print JSON, where a figure is {value, low, high}, or null if the data cannot tell",
+  },
 };
 
 export const scoringFlags = {

@@ -13,6 +13,14 @@ import { renderPool } from "./pool-view.js";
 export const poolCommand = command({
   usage: "pool <file>",
   description: "Accuracy against K for each selection rule, on solutions sampled beforehand",
+  notes:
+    "A row has `problem`, `answer` and `candidates`, each a text or {text}. Answers are read and " +
+    "graded here, whatever the file says of them. A candidate's `recorded` scores belong to its " +
+    "paragraphs.\n\n" +
+    '"Vote" uses no scores and averages ties, while the rule `majority` breaks them by proofs and ' +
+    'scores. "Any right" is the best that any rule could do. If the lowest score falls on the ' +
+    "last step far more often than by chance, the PRM judges outcomes and not steps. Unlike a " +
+    "search, this applies no penalty to work that is off topic.",
   flags: {
     ...evalFlags,
     aggregate,

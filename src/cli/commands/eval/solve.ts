@@ -15,6 +15,17 @@ import { renderEach, renderSolve } from "./solve-view.js";
 export const solveCommand = command({
   usage: "solve <file>",
   description: "Search each problem of a set, beside a vote that spends as many solver tokens",
+  notes:
+    "A row has `problem` or `question`, and its answer as `answer`, `gold`, `final_answer` (with " +
+    "any `unit`), or a `solution` with a box. `answer_type` or `type` may be MCQ, MCQ(multiple), " +
+    "Integer or Numeric. A Numeric answer is right within 0.01, and several choices or " +
+    "`is_multiple_answer` values are right only all together. A sentence after the problem tells " +
+    "the solver the answer's form: `value`, `values`, `choice`, `choices`, `integer` or `decimal`.\n\n" +
+    "`options` or `choices` is a list, a map by letter, or ARC's {label, text}. The right one is " +
+    "`answer` or `answerKey`, as letters or its text, or `answer_index` (from 0). Beside `choices`, " +
+    "an `answer` that is a number is an index, as in MMLU.\n\n" +
+    "For `majority` and a plain `best_of_k`, the vote is on the search's own samples. With several " +
+    'strategies, --json prints {"reports": [...]}.',
   flags: {
     ...evalFlags,
     ...searchFlags,

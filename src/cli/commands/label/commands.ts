@@ -11,9 +11,19 @@ import { fileFlags, judgeFlags, labelFlags, rolloutFlags } from "./flags.js";
 import { label, labelFile } from "./harness.js";
 import { type Llms, nameOf, withLlms } from "./llms.js";
 
+const SUMMARY =
+  "--json counts `solutions`, `kept`, `dropped`, `failed`, `not_begun`, `steps` and `usage`, over " +
+  "all runs on the file. A solution is dropped as `no_steps`, `too_long`, `sample_cut` or " +
+  "`rollouts_cut` (see --max-sample-tokens), `no_verdict` (in the judge's three tries), " +
+  "`disagreed`, `undecided` (by the prover) or `repeated`. One whose calls failed is tried again by " +
+  "the next run, and the exit code is 1.";
+
 const formalCommand = command({
   usage: "formal",
   description: "Generate logic and word problems, and label their solutions' steps with a theorem prover",
+  notes:
+    "A valid step that builds on a wrong one is correct. Each row has the `kind` of its problem. " +
+    `Lean needs no Mathlib, and conda-forge has it as lean4.\n\n${SUMMARY}`,
   flags: {
     count: withDefault(1000, integer("problems to generate", 1, 1_000_000)),
     kind: repeated(choice(formalKinds, "the kinds of problem, all by default")),
@@ -49,6 +59,10 @@ const formalCommand = command({
 const rolloutCommand = command({
   usage: "rollout <file>",
   description: "Label each step by whether the solver can still reach the known answer from it",
+  notes:
+    "Each row has, for each step, its `rollouts`, those that `reached` the answer, and their share " +
+    "as `soft_labels`. With --least-sure, a solution is cut after its doubtful step, bisection " +
+    `finds the first error, and there are no soft labels.\n\n${SUMMARY}`,
   flags: { ...rolloutFlags, ...fileFlags },
   run: ({ rollouts, ...settings }, [file = ""], signal) =>
     labelFile(
@@ -65,6 +79,7 @@ const rolloutCommand = command({
 const judgeCommand = command({
   usage: "judge <file>",
   description: "Have an LLM find each solution's first wrong step",
+  notes: SUMMARY,
   flags: { ...judgeFlags, ...fileFlags },
   run: (settings, [file = ""], signal) =>
     labelFile(
@@ -84,6 +99,7 @@ const judgeCommand = command({
 const consensusCommand = command({
   usage: "consensus <file>",
   description: "Keep the solutions on whose first error a judge and rollouts agree",
+  notes: SUMMARY,
   flags: { ...rolloutFlags, ...judgeFlags, ...fileFlags },
   run: ({ rollouts, ...settings }, [file = ""], signal) =>
     labelFile(

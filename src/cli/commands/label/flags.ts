@@ -5,7 +5,10 @@ import { json, prmFlags, solverFlags } from "../../shared-flags.js";
 export const labelFlags = {
   out: required(text("file", "where the rows go, as JSON Lines; the same command resumes it")),
   results: text("file", "where work is saved as it ends (default: --out, with .progress added)"),
-  budget: integer("begin no solution once labelling has spent this many output tokens", 1),
+  budget: integer(
+    "begin no solution once labelling has spent this many output tokens, in all runs on the file",
+    1,
+  ),
   seed: withDefault(0, integer("repeats the run")),
   temperature: withDefault(0.8, number("the solver's sampling temperature", 0, 2)),
   maxSampleTokens: withDefault(
@@ -34,8 +37,8 @@ export const judgeFlags = {
     help: "the judge's OpenAI-compatible base URL (default: the solver's)",
   },
   judgeModel: text("model", "the model that judges (default: the solver, or the first at --judge-url)"),
-  judgeKey: secret("the judge's API key"),
-  judgeConcurrency: integer("the most calls that the judge gets at once", 1, 4096),
+  judgeKey: secret("the judge's API key (default: the solver's, but only without --judge-url)"),
+  judgeConcurrency: integer("the most calls that the judge gets at once (default: 16)", 1, 4096),
   judgeMaxTokens: withDefault(
     limits.thinkerTokens,
     integer("the most output tokens in one of its replies", 1, limits.sampleTokens),
