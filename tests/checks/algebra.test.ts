@@ -81,6 +81,11 @@ describe.each([
   });
 });
 
+test.each(["gives", "leads to", "results in"])("a statement that %j announces is a premise", (verb) => {
+  const steps = [`Adding $2$ to both sides ${verb} $-3x > 9$.`, `Dividing by $-3$ ${verb} $x > -3$.`];
+  expect(checkSolution("Solve $-3x - 2 > 7$.", steps)[1]).toMatchObject([{ status: "refuted" }]);
+});
+
 test("a refuted deduction gives a solution of the premise that the conclusion misses", () => {
   expect(refutations("5x - 3 = 12, so x = 9.")).toEqual([
     { kind: "equation", status: "refuted", claim: "5x - 3 = 12 ⇒ x = 9", counterexample: "x = 3" },

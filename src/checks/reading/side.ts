@@ -43,7 +43,7 @@ const operatingAfter =
 /** Words that start a new thought, so that what is before them is apart from what is after. */
 const linking = anyOf(`
   is are was were be has have had so then thus therefore hence since because which that gives? giving gets? means? makes? making
-  leaves? leaving yields? costs? needs? but while when where if or will would total`);
+  leaves? leaving yields? results_in leads_to costs? needs? but while when where if or will would total`);
 
 const wordsOf = (lexemes: readonly Lexeme[]): string[] =>
   lexemes.filter(({ kind }) => kind === "word").map(({ source }) => source.toLowerCase());
