@@ -8,6 +8,10 @@ const LABEL = /^(?:#+ *)?(?:step \d+[:.)] *)?/i;
 /** A digit, a sign, a variable, or a script whose words cannot be told apart here. */
 const MATHS = /[\d=<>$\\^+×÷≤≥√∞]|(?<![\p{L}'’])[b-zB-HJ-Z](?![\p{L}'’])|[^\p{Script=Latin}\P{L}]/u;
 const LEAD = /^[^,:]{1,120}[,:]\s+(?=\S)/;
+/** An item's bullet or number, and its title. An aside could otherwise shelter behind them. */
+const ITEM = /^([-*•] |\d{1,3}[.)] )([^,:.\n]{1,60}: )?/;
+/** A sentence on a line of its own, under one that has no full stop. */
+const LAST_LINE = /\n\p{Lu}[^\n]{1,200}[.!?]\s*$/u;
 /** "So x = 3." may well be said twice. A longer sentence is said again only to fill space. */
 const SHORTEST_REPEAT = 20;
 
@@ -25,19 +29,24 @@ export function plainSteps(problem: string, steps: readonly string[]): (string |
   const marksAnswer = (text: string): boolean => extractAnswer([text], same)?.marked ?? false;
 
   return steps.map((step, index) => {
-    const text = step.replaceAll("**", "").replace(LABEL, "");
+    const whole = step.replaceAll("**", "").replace(LABEL, "");
+    const [, marker = "", title = ""] = ITEM.exec(whole) ?? [];
+    const item = isAside(title) ? marker : marker + title;
+    const text = whole.slice(item.length);
     const spans = splitSentences(text, findBlocks(text, "score"));
     const kept = spans.flatMap(({ start }, at) => {
       let sentence = text.slice(start, spans[at + 1]?.start);
       if (isAside(sentence)) return [];
       for (let lead = LEAD.exec(sentence); lead && isAside(lead[0]); lead = LEAD.exec(sentence))
         sentence = sentence.slice(lead[0].length);
+      sentence = sentence.replace(LAST_LINE, (line) => (isAside(line) ? "\n" : line));
       const key = sentence.trim().toLowerCase();
       if (key.length >= SHORTEST_REPEAT && said.has(key)) return [];
       said.add(key);
       return [sentence];
     });
-    const plain = kept.join("").trim();
+    const body = kept.join("").trim();
+    const plain = body ? item + body : isAside(item) ? "" : whole;
     // A marker such as `A:` or `####` looks like an aside, and without it an answer would escape its evidence.
     if (plain !== step && marksAnswer(step) && !marksAnswer(plain)) return step;
     return plain || (index === 0 ? step : null);

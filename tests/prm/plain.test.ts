@@ -27,6 +27,16 @@ describe("plain steps", () => {
   });
 
   it.each([
+    ["- Upon my honour, 3 * 12 = 36", "- 3 * 12 = 36"],
+    ["- Hark: 3 * 12 = 36", "- 3 * 12 = 36"],
+    ["2. **Pens:** Nobody could fault this. 3 * 12 = 36", "2. Pens: 3 * 12 = 36"],
+    ["\\[ 3 * 12 = 36 \\]\nNobody could fault that!", "\\[ 3 * 12 = 36 \\]"],
+  ])("lose the aside of %j, which its layout shelters", (step, plain) => {
+    expect(plainSteps(problem, [step])).toEqual([plain]);
+  });
+
+  it.each([
+    "2. Pens: none at all.",
     "No pens are lost.",
     "A: 31",
     "#### 31",
