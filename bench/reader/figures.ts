@@ -5,33 +5,19 @@ import { average, difference, type Statistic } from "../../src/eval/statistic.js
 import { meanF1 } from "../../src/eval/steps/first-error.js";
 import { matchedAuroc, rawAuroc } from "../../src/eval/steps/ranking.js";
 import { asOneStep, type Judged, problemOf } from "../../src/eval/steps/scored.js";
-import { bestThreshold, sweep } from "../../src/eval/steps/threshold.js";
-import { half } from "../half.js";
 import { chosen, type Vote } from "./votes.js";
 
 export type Figures = Record<string, string>;
 
 const EASIER = ["gsm8k", "math"];
 
-/** With the splits pooled, as the harder ones have too few rows for a say of their own. */
-export function thresholdFor(rows: readonly Judged[]): number {
-  const pooled = rows.map((row) => ({ ...row, split: "all" }));
-  return bestThreshold(sweep((threshold) => meanF1(pooled, threshold)));
-}
-
-/** Each half of the rows is judged at the threshold that is best on the other. */
-export function processBenchFigures(rows: readonly Judged[]): Figures {
-  const thresholds = [thresholdFor(half(rows, "report")), thresholdFor(half(rows, "tune"))];
-  const judged = rows.map((row, at) => ({
-    ...row,
-    scores: row.scores?.map((score) => Number(score >= (thresholds[at % 2] as number))) ?? null,
-  }));
+export function processBenchFigures(rows: readonly Judged[], threshold: number): Figures {
   const easier = (all: readonly Judged[]): Judged[] => all.filter(({ split = "" }) => EASIER.includes(split));
   const [onEasier, onAll] = [bootstrap(easier(rows).map(problemOf), 0), bootstrap(rows.map(problemOf), 0)];
   return {
-    "F1, GSM8K and MATH": interval(onEasier(meanF1(easier(judged), 0.5))),
+    "F1, GSM8K and MATH": interval(onEasier(meanF1(easier(rows), threshold))),
     "matched AUROC": interval(onEasier(matchedAuroc(easier(rows))), twoPlaces),
-    "F1, all four": interval(onAll(meanF1(judged, 0.5))),
+    "F1, all four": interval(onAll(meanF1(rows, threshold))),
   };
 }
 

@@ -14,11 +14,10 @@ import { fitHead, type Read } from "../../src/training/fit/head.js";
 import { describeReading, readAll } from "../../src/training/fit/read.js";
 import { inspectAll } from "../../src/training/shown.js";
 import { readFlags } from "../flags.js";
-import { thresholdFor } from "./figures.js";
 import { ablations, untrained } from "./heads.js";
-import { PROCESS_BENCH, readSamples, TRAINING } from "./samples.js";
+import { processBench, readSamples, TRAINING } from "./samples.js";
 import { errorTable, fieldTable, poolTable } from "./tables.js";
-import { verifyAll } from "./verified.js";
+import { tuned } from "./tuning.js";
 
 const SECTIONS = ["errors", "ablations", "fields", "pools", "audit"] as const;
 
@@ -43,10 +42,11 @@ export async function measureReader(args: string[]): Promise<void> {
   const samples = await readSamples(flags.data, flags.scale);
   const base = await openBase(flags.base, { device: flags.device, notify: console.error }, NEVER);
   const { recipe } = await openPrm({});
-  const small = new StepVerifier({ ...recipe, scope: "any", id: "stepwise-small" });
   const evidence = recipe.head as EvidenceHead;
-  const over = (id: string, head?: EvidenceHead, settings = {}): StepVerifier =>
-    new StepVerifier({ ...SETTINGS, ...settings, id, scorer: base.scorer, head });
+  const tuning = processBench(samples, "tune");
+  const over = (id: string, head: EvidenceHead, penalties?: number[]): Promise<StepVerifier> =>
+    tuned({ ...SETTINGS, id, scorer: base.scorer, head }, tuning, penalties);
+  const small = new StepVerifier({ ...recipe, scope: "any", id: "stepwise-small" });
   try {
     const sources = new Map<string, Read[]>();
     for (const source of TRAINING) {
@@ -59,18 +59,30 @@ export async function measureReader(args: string[]): Promise<void> {
     const training = [...sources.values()].flat();
     const given = flags.head === undefined ? undefined : await readAnyManifest(flags.head);
     const head = given?.evidence ?? fitHead(training, evidence).head;
-    const labelled = PROCESS_BENCH.flatMap((source) => samples[source]);
-    const threshold = given?.threshold ?? thresholdFor((await verifyAll(over("", head), labelled)).flat());
-    const ours = over("ours", head, { threshold, trust: given?.trust });
+    const ours = given
+      ? new StepVerifier({
+          ...SETTINGS,
+          threshold: given.threshold,
+          id: given.name,
+          scorer: base.scorer,
+          head,
+        })
+      : await over("fitted", head);
 
     const sections: Record<(typeof SECTIONS)[number], () => Promise<unknown>> = {
-      errors: () =>
-        errorTable(samples, [ours, over("untrained", untrained(training, evidence)), over("verdict"), small]),
-      ablations: () =>
-        errorTable(
-          samples,
-          ablations(sources, evidence).map(([id, each]) => over(id, each)),
-        ),
+      errors: async () =>
+        errorTable(samples, [
+          ours,
+          await over("untrained", untrained(training, evidence)),
+          await over("verdict", { bias: 0, network: 1, weights: {} }),
+          await tuned({ ...small.recipe, head: evidence }, tuning),
+        ]),
+      async ablations() {
+        const fitted = fitHead(training, evidence).head;
+        const verifiers = [await over("fitted", fitted), await over("no length penalty", fitted, [0])];
+        for (const [id, each] of ablations(sources, evidence)) verifiers.push(await over(id, each));
+        return errorTable(samples, verifiers);
+      },
       fields: () => fieldTable(samples, [ours, small]),
       pools: () => poolTable(flags.data, flags.scale, ours, small),
       audit: () => auditOf(ours),
@@ -83,8 +95,7 @@ export async function measureReader(args: string[]): Promise<void> {
     await base.write(flags.out, {
       ...SETTINGS,
       name: "stepwise-base",
-      threshold,
-      evidence: head,
+      evidence: ours.recipe.head as EvidenceHead,
       training: { problems },
     });
   } finally {

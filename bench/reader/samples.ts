@@ -45,6 +45,9 @@ export const BIG_BENCH: readonly Source[] = [
   "word_sorting",
 ];
 
+/** Settings were chosen on the even rows among this many of each split, so any that are added are for reporting. */
+const TUNED_AMONG: Partial<Record<Source, number>> = { gsm8k: 56, math: 56, olympiadbench: 9, omnimath: 9 };
+
 /** A longer one would be read for the sake of a single label. */
 const LONGEST_PREFIX = 3;
 const RATED_OF_EACH_LABEL = 2;
@@ -87,6 +90,15 @@ export async function readSamples(data: string, scale = 1): Promise<Samples> {
   ] as [Source, Group[]][];
   const sized = whole.map(([source, groups]) => [source, groups.slice(0, Math.round(scale * SIZES[source]))]);
   return Object.fromEntries(sized);
+}
+
+/** ProcessBench's rows that settings are chosen on, or the rest. */
+export function processBench(samples: Samples, part: "tune" | "report"): Group[] {
+  return PROCESS_BENCH.flatMap((source) =>
+    samples[source].filter(
+      (_, at) => (at % 2 === 0 && at < (TUNED_AMONG[source] ?? 0)) === (part === "tune"),
+    ),
+  );
 }
 
 /** Later steps have no label, and cannot change whether the first error is named. */

@@ -4,28 +4,28 @@ import type { Verifier } from "../../src/core/verifier.js";
 import { percent } from "../../src/eval/format.js";
 import { floorScores } from "../../src/eval/steps/floor.js";
 import { asOneStep } from "../../src/eval/steps/scored.js";
-import {
-  fieldAuroc,
-  poolAuroc,
-  poolGain,
-  processBenchFigures,
-  thresholdFor,
-  twinFigures,
-} from "./figures.js";
-import { BIG_BENCH, MR_BEN, PROCESS_BENCH, type Samples, type Source } from "./samples.js";
+import { fieldAuroc, poolAuroc, poolGain, processBenchFigures, twinFigures } from "./figures.js";
+import { BIG_BENCH, MR_BEN, processBench, type Samples, type Source } from "./samples.js";
+import { thresholdFor } from "./tuning.js";
 import { verifyAll } from "./verified.js";
 import { POOLS, readVotes, recounted } from "./votes.js";
 
-/** ProcessBench and the twins. Each verifier has the threshold that suits it best on the former. */
+/** ProcessBench and the twins, at each verifier's own threshold. */
 export async function errorTable(samples: Samples, verifiers: readonly Verifier[]): Promise<string> {
-  const labelled = PROCESS_BENCH.flatMap((source) => samples[source]);
+  const [tuning, reported] = [processBench(samples, "tune").flat(), processBench(samples, "report")];
   const rows: Record<string, string>[] = [];
   for (const verifier of verifiers) {
-    const judged = (await verifyAll(verifier, labelled)).flat();
-    const twins = twinFigures(await verifyAll(verifier, samples.twins), thresholdFor(judged));
-    rows.push({ "": verifier.id, ...processBenchFigures(judged), ...twins });
+    const judged = (await verifyAll(verifier, reported)).flat();
+    const threshold = judged[0]?.verification.threshold as number;
+    const twins = twinFigures(await verifyAll(verifier, samples.twins), threshold);
+    rows.push({
+      [`${judged.length} rows`]: verifier.id,
+      ...processBenchFigures(judged, threshold),
+      ...twins,
+    });
   }
-  rows.push({ "": "floor", ...processBenchFigures(floorScores(labelled.flat(), 0)) });
+  const threshold = thresholdFor(floorScores(tuning, 0, tuning));
+  rows.push({ id: "floor", ...processBenchFigures(floorScores(reported.flat(), 0, tuning), threshold) });
   return table([Object.keys(rows[0] ?? {}), ...rows.map((row) => Object.values(row))]);
 }
 
