@@ -33,6 +33,14 @@ it("writes the same a step at a time as in one go", async () => {
   expect(solver.name).toBe(fallbackModel);
 });
 
+it("cuts a sample that repeats itself", async () => {
+  const text = "I will now check the sum again, to be sure of it. ".repeat(8).trim();
+  const looping = { ...rootPath("Repeat the sentence for ever."), text };
+  const path = await drive(solver, { maxTokens: 400, loopTokens: () => 10 }).one(looping);
+  expect(path).toMatchObject({ state: "cut", extras: { looped: true } });
+  expect(path.tokens).toBeLessThan(200);
+});
+
 it("chats as it solves, and refuses a text past its context", async () => {
   const settings = { maxTokens: 4, temperature: 0 };
   const chat = (content: string) =>

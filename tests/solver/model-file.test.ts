@@ -2,13 +2,20 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
 import { expect, it, vi } from "vitest";
+import { availableMemory } from "../../src/core/available-memory.js";
 import { EmbeddedSolver } from "../../src/solver/embedded/embedded-solver.js";
 import { ggufBytes } from "../../src/solver/embedded/gguf-writer.js";
-import { defaultModel, fallbackModel, findModelFile } from "../../src/solver/embedded/model-file.js";
+import {
+  defaultModel,
+  fallbackModel,
+  findModelFile,
+  standInModel,
+} from "../../src/solver/embedded/model-file.js";
 import { startHub as startMockHub } from "../support/hub.js";
 import { scratchFolder } from "../support/prm.js";
 import { drive, root } from "./helpers.js";
 
+vi.mock("../../src/core/available-memory.js");
 vi.mock("node-llama-cpp", () => {
   throw new Error("Cannot find package");
 });
@@ -73,13 +80,23 @@ it("downloads the default model, and says so", async () => {
   expect(notices[0]).toMatch(/^Downloading .*8 MB/);
 });
 
-it("falls back to the small model, and says what it is good for", async () => {
+it("falls back to the largest stand-in that can be had and fits, and says what the small one is good for", async () => {
   const { find, notices, cacheDir } = await startHub([]);
+  const cache = async (model, file) => {
+    await mkdir(join(cacheDir, "solvers", model), { recursive: true });
+    await writeFile(join(cacheDir, "solvers", model, file), "");
+  };
+  vi.mocked(availableMemory).mockReturnValue(8e9);
   await expect(find()).rejects.toThrow(`Could not download the solver model ${fallbackModel}`);
-  await mkdir(join(cacheDir, "solvers", fallbackModel), { recursive: true });
-  await writeFile(join(cacheDir, "solvers", fallbackModel, "12fd25f7-q8_0.gguf"), "");
+  await cache(fallbackModel, "12fd25f7-q8_0.gguf");
   expect((await find()).name).toBe(fallbackModel);
-  expect(notices.at(-1)).toMatch("only for a first try");
+  expect(notices.at(-1)).toMatch(/Could not download .*1\.7B.*only for a first try/);
+
+  await cache(standInModel, "31b70e2e-q8_0.gguf");
+  expect((await find()).name).toBe(standInModel);
+  vi.mocked(availableMemory).mockReturnValue(4e9);
+  expect((await find()).name).toBe(fallbackModel);
+  expect(notices.at(-1)).toMatch(/needs 6(\.0)? GB of free memory.*only for a first try/);
 });
 
 it("says how to install node-llama-cpp where it is missing", async () => {

@@ -7,9 +7,6 @@ import type { Engine } from "./engine.js";
 import { type EmbeddedSolverOptions, loadEngine } from "./load.js";
 import { fallbackModel, fallbackWarning, modelName } from "./model-file.js";
 
-/** The stand-in does not think, so a longer sample is a loop, which would hold a search up for minutes. */
-const FALLBACK_SAMPLE_TOKENS = 384;
-
 /** Runs a GGUF model in this process. It is downloaded and loaded on first use. */
 export class EmbeddedSolver implements Solver, Chat {
   readonly #engine: Lazy<Engine>;
@@ -48,14 +45,7 @@ export class EmbeddedSolver implements Solver, Chat {
 
   extend(path: Path, options: ExtendOptions, signal: AbortSignal): Promise<Path>[] {
     return startSamples(options, signal, (seed, signal) =>
-      this.#call(signal, (engine, signal) => {
-        const limit = engine.name === fallbackModel ? FALLBACK_SAMPLE_TOKENS : options.maxTokens;
-        return engine.extend(
-          path,
-          { ...options, seed, maxTokens: Math.min(options.maxTokens, limit) },
-          signal,
-        );
-      }),
+      this.#call(signal, (engine, signal) => engine.extend(path, { ...options, seed }, signal)),
     );
   }
 

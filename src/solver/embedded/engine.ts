@@ -5,6 +5,7 @@ import { type Turn, textIn } from "../../core/conversation.js";
 import { type ExtendOptions, noUsage, type Path, rootPath } from "../../core/solver.js";
 import { fairLimit, type Limit } from "../../core/turns.js";
 import { partThinking } from "../../math/steps/thinking.js";
+import { Loop } from "../openai/loop.js";
 import { chatTooLong, endOverflowed, mostCharactersPerToken } from "../overflow.js";
 import { type Cut, cutContinuation, Draft } from "../step-cut.js";
 import { abortable } from "../waiting.js";
@@ -15,6 +16,8 @@ import { Sampling } from "./sampling.js";
 const promptPartTokens = 256;
 /** As llama.cpp's own server has it. */
 const TEMPERATURE = 0.8;
+/** A search allows a loop the room of a model that thinks, which would fill so short a context, at a CPU's pace. */
+const LOOP_SHARE_OF_CONTEXT = 1 / 8;
 
 interface Spent {
   calls: number;
@@ -126,11 +129,12 @@ export class Engine {
       temperature = TEMPERATURE,
       seed = randomInt(2 ** 31),
       conversation,
+      loopTokens,
       onText,
     }: ExtendOptions,
     spent: Spent,
     signal: AbortSignal,
-  ): Promise<Cut> {
+  ): Promise<Cut & Pick<Path, "extras">> {
     const sampling = new Sampling(conversation?.settings);
     // The last token is always read again, because its logits are not kept.
     await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
@@ -139,7 +143,8 @@ export class Engine {
       await sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(start, start + promptPartTokens));
       signal.throwIfAborted();
     }
-    const draft = new Draft();
+    const [draft, loop] = [new Draft(), new Loop()];
+    const longestLoop = LOOP_SHARE_OF_CONTEXT * this.#context.contextSize;
     const decode = this.#tokens.decoder(prompt);
     const written: Token[] = [];
     const settings = { temperature, seed, ...sampling.options(() => written) };
@@ -147,11 +152,15 @@ export class Engine {
       signal.throwIfAborted();
       written.push(token);
       const ending = ++spent.completionTokens >= maxTokens ? "length" : undefined;
-      const paragraphBegins = draft.append(decode(token));
+      const piece = decode(token);
+      const paragraphBegins = draft.append(piece);
+      loop.add(piece, 1);
       const stopped = sampling.beforeStop(draft.text);
       if (stopped !== undefined) return cutContinuation(path, stopped, until, "stop");
       const cut = (paragraphBegins || ending) && cutContinuation(path, draft.text, until, ending);
       if (cut) return cut;
+      if (loopTokens && loop.tokens > Math.min(loopTokens(), longestLoop))
+        return { ...cutContinuation(path, draft.text, "end", "length"), extras: { looped: true } };
       onText?.(sampling.settled(draft.text));
     }
     return cutContinuation(path, draft.text, until, "stop");

@@ -4,7 +4,7 @@ import { StepwiseError } from "../../core/errors.js";
 import { rootCause } from "../root-cause.js";
 import { ChatTokens, type Library } from "./chat-tokens.js";
 import { Engine } from "./engine.js";
-import { findModelFile, type HubOptions } from "./model-file.js";
+import { findModelFile, type HubOptions, standInModel } from "./model-file.js";
 
 export interface EmbeddedSolverOptions extends HubOptions {
   /** A GGUF file's path, or a hub name: `owner/repo`, `owner/repo:QUANT` or `owner/repo/file.gguf`. */
@@ -12,8 +12,10 @@ export interface EmbeddedSolverOptions extends HubOptions {
   readonly device: "auto" | "cpu" | "cuda";
 }
 
-const sequences = 8;
+export const SEQUENCES = 8;
 const longestContext = 4096;
+/** Its attention state is seven times the default model's: 3.2 GB even so. */
+const standInContext = 2048;
 
 /** The library is checked first, so that nothing is downloaded that could not be run. */
 export async function loadEngine(options: EmbeddedSolverOptions, signal: AbortSignal): Promise<Engine> {
@@ -70,8 +72,8 @@ async function loadModel(
 ) {
   const model = await llama.loadModel({ modelPath, loadSignal: signal });
   const context = await model.createContext({
-    sequences,
-    contextSize: { max: longestContext },
+    sequences: SEQUENCES,
+    contextSize: { max: name === standInModel ? standInContext : longestContext },
     threads: llama.maxThreads,
     // A batch cannot be interrupted, so its size is how long work goes on after an abort.
     batchSize: 256,

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { parseGgufShardFilename } from "@huggingface/gguf";
+import { availableMemory } from "../../core/available-memory.js";
+import { formatBytes } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import { exclusively } from "../../core/lock.js";
 import { download } from "../../hub/download.js";
@@ -10,12 +12,21 @@ import { rootCause } from "../root-cause.js";
 import { checkpointFiles, writeSmolLmGguf } from "./smollm-gguf.js";
 
 export const defaultModel = "Qwen/Qwen2.5-1.5B-Instruct-GGUF";
+/** Takes the default's place where that cannot be downloaded. */
+export const standInModel = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+/** Takes the stand-in's, where that cannot be had or would not fit. */
 export const fallbackModel = "HuggingFaceTB/SmolLM2-135M-Instruct";
 export const fallbackWarning =
   "It is only for a first try: it gets most problems wrong. Choose a real solver with --solver-url or --solver-model.";
 const defaultFile = "qwen2.5-1.5b-instruct-q4_k_m.gguf";
 const usualQuant = "Q4_K_M";
-const fallbackCommit = "12fd25f77366fa6b3b4b768ec3050bf629380bac";
+/** The commits of the models that are published as safetensors, and converted here. */
+const checkpoints = new Map([
+  [standInModel, "31b70e2e869a7173562077fd711b654946d38674"],
+  [fallbackModel, "12fd25f77366fa6b3b4b768ec3050bf629380bac"],
+]);
+/** Its weights, the attention state of eight samples, and a gigabyte to spare. */
+const standInBytes = 6e9;
 const hubName =
   /^(?<repo>\w[\w.-]*\/\w[\w.-]*)(?::(?<quant>[\w-]+)|\/(?<file>(?:\w[\w.+-]*\/)*\w[\w.+-]*\.gguf))?$/;
 
@@ -54,7 +65,8 @@ export async function findModelFile(
     );
   }
   try {
-    if (model === fallbackModel) return { name: model, path: await convertFallback(options, signal) };
+    const commit = checkpoints.get(model);
+    if (commit) return { name: model, path: await convert(model, commit, options, signal) };
     return { name: model, path: await downloadGguf({ repo, file, quant }, options, signal) };
   } catch (cause) {
     signal.throwIfAborted();
@@ -68,6 +80,11 @@ export async function findModelFile(
 }
 
 async function findDefault(options: HubOptions, signal: AbortSignal): Promise<ModelFile> {
+  const fallBack = (reason: string): Promise<ModelFile> => {
+    signal.throwIfAborted();
+    options.notify(`${reason}. Using ${fallbackModel}. ${fallbackWarning}`);
+    return findModelFile(fallbackModel, options, signal);
+  };
   try {
     return {
       name: defaultModel,
@@ -75,10 +92,13 @@ async function findDefault(options: HubOptions, signal: AbortSignal): Promise<Mo
     };
   } catch (error) {
     signal.throwIfAborted();
-    options.notify(
-      `Could not download ${defaultModel} (${rootCause(error)}). Using ${fallbackModel}. ${fallbackWarning}`,
+    const failure = `Could not download ${defaultModel} (${rootCause(error)})`;
+    if (availableMemory() < standInBytes)
+      return fallBack(`${failure}, and ${standInModel} needs ${formatBytes(standInBytes)} of free memory`);
+    options.notify(`${failure}. Using ${standInModel}.`);
+    return findModelFile(standInModel, options, signal).catch((error: unknown) =>
+      fallBack(`Could not download ${standInModel} (${rootCause(error)})`),
     );
-    return findModelFile(fallbackModel, options, signal);
   }
 }
 
@@ -152,32 +172,20 @@ function shardsOf(path: string): string[] {
   );
 }
 
-export async function downloadFallback(
-  folder: string,
+async function convert(
+  model: string,
+  commit: string,
   options: HubOptions,
   signal: AbortSignal,
-): Promise<void> {
-  await downloadAll(
-    await readRepo(fallbackModel, fallbackCommit, signal),
-    checkpointFiles,
-    folder,
-    options,
-    signal,
-  );
-}
-
-async function convertFallback(options: HubOptions, signal: AbortSignal): Promise<string> {
-  const folder = join(options.cacheDir, "solvers", fallbackModel);
-  const [checkpoint, target] = [
-    join(folder, "checkpoint"),
-    join(folder, `${fallbackCommit.slice(0, 8)}-q8_0.gguf`),
-  ];
+): Promise<string> {
+  const folder = join(options.cacheDir, "solvers", model);
+  const [checkpoint, target] = [join(folder, "checkpoint"), join(folder, `${commit.slice(0, 8)}-q8_0.gguf`)];
   if (existsSync(target)) return target;
   await mkdir(folder, { recursive: true });
   await exclusively(target, { staleMs: lockStaleMs, signal }, async (stop) => {
     if (existsSync(target)) return;
-    await downloadFallback(checkpoint, options, stop);
-    options.notify(`Converting ${fallbackModel} to GGUF.`);
+    await downloadAll(await readRepo(model, commit, stop), checkpointFiles, checkpoint, options, stop);
+    options.notify(`Converting ${model} to GGUF.`);
     await writeSmolLmGguf(checkpoint, target);
     await rm(checkpoint, { recursive: true });
   });
