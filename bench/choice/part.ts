@@ -8,7 +8,8 @@ import { mean } from "../../src/core/numbers.js";
 import { Random } from "../../src/core/random.js";
 import { readPools } from "../../src/data/pools.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
-import { gain } from "../../src/eval/format.js";
+import { confidenceErrors } from "../../src/eval/calibrate/confidence.js";
+import { decimal, gain } from "../../src/eval/format.js";
 import { average, difference } from "../../src/eval/statistic.js";
 import { voteAccuracy } from "../../src/eval/vote.js";
 import { openPrm } from "../../src/prm/open.js";
@@ -17,7 +18,6 @@ import { confidenceOf, type Outcome, signsOf } from "../../src/search/confidence
 import { independenceOf } from "../../src/search/independence.js";
 import { select } from "../../src/search/select.js";
 import { hasPreds, readSourceRows, type SourceRow, sourceVote } from "../answers/read.js";
-import { calibrationOf } from "../calibration.js";
 import { closing } from "../closing.js";
 import { readFlags } from "../flags.js";
 import { half } from "../half.js";
@@ -134,6 +134,10 @@ export function confidenceReport(pools: ReadonlyMap<string, Problems>, fit: bool
     label: search.correct,
   }));
   return `${report}\n\nFitted: ${JSON.stringify(fitLogistic(examples, 1))}`;
+}
+
+function calibrationOf(answers: Parameters<typeof confidenceErrors>[0]): string[] {
+  return Object.values(confidenceErrors(answers)).map(decimal);
 }
 
 function searchOver(ballots: readonly Cast[]): Outcome & { correct: boolean; voteShare: number } {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { StepwiseError } from "../core/errors.js";
 import { auditCommand } from "./commands/audit/command.js";
+import { calibrateCommand } from "./commands/calibrate/command.js";
 import { evalCommands } from "./commands/eval/group.js";
 import { importCommand } from "./commands/import.js";
 import { labelCommands } from "./commands/label/commands.js";
@@ -30,6 +31,7 @@ try {
       verifyCommand,
       solveCommand,
       evalCommands,
+      calibrateCommand,
       auditCommand,
       labelCommands,
       trainCommand,

@@ -3,7 +3,7 @@ import { Text } from "../core/verify-schema.js";
 import { findLastBox } from "../math/answers/boxed.js";
 import { AnswerField, type Layouts, parseRow } from "./layout.js";
 import { letterAt, Options, placesOf } from "./options.js";
-import { noteUnused, readRows } from "./rows.js";
+import { noteUnused, type Row, readRows } from "./rows.js";
 
 /** How an answer is asked for and graded. A `decimal` is right within a tolerance, and a `value` only exactly. */
 export type AnswerForm = "value" | "values" | "choice" | "choices" | "integer" | "decimal";
@@ -66,10 +66,18 @@ export async function readProblems(
   path: string,
   notify: (message: string) => void = () => {},
 ): Promise<Problem[]> {
+  return problemsIn(await readRows(path), notify);
+}
+
+/** `others` are the fields that the caller reads itself. */
+export function problemsIn(
+  rows: readonly Row[],
+  notify: (message: string) => void,
+  others: readonly string[] = [],
+): Problem[] {
   const unknown = 'has no problem. Use rows such as {"problem", "answer"}, or those of GSM8K or MATH.';
-  const rows = await readRows(path);
   const problems = rows.map((row) => parseRow(row, LAYOUTS, unknown));
-  noteUnused(rows, ["id", ...Object.keys({ ...LAYOUTS, ...Fields.shape })], notify);
+  noteUnused(rows, ["id", ...others, ...Object.keys({ ...LAYOUTS, ...Fields.shape })], notify);
   return problems;
 }
 

@@ -70,6 +70,17 @@ export function drawChart({ title, x, yLabel, series }: LineChart): string {
   ].join("\n");
 }
 
+/** Ticks at 1, 2 and 5 times the powers of ten, just enough to hold these values, which are above 0. */
+export function logTicks(values: readonly number[]): number[] {
+  if (values.length === 0) return [1];
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const first = Math.floor(Math.log10(low));
+  const ticks = Array.from({ length: Math.ceil(Math.log10(high)) - first + 1 }, (_, at) =>
+    [1, 2, 5].map((times) => Number(`${times}e${first + at}`)),
+  ).flat();
+  return ticks.filter((_, at) => (ticks[at + 1] ?? Infinity) > low && (ticks[at - 1] ?? 0) < high);
+}
+
 function scale(ticks: readonly number[], from: number, to: number): (value: number) => string {
   const [low, high] = [Math.min(...ticks), Math.max(...ticks)];
   return (value) => (from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5)).toFixed(1);

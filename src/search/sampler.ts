@@ -13,6 +13,11 @@ const SLACK_TOKENS = 128;
 /** Sound work may look like a loop for a while, as when it goes through cases. */
 const LEAST_LOOP_TOKENS = 2_048;
 
+/** The search waits for a sample that loops. The longest finished one, or 0, shows how long the work needs to be. */
+export function loopTokensAfter(longest: number): number {
+  return longest ? Math.max(LEAST_LOOP_TOKENS, 2 * longest) : limits.thinkerTokens;
+}
+
 /** The solver as one search sees it: within the token budget, with usage added up and failures set aside. */
 export class Sampler {
   readonly budget: TokenBudget;
@@ -54,9 +59,7 @@ export class Sampler {
     await Promise.all(this.#calls);
   }
 
-  /** The search waits for a sample that loops. A finished one shows how long the work needs to be. */
-  readonly #loopTokens = (): number =>
-    this.#longestSolution ? Math.max(LEAST_LOOP_TOKENS, 2 * this.#longestSolution) : limits.thinkerTokens;
+  readonly #loopTokens = (): number => loopTokensAfter(this.#longestSolution);
 
   /** Reserves a likely length, so that calls still overlap, and tries again if that proves too little. */
   async #drawRationed(path: Path, draw: Draw, room: number, signal: AbortSignal): Promise<Path | null> {

@@ -47,9 +47,11 @@ export function planSearch(
     ...searchDefaults,
     ...(strategy && { strategy }),
     ...(k && { k: Math.min(k, limits.k) }),
-    temperature,
+    temperature: temperature ?? searchDefaults?.temperature,
     seed,
-    max_sample_tokens: maxTokens && Math.min(maxTokens, fixed.sampleTokens),
+    max_sample_tokens: maxTokens
+      ? Math.min(maxTokens, fixed.sampleTokens)
+      : searchDefaults?.max_sample_tokens,
   };
   const request = validate(SolveRequest, { ...defaults, ...options }, { subject: "The search", limits });
   const values = valueReaderFor(chat, vote_on);
