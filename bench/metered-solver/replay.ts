@@ -22,7 +22,7 @@ export const spliced: Choose = (solutions, prefill, visit) => {
 };
 
 /** A pool does not record its tokens. On recorded maths solutions, these come to within 1% of SmolLM2's count. */
-function tokensOf(text: string): string[] {
+export function tokensOf(text: string): string[] {
   return text.match(/\n\n| ?\p{L}{1,8}| ?[^\s\p{L}\p{N}]{1,2}|./gsu) ?? [];
 }
 

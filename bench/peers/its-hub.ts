@@ -3,6 +3,7 @@ import express from "express";
 import { pinnedPackages } from "../../scripts/pinned-packages.js";
 import { hasCode } from "../../src/core/errors.js";
 import { packagePath } from "../../src/core/package-path.js";
+import type { Verifier } from "../../src/core/verifier.js";
 import { sameAnswer } from "../../src/math/answers/compare.js";
 import { openPrm } from "../../src/prm/open.js";
 import { ensurePython } from "../../src/python/environment.js";
@@ -33,6 +34,8 @@ interface Path {
 interface Options {
   /** its-hub sends equal paths to be scored one by one. Unless this is set, we score them once for it. */
   readonly scoreRepeats?: boolean;
+  /** The bundled PRM, by default. */
+  readonly verifier?: Verifier;
 }
 
 export interface ItsHub {
@@ -44,7 +47,8 @@ export interface ItsHub {
 export async function startItsHub(solverUrl: string, options: Options = {}): Promise<ItsHub> {
   const python = await ensurePython({ notify: console.error });
   const packages = await pinnedPackages(python, "its-hub", REQUIREMENTS);
-  const verifier = await openPrm({});
+  const bundled = await openPrm({});
+  const { verifier = bundled } = options;
   const { signal } = new AbortController();
   const searches = new Map<string, { prmTokens: number }>();
 
@@ -95,7 +99,7 @@ export async function startItsHub(solverUrl: string, options: Options = {}): Pro
       return { answer: readAnswer(solution).answer, ...search };
     },
     async close() {
-      await Promise.all([peer.close(), verifier.close()]);
+      await Promise.all([peer.close(), bundled.close()]);
       await once(server.close(), "close");
     },
   };

@@ -2,10 +2,10 @@ import { mean } from "../../src/core/numbers.js";
 import { average, difference, type Statistic } from "../../src/eval/statistic.js";
 
 /** An arm at one effort: a row for each problem, in the order that all arms share. */
-export type Point = readonly { readonly correct: boolean; readonly tokens: number }[];
+export type Point = readonly { readonly correct: number; readonly tokens: number }[];
 
-export const tokensOf = (point: Point): number => mean(point.map(({ tokens }) => tokens));
-export const accuracyOf = (point: Point): Statistic => average(point.map(({ correct }) => correct));
+const tokensOf = (point: Point): number => mean(point.map(({ tokens }) => tokens));
+const accuracyOf = (point: Point): Statistic => average(point.map(({ correct }) => correct));
 
 /**
  * A curve's accuracy when it may spend `tokens` a problem, or undefined if it never spent that much. Each doubt goes
@@ -19,20 +19,14 @@ function accuracyAt(curve: readonly Point[], tokens: number): Statistic | undefi
   if (!above) return undefined;
   if (!below) return accuracyOf(above);
   const share = Math.log(tokens / tokensOf(below)) / Math.log(tokensOf(above) / tokensOf(below));
-  const between = below.map(
-    ({ correct }, row) => (1 - share) * Number(correct) + share * Number(above[row]?.correct),
-  );
+  const between = below.map(({ correct }, row) => (1 - share) * correct + share * (above[row]?.correct ?? 0));
   return greatest([average(between), ...points.slice(0, next).map(accuracyOf)]);
 }
 
-/** Over the best of `curves` at the same cost. The best is chosen anew in each resample, so an interval covers that too. */
-export function gainAtEqualTokens(
-  point: Point,
-  curves: readonly (readonly Point[])[],
-): Statistic | undefined {
-  const rivals = curves.map((curve) => accuracyAt(curve, tokensOf(point)));
-  if (rivals.length === 0 || !rivals.every((rival) => rival !== undefined)) return undefined;
-  return difference(accuracyOf(point), greatest(rivals));
+/** Over `curve` at the same cost. Its best effort is chosen anew in each resample, so an interval covers that too. */
+export function gainAtEqualTokens(point: Point, curve: readonly Point[]): Statistic | undefined {
+  const rival = accuracyAt(curve, tokensOf(point));
+  return rival && difference(accuracyOf(point), rival);
 }
 
 function greatest(statistics: readonly Statistic[]): Statistic {

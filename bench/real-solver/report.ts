@@ -1,118 +1,149 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { paragraphs, table } from "../../src/cli/table.js";
 import { mean } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
-import { gain, interval, percent } from "../../src/eval/format.js";
-import { drawChart } from "../../src/eval/line-chart.js";
-import { measure } from "../../src/eval/statistic.js";
-import { calibrationOf } from "../calibration.js";
-import type { Cost } from "../metered-solver/meter.js";
-import { type Arm, VOTE } from "./arms.js";
-import type { Attempt } from "./attempt.js";
-import { accuracyOf, gainAtEqualTokens, type Point, tokensOf } from "./equal-tokens.js";
+import { tokensOf } from "../../src/eval/calibrate/samples.js";
+import { columnOf, meanOf, type Outcome } from "../../src/eval/calibrate/trials.js";
+import { decimal, gain, interval } from "../../src/eval/format.js";
+import { drawChart, logTicks } from "../../src/eval/line-chart.js";
+import { average, difference, ratio } from "../../src/eval/statistic.js";
+import { readAnswer } from "../../src/search/reading.js";
+import { closing } from "../closing.js";
+import { type Arm, outcomeOf, PLAIN_AUTO, replayedArms, savedArms, VOTE } from "./arms.js";
+import { gainAtEqualTokens, type Point } from "./equal-tokens.js";
+import { paceOf } from "./pace.js";
+import { nameOf, openResults, openSavedPrm, readPool, type Setup } from "./setup.js";
 
-/** An arm at one effort, on every problem. */
-export interface Run {
-  readonly arm: Arm;
-  readonly k: number;
-  readonly attempts: readonly Attempt[];
-  /** It was saved by an earlier state of Stepwise's code. */
-  readonly outdated: boolean;
-}
+const LEGEND = `Accuracy is in percent, and brackets hold 95% intervals. Output counts cancelled tokens. Seconds are this machine's,
+for the solver with every slot busy and for the PRM. The wait is in samples, where none slows another and the PRM takes no time.
+Gains are paired, in points, over a baseline that spends as much. A dash: it never spent that much.`;
 
-/** What is held equal. A solver with a prefix cache pays about the second, and a hosted API bills the third. */
-const COSTS: Record<string, (cost: Cost) => number> = {
-  output: outputOf,
-  "+ uncached prompt": (cost) => cost.outputTokens + cost.uncachedPromptTokens,
-  "+ all prompt": (cost) => cost.outputTokens + cost.promptTokens,
-};
+export async function report(setup: Setup): Promise<void> {
+  const pool = await readPool(setup);
+  const [paces, results] = [await openResults(setup, "pace"), await openResults(setup, "attempts")];
+  const solverPace = paceOf(paces, nameOf(setup.model));
+  console.log(`${nameOf(setup.model)}, ${setup.k} samples of ${pool.length} problems.\n${LEGEND}\n`);
 
-function outputOf({ outputTokens }: Cost): number {
-  return outputTokens;
-}
+  let reference: Arm | undefined;
+  let votes: Arm[] = [];
+  for (const name of setup.prms) {
+    await closing(async (hold) => {
+      const prm = hold(await openSavedPrm(name, setup));
+      const pace = paceOf(paces, prm.id);
+      const replayed = await replayedArms(pool, { prm, pace, reference }, setup);
+      const { peers, live } = savedArms(pool, { prm, pace, results }, setup);
+      reference ??= replayed.findLast((arm) => arm.name === PLAIN_AUTO) as Arm;
+      votes = replayed.filter((arm) => arm.name === VOTE);
+      const whole = [...replayed, ...peers.filter(({ outcomes }) => outcomes.length === pool.length)];
+      const autos = replayed.filter((arm) => arm.name === "auto");
+      const plot = join(setup.folder, `${nameOf(setup.model)}-${nameOf(name)}.svg`);
+      await writeFile(plot, chartOf(whole));
+      const text = paragraphs(
+        comparison(`With ${prm.id}`, whole, solverPace),
+        saving(`Against "${PLAIN_AUTO}" with ${setup.prms[0]}`, replayed, reference),
+        live.length > 0 && comparison("Step searches, live", [...votes, ...autos, ...live], solverPace),
+        `The plot is ${plot}.`,
+      );
+      console.log(`\n${text}\n`);
+    });
+  }
 
-function pointOf({ attempts }: Run, costOf = outputOf): Point {
-  return attempts.map((attempt) => ({ correct: attempt.correct, tokens: costOf(attempt) }));
-}
-
-export function summary(runs: readonly Run[]): string {
-  const estimate = bootstrap(runs[0]?.attempts.map((_, row) => String(row)) ?? [], 0);
-  const label = ({ arm, k, outdated }: Run): string =>
-    `${arm.name}, k = ${k}${outdated ? " (older code)" : ""}`;
-  const baselines = [...curvesOf(runs)].filter(([{ baseline }]) => baseline);
-  const gainOver = (rivals: typeof baselines, run: Run, costOf = outputOf): string => {
-    const curves = rivals.map(([, curve]) => curve.map((each) => pointOf(each, costOf)));
-    const statistic = gainAtEqualTokens(pointOf(run, costOf), curves);
-    return statistic ? gain(estimate(statistic)) : "-";
-  };
-
-  const costs = runs.map((run) => [
-    label(run),
-    interval(estimate(accuracyOf(pointOf(run)))),
-    ...(["outputTokens", "promptTokens", "uncachedPromptTokens", "calls"] as const).map((cost) =>
-      mean(run.attempts.map((each) => each[cost])).toFixed(cost === "calls" ? 1 : 0),
+  const model = setup["own-model"];
+  if (model === undefined) return;
+  const slower = paceOf(paces, nameOf(model)) - solverPace;
+  const outcomes = (await readPool({ ...setup, model, k: 1 })).map((each) => {
+    const attempts = each.samples.map((sample) => ({
+      answer: sample.cut ? null : readAnswer(sample.text).answer,
+      tokens: tokensOf(sample),
+      characters: 0,
+    }));
+    const outcome = outcomeOf(each, attempts, 0);
+    // The time that its tokens take beyond the solver's.
+    return { ...outcome, scoring: slower * outcome.tokens };
+  });
+  console.log(
+    comparison(
+      "The verifier's model as the solver",
+      [...votes, { name: nameOf(model), k: 1, outcomes }],
+      solverPace,
     ),
-    ...calibrationOf(run.attempts),
-  ]);
-  const ours = runs.filter(({ arm }) => !arm.baseline);
-  const gains = (head: string[], cells: (run: Run) => string[]): string | false =>
-    ours.length > 0 &&
-    baselines.length > 0 &&
-    table([["", ...head], ...ours.map((run) => [label(run), ...cells(run)])]);
-  const names = baselines.map(([{ name }]) => name);
-  return paragraphs(
-    "Accuracy in percent with its 95% interval, the solver's tokens a problem, and the calibration of `confidence`.",
-    table([["", "right", "output", "prompt", "uncached", "calls", "ECE", "Brier"], ...costs]),
-    `Points gained at equal tokens over the best of ${names.join(", ")}, paired by problem. A dash: a baseline never spent that much.`,
-    gains(Object.keys(COSTS), (run) =>
-      Object.values(COSTS).map((costOf) => gainOver(baselines, run, costOf)),
-    ),
-    "The same over each, at equal output.",
-    gains(names, (run) => baselines.map((rival) => gainOver([rival], run))),
-    faultsOf(runs),
   );
 }
 
-export function plot(runs: readonly Run[]): string {
-  const series = [...curvesOf(runs)]
-    .filter(([, curve]) => curve.length > 1)
-    .map(([{ name }, curve]) => ({
-      name,
-      baseline: name.endsWith(VOTE),
-      points: curve
-        .map((run) => pointOf(run))
-        .map((point) => ({ x: tokensOf(point), value: measure(accuracyOf(point)) })),
-    }));
-  const powers = series.flatMap(({ points }) => points.map(({ x }) => Math.log2(x / 50)));
-  const [low, high] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers))];
-  const ticks = Array.from({ length: high - low + 1 }, (_, at) => 50 * 2 ** (low + at));
+/** On the problems that all the arms have. */
+export function comparison(title: string, all: readonly Arm[], solverPace: number): string {
+  const count = Math.min(...all.map(({ outcomes }) => outcomes.length));
+  const arms = all.map((arm) => ({ ...arm, outcomes: arm.outcomes.slice(0, count) }));
+  const estimate = bootstrap([...Array(count).keys()].map(String), 0);
+  const costs = {
+    output: ({ tokens }: Outcome) => tokens,
+    time: ({ tokens, scoring }: Outcome) => tokens * solverPace + scoring,
+  };
+  const rivals = [...new Set(arms.map(({ name }) => name))].filter(
+    (name) => name === VOTE || name.startsWith("its-hub"),
+  );
+  const gains = (arm: Arm, cost: (outcome: Outcome) => number): string[] => {
+    const pointOf = ({ outcomes }: Arm): Point =>
+      outcomes.map((each) => ({ correct: each.right, tokens: cost(each) }));
+    return rivals.map((rival) => {
+      // At an effort of 1, any baseline takes one sample.
+      const curve = arms.filter(({ name, k }) => name === rival || (name === VOTE && k === 1));
+      const statistic = rival !== arm.name && gainAtEqualTokens(pointOf(arm), curve.map(pointOf));
+      return statistic ? gain(estimate(statistic)) : "-";
+    });
+  };
+  return paragraphs(
+    table([
+      [`${title}, ${count} problems`, "right", "output", "seconds", "wait"],
+      ...arms.map((arm) => [
+        labelOf(arm),
+        interval(estimate(average(columnOf(arm, "right")))),
+        meanOf(arm, "tokens").toFixed(0),
+        mean(arm.outcomes.map(costs.time)).toFixed(1),
+        decimal(meanOf(arm, "wait")),
+      ]),
+    ]),
+    ...Object.entries(costs).map(([name, cost]) =>
+      table([
+        [`Gain at equal ${name}, over`, ...rivals],
+        ...arms.filter((arm) => arm.name !== VOTE).map((arm) => [labelOf(arm), ...gains(arm, cost)]),
+      ]),
+    ),
+  );
+}
+
+function saving(title: string, arms: readonly Arm[], reference: Arm): string {
+  const estimate = bootstrap([...reference.outcomes.keys()].map(String), 0);
+  return table([
+    [title, "share of its output", "gain"],
+    ...arms
+      .filter(({ k }) => k === reference.k)
+      .map((arm) => [
+        labelOf(arm),
+        interval(estimate(ratio(columnOf(arm, "tokens"), columnOf(reference, "tokens")))),
+        gain(estimate(difference(average(columnOf(arm, "right")), average(columnOf(reference, "right"))))),
+      ]),
+  ]);
+}
+
+function labelOf({ name, k }: Arm): string {
+  return `${name}, k = ${k}`;
+}
+
+function chartOf(arms: readonly Arm[]): string {
+  const series = [...new Set(arms.map(({ name }) => name))].map((name) => ({
+    name,
+    baseline: name === VOTE || name.startsWith("its-hub"),
+    points: arms
+      .filter((arm) => arm.name === name)
+      .map((arm) => ({ x: meanOf(arm, "tokens"), value: meanOf(arm, "right") })),
+  }));
+  const ticks = logTicks(series.flatMap(({ points }) => points.map(({ x }) => x)));
   return drawChart({
     title: "Accuracy against the solver's output",
     x: { label: "Output tokens a problem, cancelled ones included", ticks, log: true },
     yLabel: "Right answers",
     series,
   });
-}
-
-/** Each baseline's curve starts from one sample, which is what any of them does at an effort of 1. */
-function curvesOf(runs: readonly Run[]): Map<Arm, Run[]> {
-  const one = runs.filter(({ arm, k }) => arm.name === VOTE && k === 1);
-  const curves = new Map<Arm, Run[]>();
-  for (const run of runs) {
-    const start = run.arm.baseline && run.arm.name !== VOTE ? one : [];
-    curves.set(run.arm, [...(curves.get(run.arm) ?? start), run]);
-  }
-  return curves;
-}
-
-function faultsOf(runs: readonly Run[]): string | false {
-  const samples =
-    runs.findLast(({ arm }) => arm.name === VOTE)?.attempts.flatMap(({ faults = [] }) => faults) ?? [];
-  const wrong = samples.filter((fault) => fault !== null);
-  const share = (...kinds: string[]): string =>
-    percent(mean(wrong.map((fault) => Number(kinds.includes(fault)))));
-  return (
-    wrong.length > 0 &&
-    `Of ${samples.length} plain samples, ${wrong.length} are wrong. Of those, ${share("slip", "slip and misreading")}% ` +
-      `have an arithmetic slip, and ${share("slip")}% have no other fault, so repair alone could mend them.`
-  );
 }

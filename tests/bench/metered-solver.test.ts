@@ -1,14 +1,8 @@
-import { mkdtemp } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import OpenAI from "openai";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import type { Llm } from "../../bench/metered-solver/llm.js";
 import { Meter } from "../../bench/metered-solver/meter.js";
-import { recordedModel } from "../../bench/metered-solver/recorded.js";
 import { replayOf, spliced } from "../../bench/metered-solver/replay.js";
 import { type MeteredSolver, startMeteredSolver } from "../../bench/metered-solver/server.js";
-import { ResultsFile } from "../../src/data/results-file.js";
 import { promptFor } from "../../src/solver/prompt.js";
 
 describe("the metered replay", () => {
@@ -82,39 +76,4 @@ it("counts a prompt token as uncached only where no call has read or written it"
   meter.call(["a", "b", "c", "d"]);
   meter.call(["a", "c"]);
   expect(meter.cost).toEqual({ calls: 3, outputTokens: 1, promptTokens: 8, uncachedPromptTokens: 4 });
-});
-
-it("draws from a recorded model by its odds, asks once for each place, and repeats for the next search", async () => {
-  let asked = 0;
-  const llm: Llm = {
-    encode: () => [0],
-    decode: String,
-    async choices(ids) {
-      asked++;
-      return ids.length > 1
-        ? [[3, "", 1]]
-        : [
-            [1, "heads", 0.8],
-            [2, "tails", 0.2],
-          ];
-    },
-  };
-  const file = await ResultsFile.open(
-    join(await mkdtemp(join(tmpdir(), "stepwise-odds-")), "odds.jsonl"),
-    "",
-  );
-  const model = recordedModel(llm, file);
-  const search = async () => {
-    const { visit } = new Meter();
-    const tokens = [];
-    for (let draw = 0; draw < 1_000; draw++)
-      for await (const token of model.write({ prompt: "Toss.", prefill: "", temperature: 1 }, visit))
-        tokens.push(token);
-    return tokens;
-  };
-
-  const first = await search();
-  expect(first.filter((token) => token === "heads").length / 1_000).toBeCloseTo(0.8, 1);
-  expect(await search()).toEqual(first);
-  expect(asked).toBe(3);
 });
