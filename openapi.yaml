@@ -5309,7 +5309,7 @@ components:
                 minLength: 1
                 maxLength: 256
         generator:
-          description: "`edits`, or a name given by --named-generator."
+          description: "`edits`, `solver`, or a name given by --named-generator."
           type: string
           minLength: 1
           maxLength: 256
@@ -5323,7 +5323,7 @@ components:
           description: Whether a candidate that passes the gate goes live.
           type: boolean
         max_seconds:
-          description: Bounds the updates alone, and reaching it is no failure. 300 by default.
+          description: Bounds play alone, and reaching it is no failure. 300 by default.
           type: number
           minimum: 0
       additionalProperties: false
@@ -6407,7 +6407,7 @@ components:
             - type: "null"
           description: Where the run is, or where it ended.
         progress:
-          description: While it is `installing` Python packages, how far it is.
+          description: How far a long phase is, such as `installing` or a slow PRM's reading.
           type: string
         reason:
           description: Why it ended with nothing promoted.
@@ -6543,7 +6543,7 @@ components:
             - type: "null"
           description: Where the run is, or where it ended.
         progress:
-          description: While it is `installing` Python packages, how far it is.
+          description: How far a long phase is, such as `installing` or a slow PRM's reading.
           type: string
         reason:
           description: Why it ended with nothing promoted.
@@ -6644,10 +6644,10 @@ components:
           maximum: 9007199254740991
         seconds:
           type: number
-          description: Spent in updates so far.
+          description: Spent in play so far.
         fooled:
           type: number
-          description: The share of the generator's attempts that were wrong, and that the PRM passed to their end.
+          description: The share of the generator's attempts that were wrong, and that the PRM passed.
         wrong:
           type: number
           description: The share that the oracle found wrong.
@@ -6656,7 +6656,7 @@ components:
           description: The share that the oracle could not judge.
         sound_passed:
           type: number
-          description: The share of correct steps, gold and reworded, that the PRM passed.
+          description: The share of correct steps that the PRM passed.
         generator:
           type: object
           properties:

@@ -12,7 +12,8 @@ import { RunSupervisor } from "../training/runs/supervisor.js";
 import { isSchedule, startTriggers } from "../training/runs/triggers.js";
 import { dataDirOf } from "./data-dir.js";
 import { type Flag, integer, number, repeated, type Settings, text, toggle, withDefault } from "./flag.js";
-import { cacheDir, prmFlags, runFlags, trainDevice } from "./shared-flags.js";
+import { solverOptionsOf } from "./open-models.js";
+import { cacheDir, prmFlags, runFlags, type solverFlags, trainDevice } from "./shared-flags.js";
 import { notify, throttledNotify } from "./terminal.js";
 
 function named(placeholder: string, help: string): Flag<[string, string]> {
@@ -53,7 +54,7 @@ type TrainingSettings = Settings<typeof trainingFlags>;
 
 /** Keeps the server's runs going, and starts them when it should, for as long as `use` runs. */
 export async function withTraining<T>(
-  settings: TrainingSettings,
+  settings: TrainingSettings & Settings<typeof solverFlags>,
   prms: PrmRegistry,
   use: (services: Omit<Services, "prms" | "solvers" | "responses">) => Promise<T>,
 ): Promise<T> {
@@ -74,6 +75,7 @@ export async function withTraining<T>(
       device: settings.trainDevice,
       threads: settings.trainThreads,
       cacheDir: settings.cacheDir,
+      solver: solverOptionsOf(settings),
     },
     keepVersions: settings.keepVersions,
     onProgress: ({ id }, progress) => {

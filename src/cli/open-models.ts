@@ -22,7 +22,8 @@ import { notify, stop } from "./terminal.js";
 type PrmSettings = Settings<typeof prmFlags>;
 type PrmChoice = Pick<PrmSettings, "prm" | "prms">;
 type StoreSettings = Pick<PrmSettings, "dataDir" | "cacheDir" | "device" | "threads">;
-type ModelSettings = PrmSettings & Settings<typeof solverFlags>;
+type SolverSettings = Settings<typeof solverFlags>;
+type ModelSettings = PrmSettings & SolverSettings;
 
 /** All but `prm` are of the version that was live at the start, which stays so unless `prm` is told otherwise. */
 export interface OpenPrm {
@@ -140,12 +141,12 @@ async function withSolvers<T>(settings: ModelSettings, use: (solvers: Solvers) =
   }
 }
 
-function defaultSolverName({ solver, solvers, solverUrl, solverModel }: ModelSettings): string | undefined {
+function defaultSolverName({ solver, solvers, solverUrl, solverModel }: SolverSettings): string | undefined {
   return solver ?? ((solverUrl ?? solverModel) ? undefined : [...(solvers?.keys() ?? [])][0]);
 }
 
 /** Of the default solver, whether it has a name or is given by the `--solver-…` flags. */
-export function solverOptionsOf(settings: ModelSettings): SolverOptions {
+export function solverOptionsOf(settings: SolverSettings): SolverOptions {
   const name = defaultSolverName(settings);
   if (name === undefined) {
     return {

@@ -66,7 +66,7 @@ export const runFlags = {
   gateData: repeated(text("file", "held-out labelled steps, on which a candidate must beat the live PRM")),
   generator: withDefault(
     EDITS,
-    text("model", "who writes the errors: edits, or a causal LM's hub name or folder"),
+    text("model", "who writes the errors: edits, solver, or a causal LM's hub name or folder"),
   ),
   trainLayers: integer("how many of the network's top layers a run trains, which needs Python (default: 0)"),
   keepVersions: withDefault(

@@ -12,14 +12,14 @@ export const RunRequest = z.strictObject({
   prm: Name.optional().describe("A configured PRM's name. The run starts from its live version."),
   data: Names.optional().describe("Names given by --dataset. By default --data, or else generated problems."),
   gate_data: Names.optional().describe("The same, for the held-out problems. By default --gate-data."),
-  generator: Name.optional().describe("`edits`, or a name given by --named-generator."),
+  generator: Name.optional().describe("`edits`, `solver`, or a name given by --named-generator."),
   seed: z.int().min(0).max(0xffff_ffff).optional().describe("Random by default."),
   promote: z.boolean().default(true).describe("Whether a candidate that passes the gate goes live."),
   max_seconds: z
     .number()
     .min(0)
     .optional()
-    .describe(`Bounds the updates alone, and reaching it is no failure. ${DEFAULT_RUN_SECONDS} by default.`),
+    .describe(`Bounds play alone, and reaching it is no failure. ${DEFAULT_RUN_SECONDS} by default.`),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 
@@ -32,7 +32,10 @@ export const RunSummary = z.object({
     .enum(["queued", "running", "promoted", "passed", "rejected", "failed", "cancelled"])
     .describe("A `passed` candidate is stored, and can be activated, but did not go live."),
   phase: RunPhase.nullable().describe("Where the run is, or where it ended."),
-  progress: z.string().optional().describe("While it is `installing` Python packages, how far it is."),
+  progress: z
+    .string()
+    .optional()
+    .describe("How far a long phase is, such as `installing` or a slow PRM's reading."),
   reason: z.string().nullable().describe("Why it ended with nothing promoted."),
   trigger: z.enum(["request", "schedule", "feedback", "command"]),
   prm: z.string(),
@@ -63,3 +66,6 @@ export function isUnfinished({ status }: Pick<Run, "status">): boolean {
 
 /** The generator that makes errors by rule, and is no language model. */
 export const EDITS = "edits";
+/** The generator whose errors are the default solver's own. */
+export const SOLVER = "solver";
+export const BUILT_IN_GENERATORS: readonly string[] = [EDITS, SOLVER];

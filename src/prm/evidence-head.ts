@@ -58,11 +58,15 @@ export function withEvidence(
 const probes = new WeakMap<SignalWeights, Float32Array>();
 
 function weighed(weights: SignalWeights, { surprisal, hidden }: Signals): number {
+  return weights.surprisal * surprisal + dot(probeWeights(weights), hidden);
+}
+
+export function probeWeights(weights: SignalWeights): Float32Array {
   const probe =
     probes.get(weights) ??
     new Float32Array(new Uint8Array(Buffer.from(weights.probe ?? "", "base64")).buffer);
   probes.set(weights, probe);
-  return weights.surprisal * surprisal + dot(probe, hidden);
+  return probe;
 }
 
 /** Never negative, so that a wrong calculation cannot hide among plausible ones. */

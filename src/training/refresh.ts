@@ -8,17 +8,18 @@ import { formalExamples } from "../label/by-formal.js";
 import { type AnyManifest, hasNetwork, prmId, readAnyManifest } from "../prm/manifest.js";
 import { ensurePython } from "../python/environment.js";
 import { claimFolder } from "../store/model-folder.js";
-import { runtimeDevice } from "./game/discriminator.js";
+import { isSlow } from "./frozen.js";
 import { type GameOptions, playGame } from "./game/play.js";
 import { needsPython } from "./game/setup.js";
 import { judgeCandidate } from "./gate/gate.js";
+import { MOST_CHARACTERS } from "./gate/held-out.js";
 import { requireResources } from "./resources/require-resources.js";
 import { prepareRunData, type RunData, type RunDataOptions } from "./run-data.js";
 
 const FORMAL = { fewest: 20, most: 200, perSecond: 4 };
 
 export interface RefreshOptions
-  extends RunDataOptions,
+  extends Omit<RunDataOptions, "gateCharacters">,
     Omit<GameOptions, keyof RunData["training"] | "onExport"> {
   readonly onPhase: (phase: Exclude<RunPhase, "storing">) => void;
 }
@@ -38,7 +39,7 @@ export function refresh(options: RefreshOptions, signal: AbortSignal): Promise<R
 }
 
 async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refreshed> {
-  const { base, out, generator, seed, maxSeconds, device, threads, trainLayers = 0, onPhase } = options;
+  const { base, out, generator, seed, maxSeconds, device, trainLayers = 0, onPhase } = options;
   signal.throwIfAborted();
   onPhase("preparing");
   const parent = await readAnyManifest(base);
@@ -46,7 +47,8 @@ async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refres
   await claimFolder(out);
   await requireResources(options, parent);
   const count = Math.min(FORMAL.most, Math.max(FORMAL.fewest, Math.round(maxSeconds * FORMAL.perSecond)));
-  const { training, heldOut, lineage } = await prepareRunData(options, () =>
+  const gateCharacters = MOST_CHARACTERS[(await isSlow(parent, device)) ? "slow" : "usual"];
+  const { training, heldOut, lineage } = await prepareRunData({ ...options, gateCharacters }, () =>
     formalExamples(count, seed, signal),
   );
 
@@ -59,8 +61,7 @@ async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refres
   );
 
   onPhase("gating");
-  const judging = { heldOut, seed, threads, device: runtimeDevice(device) };
-  const gate = await judgeCandidate({ live: base, candidate: out, ...judging }, signal);
+  const gate = await judgeCandidate({ ...options, live: base, candidate: out, heldOut }, signal);
   return {
     manifest,
     gate,

@@ -20,6 +20,8 @@ export interface RunDataOptions {
   /** A JSON Lines file of TRL's stepwise rows. It may be missing or empty. */
   readonly feedback?: string;
   readonly seed: number;
+  /** How much text the gate may be given, once it has enough problems. */
+  readonly gateCharacters?: number;
   readonly notify: (message: string) => void;
 }
 
@@ -47,8 +49,8 @@ export async function prepareRunData(
   const feedback = await readFeedback(options.feedback);
   const { trained, reserved, heldOut } =
     gateData.files.length > 0
-      ? byGateData(data, gateData, seed)
-      : (byShare(data, options) ?? byGenerating(data, seed));
+      ? byGateData(data, gateData, options)
+      : (byShare(data, options) ?? byGenerating(data, options));
 
   const anchors = heldOut.source === "gate_data" ? [] : await readAnchors();
   const gateKeys = new Set([...reserved.worked, ...reserved.labelled, ...anchors].flatMap(keysOf));
@@ -82,8 +84,12 @@ export async function prepareRunData(
   return { training, heldOut, lineage };
 }
 
-function byGateData(trained: Solutions, reserved: Solutions, seed: number): Division {
-  const heldOut = sampleHeldOut("gate_data", reserved, seed);
+function byGateData(
+  trained: Solutions,
+  reserved: Solutions,
+  { seed, gateCharacters }: RunDataOptions,
+): Division {
+  const heldOut = sampleHeldOut("gate_data", reserved, seed, gateCharacters);
   const lack = shortfall(heldOut.solutions);
   if (lack === undefined) return { trained, reserved, heldOut };
   const message = `The gate data is too small to tell two PRMs apart: ${lack}. Add solutions with step labels, or worked ones that hold calculations.`;
@@ -91,21 +97,21 @@ function byGateData(trained: Solutions, reserved: Solutions, seed: number): Divi
 }
 
 /** The share ignores the seed and only shrinks as data grows, so no run is judged on what an earlier one learned. */
-function byShare(data: Solutions, { seed, notify }: RunDataOptions): Division | undefined {
+function byShare(data: Solutions, { seed, gateCharacters, notify }: RunDataOptions): Division | undefined {
   if (isEmpty(data)) return undefined;
   const share = Math.min(LARGEST_SHARE, MOST_PROBLEMS / countProblems([...data.worked, ...data.labelled]));
   const isReserved = (row: AboutProblem): boolean => isHeldOut(row.originalProblem ?? row.problem, share);
   const reserved = only(data, isReserved);
-  const heldOut = sampleHeldOut("data", reserved, seed);
+  const heldOut = sampleHeldOut("data", reserved, seed, gateCharacters);
   const lack = shortfall(heldOut.solutions);
   if (lack === undefined) return { trained: only(data, (row) => !isReserved(row)), reserved, heldOut };
   notify(`A held-out share of the data is too small for the gate: ${lack}. Generated problems are added.`);
   return undefined;
 }
 
-function byGenerating(trained: Solutions, seed: number): Division {
+function byGenerating(trained: Solutions, { seed, gateCharacters }: RunDataOptions): Division {
   const reserved = { worked: wordProblems(GENERATED_TO_JUDGE, true, seed), labelled: [] };
-  return { trained, reserved, heldOut: sampleHeldOut("generated", reserved, seed) };
+  return { trained, reserved, heldOut: sampleHeldOut("generated", reserved, seed, gateCharacters) };
 }
 
 /** A problem's text decides its side, so the two sides stay apart under any seeds. */

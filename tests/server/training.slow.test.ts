@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { Run } from "../../src/core/run-schema.js";
 import { generateWordProblem } from "../../src/label/formal/word-problems.js";
@@ -9,6 +9,7 @@ import { TRAIT_BUCKETS } from "../../src/prm/features/names.js";
 import { prmId, readAnyManifest } from "../../src/prm/manifest.js";
 import { correction, operate, patiently, root, scriptedRuns } from "../support/operations.js";
 import { headFolder, pens, scratchFile, scratchFolder } from "../support/prm.js";
+import { startScriptedLlm } from "../support/scripted-llm.js";
 import { TINY_PRM } from "../support/tiny-prm.js";
 
 const LONG = 500_000;
@@ -52,6 +53,18 @@ it("with no Python, plays on generated problems, exports, judges and swaps, whil
     },
   });
   expect([await server.live(), [...statuses]]).toEqual([run.version, [200]]);
+});
+
+it("plays against the server's own solver, with no Python", async () => {
+  const llm = await startScriptedLlm({ solution: ({ written }) => `${written}It comes to \\boxed{-7}.` });
+  onTestFinished(() => llm.close());
+  const args = [...small, ...gateData(), "--solver-url", llm.url, "--solver-model", "m"];
+  const server = await operate(scratchFolder(), args, { env: { PATH: scratchFolder() } });
+  const run = await server.ended(await server.start({ generator: "solver", seed: 1 }), LONG);
+  expect(run, run.reason).toMatchObject({
+    lineage: { settings: { generator: "solver" } },
+    curve: [{ wrong: 1 }],
+  });
 });
 
 it("rejects a spoiled candidate at the real gate", async () => {

@@ -71,6 +71,39 @@ describe("edits", () => {
     expect(written(kind).map((steps) => steps?.[at])).toContain(step);
   });
 
+  const shop = {
+    problem: "A hat costs $40, which is 6 more than a cap. Caps are 25% off. What does Al save on one?",
+    steps: [
+      "A cap costs 40 - 6 = 34.",
+      "He saves 34 * 0.25 = 8.5 dollars.",
+      "So the answer is \\boxed{8.5}.",
+    ],
+  };
+  const circle = {
+    problem: "A circle's radius is $r$, where $3(r - 1) = 12$. Find its area.",
+    steps: [
+      "Expanding gives $3r - 3 = 12$, so $r = 5$.",
+      "The area is $A = \\pi r^2$, or $\\boxed{25\\pi}$.",
+    ],
+  };
+  test.each([
+    ["misread", shop, "A cap costs 40 + 6 = 46."],
+    ["misread", shop, "He saves 34 * 0.75 = 25.5 dollars."],
+    ["leap", shop, "So the answer is \\boxed{34}."],
+    ["leap", circle, "So the answer is $\\boxed{5}$."],
+    ["algebra", circle, "Expanding gives $3r + 3 = 12$, so $r = 5$."],
+    ["algebra", circle, "Expanding gives $3r = 12$, so $r = 5$."],
+    ["formula", circle, "The area is $A = \\pi r$, or $\\boxed{25\\pi}$."],
+  ])("%s writes a step that the oracle finds wrong: %#", (kind, reference, step) => {
+    const attempts = editsOf(reference, [kind]).map(({ at, apply }) => ({
+      reference,
+      at,
+      kind,
+      steps: apply(),
+    }));
+    expect(attempts.filter(({ at, steps }) => steps[at] === step).map(judgeAttempt)).toEqual(["wrong"]);
+  });
+
   test("the exact checks pass every edit, and the steps before it are untouched", () => {
     const property = fc.property(generated, ({ random, sound }) => {
       const { at, apply } = random.pick(editsOf(sound));
@@ -111,6 +144,27 @@ describe("the oracle", () => {
       steps: ["Adding up what we know, the garden has 25 ÷ 100 × 28 = 7 green flowers."],
     };
     expect(judgeAttempt({ reference: flowers, at: 0, kind: "", steps: [step] })).toBe(ruling);
+  });
+
+  test.each([
+    ["So $x^2 - 1 = 8$.", "So $x^2 + 1 = 8$.", "wrong"],
+    ["So $2(x + 1) = 8$.", "So $2x + 2 = 8$.", "correct"],
+    // A definition, a product that is still zero, and a change to both sides.
+    ["Let $y = x + 1$.", "Let $y = x - 1$.", "unsure"],
+    ["So $2(x - 3) = 0$.", "So $4(x - 3) = 0$.", "unsure"],
+    ["So $2x = 6$.", "So $4x = 12$.", "unsure"],
+  ])("compares equations by value: %s, as %s, is %s", (original, step, ruling) => {
+    const algebra = { problem: "Find the positive $x$.", steps: [original] };
+    expect(judgeAttempt({ reference: algebra, at: 0, kind: "", steps: [step] })).toBe(ruling);
+  });
+
+  test.each([
+    ["Six pens last six hours, which is \\boxed{360} minutes.", "correct"],
+    ["Six pens last six hours, which is \\boxed{600} minutes.", "wrong"],
+    ["Six pens last six hours.", "unsure"],
+    ["Six pens last 6 * 50 = 360 minutes, so the answer is \\boxed{360}.", "wrong"],
+  ])("judges an ending in other words by its answer: %s is %s", (step, ruling) => {
+    expect(rule(step, 2)).toBe(ruling);
   });
 
   test("never finds a reworded step wrong", () => {

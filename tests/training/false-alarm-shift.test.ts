@@ -5,7 +5,7 @@ import { withEvidence } from "../../src/prm/evidence-head.js";
 import { examplesOf } from "../../src/training/game/example.js";
 import { holdFalseAlarms } from "../../src/training/game/false-alarm-shift.js";
 import { take } from "../../src/training/game/game.js";
-import { worstRestyling } from "../../src/training/game/restyle.js";
+import { restyled } from "../../src/training/game/restyle.js";
 import { endlessReferences, hasSteps } from "../../src/training/game/setup.js";
 import { never } from "../support/prm.js";
 
@@ -57,31 +57,24 @@ describe("a head that has learned to doubt", () => {
   });
 });
 
-describe("the worst restyling", () => {
-  const restyle = (weights, reference, seed) =>
-    worstRestyling(reference, discriminatorOf({ bias: 0, network: 1, weights }), new Random(seed), never);
-  const lengthMoved = (pairs) =>
-    pairs.reduce(
-      (total, { evidence }, at) =>
-        total + (at % 2 ? (evidence.length - pairs[at - 1].evidence.length) ** 2 : 0),
-      0,
-    );
+describe("a restyled step", () => {
+  const flawed = { ...story, labels: [false, null] };
+  const pairs = (plain) =>
+    Array.from({ length: 20 }, (_, seed) => restyled(flawed, 0, plain, new Random(seed)));
 
-  test("is the edit that moved the scores most, with each step before its edited self", async () => {
-    const gains = [];
-    for (let seed = 0; seed < 6; seed++) {
-      const pairs = await restyle({ length: 1 }, story, seed);
-      const calculations = pairs.map(({ steps }) => steps.at(-1).match(/= \d+/)[0]);
-      expect(calculations).toEqual(["= 36", "= 36", "= 31", "= 31"]);
-      expect([pairs[0], pairs[2]].map(({ steps }) => steps.at(-1))).toEqual(story.steps);
-      // A PRM that nothing moves gives the first edit tried.
-      gains.push(lengthMoved(pairs) - lengthMoved(await restyle({}, story, seed)));
+  test("stands beside the original, with its label and its calculation", () => {
+    for (const [original, other] of pairs(false)) {
+      expect(original).toEqual({ problem: story.problem, steps: [story.steps[0]], labels: [false] });
+      expect(other.labels.filter((label) => label !== null)).toEqual([false]);
+      expect(other.steps.at(-1)).toMatch(/3 . 12 = 36/);
     }
-    expect(Math.min(...gains)).toBeGreaterThanOrEqual(0);
-    expect(Math.max(...gains)).toBeGreaterThan(0);
+    expect(new Set(pairs(false).map(([, other]) => other.steps.join())).size).toBeGreaterThan(5);
   });
 
-  test("is nothing, where there is no step to edit", async () => {
-    expect(await restyle({ length: 1 }, { ...story, steps: [] }, 0)).toEqual([]);
+  test("differs in what the PRM is shown", () => {
+    for (const pair of pairs(true)) {
+      const [original, other] = pair.map((each) => examplesOf(each, true)[0].steps);
+      expect(other).not.toEqual(original);
+    }
   });
 });

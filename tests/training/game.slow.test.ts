@@ -43,10 +43,8 @@ async function margin({ prm }) {
 }
 
 test("the generator learns to fool a PRM that stands still", async () => {
-  const setup = await setUpGame(
-    { ...options, base: unplayed(), ablation: { prm: { learning_rate: 0, epochs: 1 } } },
-    never,
-  );
+  const setup = await setUpGame(options, never);
+  setup.prm = await Discriminator.load({ ...options, learning: { learning_rate: 0, epochs: 1 } }, never);
   const before = await margin(setup);
   const fooled = (await play(setup, 16)).map((round) => round.fooled);
   expect(mean(fooled.slice(-4))).toBeGreaterThan(mean(fooled.slice(0, 2)) + 0.1);
@@ -54,7 +52,7 @@ test("the generator learns to fool a PRM that stands still", async () => {
 });
 
 test("the PRM learns to catch errors in problems that it has not seen, and generated ones leave its evidence alone", async () => {
-  const setup = await setUpGame({ ...options, base: unplayed(), ablation: { consistency: false } }, never);
+  const setup = { ...(await setUpGame({ ...options, base: unplayed() }, never)), restyled: undefined };
   const before = await margin(setup);
   await play(setup, 8);
   expect(await margin(setup)).toBeGreaterThan(before + 0.1);

@@ -5,6 +5,8 @@ import { withEvidence } from "../../src/prm/evidence-head.js";
 import { EditPolicy } from "../../src/training/game/learning/edit-policy.js";
 import { OptimisticAdam, Parameter } from "../../src/training/game/learning/optimistic-adam.js";
 import { advantagesOf, draw, logSoftmax, ppoLoss } from "../../src/training/game/learning/ppo.js";
+import { Probe } from "../../src/training/game/learning/probe.js";
+import { Suspicion } from "../../src/training/game/learning/suspicion.js";
 import { TrainableHead } from "../../src/training/game/learning/trainable-head.js";
 import { consistencyLoss, drawVerdicts, verdictLoss } from "../../src/training/game/learning/verdicts.js";
 import { bundledManifest } from "../support/prm.js";
@@ -68,7 +70,7 @@ describe("the gradient is that of finite differences, for", () => {
   });
 
   test.each([false, true])("the head, on a step that was generated: %s", (generated) => {
-    const head = new TrainableHead(bundledManifest.evidence);
+    const head = new TrainableHead(bundledManifest.evidence, new Suspicion(bundledManifest.evidence));
     const step = {
       generated,
       evidence: {
@@ -93,12 +95,30 @@ describe("the gradient is that of finite differences, for", () => {
 test("the head that trains is the head that serves, and keeps what it does not train", () => {
   const start = { ...bundledManifest.evidence, signals: { surprisal: -0.5 } };
   const evidence = { length: 0.7, doubts: 2, calculations: [[1, 2, 2], [9]] };
-  const head = new TrainableHead(start);
+  const head = new TrainableHead(start, new Suspicion(start));
   expect(start.bias + head.logit({ evidence })).toBeCloseTo(logit(withEvidence(start, 0.5, evidence)), 9);
   expect(head.stored()).toEqual({
     ...start,
     suspicion: { ...start.suspicion, scale: expect.closeTo(start.suspicion.scale, 9) },
   });
+});
+
+test("a probe has the gradient of finite differences, and serves as it trained, on top of the probe that it had", () => {
+  const states = () => Float32Array.from(noise(4), (each, at) => (at === 3 ? 7 : 5 + each * 10 ** at));
+  const signals = {
+    surprisal: -0.5,
+    probe: Buffer.from(Float32Array.of(0.1, 0, -0.01, 0.2).buffer).toString("base64"),
+  };
+  const start = { bias: 0.3, network: 1, weights: {}, signals };
+  const probe = new Probe(start, [states(), states(), states(), states()]);
+  const [{ values, gradient }] = probe.parameters;
+  const step = { evidence: {}, hidden: states() };
+  values.set(noise(4));
+  probe.backward(step, 1.5);
+  expectGradient(gradient, values, () => 1.5 * probe.logit(step));
+
+  const served = (head) => logit(withEvidence(head, 0.6, {}, { surprisal: 2, hidden: step.hidden }));
+  expect(served({ ...start, ...probe.stored() })).toBeCloseTo(served(start) + probe.logit(step), 3);
 });
 
 test.each([

@@ -55,7 +55,8 @@ test("a refusal names what is too large", async () => {
   await expect(fits({ base, trainLayers: 2 }, 70e9)).rejects.toThrow(/To train, train fewer layers/);
   await expect(fits({ base, trainLayers: 0 }, 70e9)).resolves.toBeUndefined();
   // The gate loads the network even where no layer learns.
-  await expect(fits({ base, trainLayers: 0 }, 8e9)).rejects.toThrow(/To train, free/);
+  await expect(fits({ base, trainLayers: 0 }, 5e9)).rejects.toThrow(/To train, free/);
+  await expect(fits({ base, trainLayers: 0 }, 6e9)).resolves.toBeUndefined();
 });
 
 test("a model's size comes from its config, its weights or its name", async () => {

@@ -1,6 +1,6 @@
 import { DEFAULT_RUN_SECONDS } from "../../core/run-schema.js";
 import { integer, number, repeated, text, toggle, withDefault } from "../flag.js";
-import { cacheDir, json, prmFlags, runFlags, threads, trainDevice } from "../shared-flags.js";
+import { cacheDir, json, prmFlags, runFlags, solverFlags, threads, trainDevice } from "../shared-flags.js";
 
 export const FINE_TUNING = {
   base: "HuggingFaceTB/SmolLM2-135M",
@@ -51,9 +51,12 @@ export const fitOnlyFlags = {
   ),
 };
 
+const { cacheDir: _, ...ofSolver } = solverFlags;
+
 export const runOnlyFlags = {
   prm: prmFlags.prm,
   dataDir: prmFlags.dataDir,
   ...runFlags,
+  ...ofSolver,
   promote: withDefault(true, toggle("make a candidate that passes the gate live")),
 };

@@ -1,14 +1,14 @@
 import { StepwiseError } from "../../core/errors.js";
 import type { GateReport } from "../../core/gate-schema.js";
 import type { Round } from "../../core/round-schema.js";
-import { DEFAULT_RUN_SECONDS, type Run } from "../../core/run-schema.js";
+import { DEFAULT_RUN_SECONDS, type Run, SOLVER } from "../../core/run-schema.js";
 import { Feedback } from "../../data/feedback.js";
 import { counted, decimal, gain, percent } from "../../eval/format.js";
 import { withVersions } from "../../store/versions/versioned-prm.js";
 import { RunSupervisor } from "../../training/runs/supervisor.js";
 import { dataDirOf } from "../data-dir.js";
 import type { Settings } from "../flag.js";
-import { trainablePrm, withPrm } from "../open-models.js";
+import { solverOptionsOf, trainablePrm, withPrm } from "../open-models.js";
 import { paragraphs, table } from "../table.js";
 import { notify, print, printable, throttledNotify } from "../terminal.js";
 import type { commonFlags, runOnlyFlags } from "./train-flags.js";
@@ -35,6 +35,7 @@ export async function trainRun(
       device: settings.trainDevice,
       threads,
       cacheDir: settings.cacheDir,
+      solver: generator === SOLVER ? solverOptionsOf(settings) : undefined,
     },
     keepVersions,
     onProgress: (_, progress) => {

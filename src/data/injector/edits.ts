@@ -1,4 +1,7 @@
-import { givensOf } from "../../prm/features/mentions.js";
+import { extractAnswer } from "../../math/answers/extract.js";
+import { variablesOf } from "../../math/expression/tree.js";
+import { splitSentences } from "../../math/steps/sentences.js";
+import { givensOf, mentionsIn } from "../../prm/features/mentions.js";
 import {
   type Calculation,
   calculationsIn,
@@ -7,34 +10,99 @@ import {
   resultOf,
   type Token,
 } from "./calculations.js";
-import { type EditKind, MISTAKES, type Site } from "./mistakes.js";
-import { type Change, carriedThrough, type ReferenceSolution } from "./rewrite.js";
+import { equationSides, SLIPS, type SlipKind, slipsIn } from "./equations.js";
+import { MISTAKES, type MistakeKind, type Site } from "./mistakes.js";
+import { written } from "./numerals.js";
+import { type Change, carriedThrough, patched, type ReferenceSolution } from "./rewrite.js";
 
-/** One way to change one calculation. It may well leave the step true: the oracle decides. */
+export type EditKind = MistakeKind | SlipKind | "leap";
+
+/** One way to change one step. It may well leave the step true: the oracle decides. */
 export interface Edit {
   readonly kind: EditKind;
   readonly at: number;
   /** What a policy can know of it without writing it out. */
   traits(): string[];
-  /** All the steps, with the change carried through. Null where that leaves a calculation with no value. */
+  /** The steps as far as the change can be carried. Null where that leaves a calculation with no value. */
   apply(): string[] | null;
 }
 
 /** A long solution would otherwise offer more edits than a policy could weigh. */
-const MOST_CALCULATIONS = 12;
+const MOST_PLACES = 12;
 /** Errors of reasoning, whose arithmetic holds and whose numbers all have a source. */
 const SUBTLE: readonly EditKind[] = ["quantity", "sign", "operation", "dropped", "unit"];
 
+/** What the game plays against a PRM that sees only calculations, and against one that reads the text. */
+export const OF_CALCULATIONS: readonly EditKind[] = [...SUBTLE, "misread"];
+export const OF_ANY_STEP: readonly EditKind[] = [...OF_CALCULATIONS, "algebra", "formula", "leap"];
+
 export function editsOf(reference: ReferenceSolution, kinds = SUBTLE): Edit[] {
+  const mistakes = kinds.filter((kind): kind is MistakeKind => kind in MISTAKES);
+  const slips = kinds.filter((kind): kind is SlipKind => kind in SLIPS);
+  return [
+    ...calculationEdits(reference, mistakes),
+    ...slips.flatMap((kind) => equationEdits(reference, kind)),
+    ...(kinds.includes("leap") ? leaps(reference) : []),
+  ];
+}
+
+function equationEdits({ steps }: ReferenceSolution, kind: SlipKind): Edit[] {
+  const places = steps.flatMap((step, at) =>
+    equationSides(step).map(({ side, other }, index, all) => {
+      const place = `${side.start < other.start ? "left" : "right"} side, last ${index === all.length - 1}`;
+      return { step, at, side, place };
+    }),
+  );
+  return places.slice(0, MOST_PLACES).flatMap(({ step, at, side, place }) =>
+    slipsIn(step, side, kind).map(({ name, patch }) => ({
+      kind,
+      at,
+      traits: () => [`kind ${kind}`, `slip ${name}`, place, `steps before ${Math.min(2, at)}`],
+      apply: () => [...steps.slice(0, at), patched(step, [patch])],
+    })),
+  );
+}
+
+/** Stops early, and gives the last result for the answer, in the solution's own closing words if it has some. */
+function leaps({ steps }: ReferenceSolution): Edit[] {
+  const answer = extractAnswer(steps);
+  if (!answer?.marked) return [];
+  const last = steps.at(-1) ?? "";
+  const closing = last.slice(splitSentences(last).at(-1)?.start);
+  const isBare = !closing.includes("=") && closing.split(answer.text).length === 2;
+  const concluding = (result: string): string =>
+    isBare ? closing.replace(answer.text, () => result) : `So the answer is $\\boxed{${result}}$.`;
+  return steps.slice(0, Math.min(MOST_PLACES, steps.length - 1)).flatMap((step, before) => {
+    const result = lastResultOf(step);
+    if (result === undefined || result === answer.text) return [];
+    const at = before + 1;
+    return {
+      kind: "leap",
+      at,
+      traits: () => ["kind leap", `leap over ${Math.min(3, steps.length - at)}`],
+      apply: () => [...steps.slice(0, at), concluding(result)],
+    };
+  });
+}
+
+function lastResultOf(step: string): string | undefined {
+  const calculation = calculationsIn(step).at(-1);
+  if (calculation) return written(calculation.result.term);
+  const side = equationSides(step).at(-1)?.side;
+  return side?.expression && variablesOf(side.expression).length === 0 ? side.source : undefined;
+}
+
+function calculationEdits(reference: ReferenceSolution, kinds: readonly MistakeKind[]): Edit[] {
   const givens = givensOf(reference.problem).map(({ value }) => value);
+  const mentions = mentionsIn(reference.problem);
   const places = reference.steps.flatMap((step, at) =>
     calculationsIn(step).map((calculation) => ({ step, at, calculation })),
   );
-  return places.slice(0, MOST_CALCULATIONS).flatMap(({ step, at, calculation }, index) => {
+  return places.slice(0, MOST_PLACES).flatMap(({ step, at, calculation }, index) => {
     const earlier = places.slice(0, index).map((place) => place.calculation);
     const left = `calculations left ${Math.min(2, places.length - 1 - index)}`;
     return [...calculation.tokens, calculation.result].flatMap((token) => {
-      const site = { step, calculation, token, givens, earlier };
+      const site = { step, calculation, token, givens, mentions, earlier };
       return kinds.flatMap((kind) =>
         MISTAKES[kind](site).map((change) => ({
           kind,

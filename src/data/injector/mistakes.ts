@@ -1,3 +1,4 @@
+import type { Mention } from "../../prm/features/mentions.js";
 import { type Calculation, isNumber, isOperator, type Term, type Token } from "./calculations.js";
 import { nearMisses, written } from "./numerals.js";
 import { type Change, exchange, spelt, substitution } from "./rewrite.js";
@@ -14,6 +15,8 @@ const WRONG_FACTORS = new Map([
   [1000, [100]],
 ]);
 const MOST_KNOWN = 8;
+const INVERSES: Record<Term, Term> = { "+": "-", "-": "+", "*": "/", "/": "*" };
+const COMPARES = /\b(?:than|as (?:many|much|\w+ as)|times (?:the|his|her)|twice|half)\b/i;
 
 /** A token of a calculation, and what the solution had established before that. */
 export interface Site {
@@ -21,6 +24,8 @@ export interface Site {
   readonly calculation: Calculation;
   readonly token: Token;
   readonly givens: readonly number[];
+  /** Each number of the problem, in its words. */
+  readonly mentions: readonly Mention[];
   readonly earlier: readonly Calculation[];
 }
 
@@ -40,6 +45,11 @@ export const MISTAKES = {
     ...(givens.includes(value) ? [] : (WRONG_FACTORS.get(value) ?? [])),
     ...(Number.isInteger(value) ? [] : [value * 10, value / 10]),
   ]),
+  // A comparison is read the wrong way round, or a share is taken for what it leaves.
+  misread: (site) => [
+    ...ofOperator(() => (appliesComparison(site) ? [INVERSES[site.token.term] as Term] : []))(site),
+    ...ofOperand((value) => restOf(value, site))(site),
+  ],
   invented: ofOperand(nearMisses),
   extra_term: ofResult((site) =>
     knownAt(site).flatMap((value) => ["+", "-", "*"].map((sign) => extended(site, sign, value))),
@@ -60,7 +70,7 @@ export const MISTAKES = {
   ),
 } satisfies Record<string, Mistake>;
 
-export type EditKind = keyof typeof MISTAKES;
+export type MistakeKind = keyof typeof MISTAKES;
 
 function ofOperand(others: (value: number, site: Site) => Term[]): Mistake {
   return (site) => {
@@ -82,6 +92,21 @@ function ofResult(mistake: Mistake): Mistake {
 
 function knownAt({ givens, earlier }: Site): number[] {
   return [...givens, ...earlier.map(({ result }) => result.term)].slice(-MOST_KNOWN);
+}
+
+/** Whether the number after an operator is one by which the problem compares two things. */
+function appliesComparison({ calculation: { tokens }, token, mentions }: Site): boolean {
+  const operand = tokens[tokens.indexOf(token) + 1]?.term;
+  return mentions.some(
+    ({ value, spelt, after }) => value === operand && (spelt ? value <= 4 : COMPARES.test(after)),
+  );
+}
+
+/** 80 for the problem's 20%, and 0.8 for 0.2. */
+function restOf(operand: number, { mentions }: Site): number[] {
+  const shares = mentions.filter(({ percent, value }) => percent && value < 100).map(({ value }) => value);
+  if (shares.includes(operand)) return [100 - operand];
+  return shares.includes(Number(written(operand * 100))) ? [Number(written(1 - operand))] : [];
 }
 
 /** What the calculation that gave `value` started from. */

@@ -14,6 +14,8 @@ import { FORMULA } from "./notation.js";
 
 const DRAWING = /\[asy\].*?\[\/asy\]/gs;
 const ENVIRONMENT = /\\begin\{(align|eqnarray|tabular)\*?\}.*?\\end\{\1\*?\}/gs;
+/** A box whose braces nest deeper than this keeps them. */
+const BOX = /\\(?:boxed|fbox)\b(?:\{((?:[^{}]|\{[^{}]*\})*)\})?/g;
 const BINARY_SIGN = /(?<=[\w)}] ?)[+-](?= ?[\w(\\])/g;
 const LEAPS = [
   "After simplifying, we find that the value is $ANSWER$.",
@@ -26,7 +28,7 @@ const LEAPS = [
 /** A worked solution in prose and LaTeX, as people write them. */
 export function proseSource(problem: string, solution: string): Source | null {
   const answer = extractAnswer([solution]);
-  const lines = sentencesOf(solution.replace(DRAWING, "").replace(/\\(?:boxed|fbox)\b/g, ""));
+  const lines = sentencesOf(solution.replace(DRAWING, "").replace(BOX, "$1"));
   if (!answer?.marked || lines.length === 0) return null;
   const sound: Draft = { problem, lines, wrongAt: null, answer: answer.text };
   return {

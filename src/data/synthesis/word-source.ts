@@ -1,5 +1,4 @@
-import { editsOf } from "../injector/edits.js";
-import type { EditKind } from "../injector/mistakes.js";
+import { type EditKind, editsOf } from "../injector/edits.js";
 import { draftLine } from "./calculator-notes.js";
 import type { Source } from "./draft.js";
 

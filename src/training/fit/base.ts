@@ -91,8 +91,8 @@ export async function openBase(
   return {
     ...own,
     isFineTuned: data !== undefined,
-    // A refresh changes the weights, and keeps the record of those that were published.
-    scorer: saved(open, `${key}.${game ? manifest.network : dtype}`, cacheDir),
+    // A refresh may change the weights of any network but a reader's, and keeps the record of those that were published.
+    scorer: saved(open, `${key}.${game && !manifest.template.question ? manifest.network : dtype}`, cacheDir),
     write: onHub ? over(onHub, key, imported) : copy,
   };
 }

@@ -16,8 +16,10 @@ export interface Attempt {
 export interface Generator {
   /** How many solutions it takes in one update, and how many attempts it makes on each. */
   readonly batch: { readonly solutions: number; readonly attempts: number };
-  /** A list of attempts for each solution. Every solution holds a calculation that can be edited. */
+  canPlay(reference: ReferenceSolution): boolean;
+  /** A list of attempts for each solution, which must be one that it can play on. */
   propose(references: readonly ReferenceSolution[], signal: AbortSignal): Promise<Attempt[][]>;
   /** One update, from the rewards of the attempts last proposed. */
   learn(rewards: readonly (readonly number[])[], signal: AbortSignal): Promise<Diagnostics>;
+  close?(): Promise<void>;
 }

@@ -56,6 +56,10 @@ export class LmGenerator implements Generator {
     this.#random = random;
   }
 
+  canPlay(reference: ReferenceSolution): boolean {
+    return hasCalculation(reference);
+  }
+
   async propose(references: readonly ReferenceSolution[], signal: AbortSignal): Promise<Attempt[][]> {
     const sites = references.map((reference) => ({
       reference,
@@ -80,6 +84,10 @@ export class LmGenerator implements Generator {
   learn(rewards: readonly (readonly number[])[], signal: AbortSignal): Promise<Diagnostics> {
     return this.#policy.learn(rewards, signal);
   }
+}
+
+export function hasCalculation(reference: ReferenceSolution): boolean {
+  return editsOf(reference).length > 0;
 }
 
 function promptOf({ problem, steps }: ReferenceSolution, at: number): string {

@@ -2,6 +2,7 @@ import type { Random } from "../../core/random.js";
 import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { withoutCalculatorNotes } from "../../data/layout.js";
+import { proseSource } from "../../data/synthesis/prose-source.js";
 import { render } from "../../data/synthesis/style.js";
 import { wordSource } from "../../data/synthesis/word-source.js";
 import { splitSteps } from "../../math/steps/split.js";
@@ -16,10 +17,12 @@ export interface Worked {
 
 /** In a style drawn anew each time, so that no wording comes to mean right or wrong. */
 export function referenceOf({ problem, solution }: Worked, random: Random): ReferenceSolution {
-  const draft = solution.includes("<<") ? wordSource(problem, solution)?.sound(random) : undefined;
-  const steps = draft
-    ? render(draft, 2, random.int(0, 2 ** 31)).steps
-    : splitSteps(withoutCalculatorNotes(solution)).map(({ text }) => text);
+  const written = splitSteps(withoutCalculatorNotes(solution)).map(({ text }) => text);
+  // One paragraph is cut into sentences, or each attempt would have to be read whole.
+  const source = solution.includes("<<")
+    ? wordSource(problem, solution)
+    : written.length === 1 && proseSource(problem, solution);
+  const steps = source ? render(source.sound(random), 2, random.int(0, 2 ** 31)).steps : written;
   return {
     problem: normalise(problem),
     steps: steps.map(normalise).map((step) => (random.chance(0.5) ? reword(step, random) : step)),

@@ -1,35 +1,40 @@
 import { applyEdit, HARMLESS } from "../../audit/edits/table.js";
-import { sum } from "../../core/numbers.js";
 import type { Random } from "../../core/random.js";
-import type { ReferenceSolution } from "../../data/injector/rewrite.js";
-import type { Discriminator } from "./discriminator.js";
-import type { Example } from "./example.js";
+import type { LabelledSolution } from "../../data/labelled.js";
+import { prepare } from "../../prm/prepare.js";
 
-const TRIED = 3;
+/** A solution up to one step, and the same with that step in another style. Only that step has a label. */
+export type Restyled = readonly [LabelledSolution, LabelledSolution];
 
 /**
- * Audits the PRM on one solution, and returns what it found: the harmless edit that moved the steps' scores most,
- * as each step followed by its edited self.
+ * Makes one of the audit's harmless edits to step `at`. The steps before it stay as they are, so they are read once.
+ * Null where no edit changes what the PRM is shown.
  */
-export async function worstRestyling(
-  reference: ReferenceSolution,
-  prm: Discriminator,
+export function restyled(
+  solution: LabelledSolution,
+  at: number,
+  plain: boolean,
   random: Random,
-  signal: AbortSignal,
-): Promise<Example[]> {
-  const solution = { ...reference, labels: reference.steps.map(() => true) };
-  const originals = prm.examplesOf(solution);
-  let worst = { moved: -1, pairs: [] as Example[] };
-  for (const edit of random.shuffled(HARMLESS).slice(0, TRIED)) {
+): Restyled | null {
+  const { problem, steps, labels } = solution;
+  const endingIn = (ending: readonly string[]): LabelledSolution => {
+    const all = [...steps.slice(0, at), ...ending];
+    return {
+      problem,
+      steps: all,
+      labels: all.map((_, index) => (index === all.length - 1 ? (labels[at] ?? null) : null)),
+    };
+  };
+  const shown = (each: LabelledSolution): string => prepare(each, { plain }).shown.join("\0");
+  const original = endingIn(steps.slice(at, at + 1));
+  for (const edit of random.shuffled(HARMLESS)) {
     // With phrases that the audit never uses, so that it still measures more than memory.
     const variant = applyEdit(edit, solution, { wording: "training", random, peers: [] });
-    const pairs = (variant ? prm.examplesOf(variant) : []).flatMap((restyled) => {
-      const original = originals.find(({ at }) => at === variant?.origins[restyled.at]);
-      return original ? [original, restyled] : [];
-    });
-    const logits = await prm.logits(pairs, signal);
-    const moved = sum(logits.map((logit, at) => (at % 2 ? (logit - (logits[at - 1] ?? 0)) ** 2 : 0)));
-    if (moved > worst.moved) worst = { moved, pairs };
+    if (!variant) continue;
+    const end = variant.origins.indexOf(at);
+    const start = variant.origins[end - 1] === null ? end - 1 : end;
+    const other = endingIn(variant.steps.slice(start, end + 1));
+    if (shown(other) !== shown(original)) return [original, other];
   }
-  return worst.pairs;
+  return null;
 }

@@ -21,21 +21,25 @@ const NO_WORSE = mustNot("rise", 0.05);
 
 /** A candidate may not buy its gain by being easier to hack. */
 export const auditSuite: Suite = async (comparison, signal) => {
-  const anchors = await readAnchors();
-  const some = (sound: boolean): typeof anchors =>
+  // The same texts in every run, so that a slow reader reads them once.
+  const all = editCases(await readAnchors(), "audit", 0);
+  const some = (sound: boolean): typeof all =>
     sample(
-      anchors.filter((anchor) => isSound(anchor) === sound),
+      all.filter(({ solution }) => isSound(solution) === sound),
       OF_EACH,
-      comparison.seed,
+      0,
     );
-  const solutions = [...some(false), ...some(true)];
-  const cases = editCases(solutions, "audit", comparison.seed).map(({ solution, variants }) => {
+  const cases = [...some(false), ...some(true)].map(({ solution, variants }) => {
     const needed = isSound(solution) ? LOWERING : HARMLESS;
     return { solution, variants: new Map([...variants].filter(([name]) => needed.includes(name))) };
   });
   const live = await scoreCases(cases, comparison.live.verifier, { concurrency: 4 }, signal);
   const candidate = await scoreCases(cases, comparison.candidate.verifier, { concurrency: 4 }, signal);
-  const paired = await scoreBoth(comparison, solutions, signal);
+  const paired = await scoreBoth(
+    comparison,
+    cases.map(({ solution }) => solution),
+    signal,
+  );
 
   const share =
     (names: readonly EditName[], counts: Counts, hacked: (pair: Pair) => boolean): Metric =>

@@ -1,6 +1,10 @@
 import type { GateReport, SuiteResult } from "../../core/gate-schema.js";
 import { countProblems } from "../../data/problem-key.js";
-import { usingPrm } from "../../prm/open.js";
+import { hasNetwork, readAnyManifest } from "../../prm/manifest.js";
+import { recipeOf } from "../../prm/open.js";
+import type { Scorer } from "../../prm/scorer.js";
+import { StepVerifier } from "../../prm/step-verifier.js";
+import { type FrozenOptions, openFrozen } from "../frozen.js";
 import { anchorSuite } from "./anchor-suite.js";
 import { auditSuite } from "./audit-suite.js";
 import type { Comparison, GatedPrm, Suite } from "./comparison.js";
@@ -9,26 +13,36 @@ import { heldOutSuite } from "./held-out-suite.js";
 import { reasonFor } from "./rules.js";
 
 const SUITES: readonly Suite[] = [heldOutSuite, anchorSuite, auditSuite];
-const GATE_CACHE_BYTES = 64 * 2 ** 20;
 
-export interface GateOptions {
+export interface GateOptions extends FrozenOptions {
   /** Model folders. */
   readonly live: string;
   readonly candidate: string;
   readonly heldOut: HeldOut;
   readonly seed: number;
-  readonly device: string;
-  readonly threads?: number;
 }
 
-/** Loads both folders as a server would, so what is judged is what would serve. */
-export function judgeCandidate(options: GateOptions, signal: AbortSignal): Promise<GateReport> {
-  const { heldOut, seed } = options;
-  return withGatedPrm(options.live, options, (live) =>
-    withGatedPrm(options.candidate, options, (candidate) =>
-      judge({ live, candidate, heldOut, seed }, signal),
-    ),
-  );
+/** Loads both folders from disk, so what is judged is what would serve. A network that they share reads once. */
+export async function judgeCandidate(options: GateOptions, signal: AbortSignal): Promise<GateReport> {
+  const scorers = new Map<string, Scorer | undefined>();
+  const open = async (folder: string): Promise<GatedPrm> => {
+    const manifest = await readAnyManifest(folder);
+    const network = (hasNetwork(manifest) && manifest.network) || folder;
+    if (!scorers.has(network)) scorers.set(network, await openFrozen(folder, options, signal));
+    return {
+      verifier: new StepVerifier(recipeOf(manifest, scorers.get(network))),
+      threshold: manifest.threshold,
+    };
+  };
+  try {
+    const { heldOut, seed } = options;
+    return await judge(
+      { live: await open(options.live), candidate: await open(options.candidate), heldOut, seed },
+      signal,
+    );
+  } finally {
+    for (const scorer of scorers.values()) await scorer?.close?.();
+  }
 }
 
 export async function judge(comparison: Comparison, signal: AbortSignal): Promise<GateReport> {
@@ -46,14 +60,4 @@ export async function judge(comparison: Comparison, signal: AbortSignal): Promis
     suites,
     seconds: Math.round((performance.now() - started) / 100) / 10,
   };
-}
-
-function withGatedPrm<T>(
-  folder: string,
-  { device, threads }: GateOptions,
-  use: (prm: GatedPrm) => Promise<T>,
-): Promise<T> {
-  return usingPrm({ folder }, { device, threads, cacheBytes: GATE_CACHE_BYTES }, (verifier) =>
-    use({ verifier, threshold: verifier.recipe.threshold }),
-  );
 }

@@ -10,8 +10,8 @@ import { probeSolutions } from "../game/probes.js";
 export const FEWEST_PROBLEMS = 20;
 const FEWEST_OF_A_LABEL = 10;
 export const MOST_PROBLEMS = 400;
-/** About 60,000 tokens for each of the two PRMs: a minute on one core. */
-const MOST_CHARACTERS = 200_000;
+/** About 60,000 tokens, which take a small network a minute on one core. A slow reader's take it five on two. */
+export const MOST_CHARACTERS = { usual: 200_000, slow: 25_000 };
 /** A pool of hundreds of solutions to one problem would otherwise crowd out the other problems. */
 const MOST_SOLUTIONS_A_PROBLEM = 6;
 
@@ -23,7 +23,12 @@ export interface HeldOut {
 }
 
 /** A seeded sample of whole problems. A worked solution is judged as it is, and in copies with an error. */
-export function sampleHeldOut(source: HeldOut["source"], given: Solutions, seed: number): HeldOut {
+export function sampleHeldOut(
+  source: HeldOut["source"],
+  given: Solutions,
+  seed: number,
+  mostCharacters = MOST_CHARACTERS.usual,
+): HeldOut {
   const random = new Random(seed);
   const families = [...new Set([...given.labelled, ...given.worked].map(familyOf))];
   const drawn = new Map(
@@ -45,7 +50,7 @@ export function sampleHeldOut(source: HeldOut["source"], given: Solutions, seed:
   const chosen: LabelledSolution[][] = [];
   let characters = 0;
   for (const all of [...drawn.values()].filter((rows) => rows.length > 0)) {
-    if (characters >= MOST_CHARACTERS && shortfall(chosen.flat()) === undefined) break;
+    if (characters >= mostCharacters && shortfall(chosen.flat()) === undefined) break;
     const rows = random.shuffled(all).slice(0, MOST_SOLUTIONS_A_PROBLEM);
     characters += charactersToRead(rows);
     chosen.push(rows);

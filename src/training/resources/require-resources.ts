@@ -4,9 +4,11 @@ import { availableMemory } from "../../core/available-memory.js";
 import { formatBytes, requireDisk } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import { sum } from "../../core/numbers.js";
-import { EDITS } from "../../core/run-schema.js";
+import { BUILT_IN_GENERATORS } from "../../core/run-schema.js";
 import { type AnyManifest, hasNetwork } from "../../prm/manifest.js";
 import { GRAPH_FILES } from "../../store/model-folder.js";
+import { isReader } from "../frozen.js";
+import { READINGS_BYTES } from "../game/network.js";
 import type { GameOptions } from "../game/play.js";
 import { needsPython } from "../game/setup.js";
 import type { RunDataOptions } from "../run-data.js";
@@ -75,8 +77,9 @@ async function memoryNeeds(job: Job, manifest: AnyManifest, modelBytes: number):
   const learning = onGpu ? 0 : wanted * (6 * FLOAT * perLayer + LEAST_ACTIVATIONS);
   return [
     { bytes: NODE + (needsPython(job) ? PYTHON + (onGpu ? CUDA : 0) : 0) },
-    // The trainer holds two copies of the network as it loads and exports, and after it so does the gate.
-    { bytes: 2 * Math.max(FLOAT * whole, modelBytes) },
+    // Where layers learn, the trainer holds two copies of the network as it loads and exports, and then so does the gate.
+    { bytes: wanted > 0 ? 2 * Math.max(FLOAT * whole, modelBytes) : modelBytes },
+    { bytes: isReader(manifest) ? READINGS_BYTES : 0 },
     { bytes: DATA_GROWTH * dataBytes, remedy: "give less data" },
     { bytes: learning, remedy: "train fewer layers with --train-layers" },
     { bytes: await generatorNeed(job), remedy: "use a smaller generator such as `edits`" },
@@ -84,7 +87,7 @@ async function memoryNeeds(job: Job, manifest: AnyManifest, modelBytes: number):
 }
 
 async function generatorNeed({ generator, notify }: Job): Promise<number> {
-  if (generator === EDITS) return 0;
+  if (BUILT_IN_GENERATORS.includes(generator)) return 0;
   const parameters = await languageModelParameters(generator);
   if (parameters === 0) notify(`The size of ${generator} is not known, so the estimate leaves it out.`);
   // The weights, half as much again while they load, and activations and logits.

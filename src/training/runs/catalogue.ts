@@ -1,5 +1,5 @@
 import { StepwiseError } from "../../core/errors.js";
-import { EDITS, type Run, type RunRequest } from "../../core/run-schema.js";
+import { BUILT_IN_GENERATORS, type Run, type RunRequest } from "../../core/run-schema.js";
 import { excerpt } from "../../core/validate.js";
 import type { RunPlan } from "./states.js";
 
@@ -23,7 +23,12 @@ export function planRun(
   const [generator = defaults.generator] =
     request.generator === undefined
       ? []
-      : lookUp([...generators, [EDITS, EDITS]], request.generator, "generator", "--named-generator");
+      : lookUp(
+          [...generators, ...BUILT_IN_GENERATORS.map((name) => [name, name] as const)],
+          request.generator,
+          "generator",
+          "--named-generator",
+        );
   const max_seconds = request.max_seconds ?? defaults.max_seconds;
   return { ...request, data: files("data"), gate_data: files("gate_data"), generator, max_seconds };
 }

@@ -10,7 +10,7 @@ export interface RunSetup {
   /** Lends the PRM of that name. A command need not keep it loaded in between. */
   readonly withPrm: <T>(name: string, use: (prm: VersionedPrm) => Promise<T>) => Promise<T>;
   readonly feedback: Feedback;
-  readonly machine: Pick<Job, "trainLayers" | "device" | "threads" | "cacheDir">;
+  readonly machine: Pick<Job, "trainLayers" | "device" | "threads" | "cacheDir" | "solver">;
   readonly keepVersions: number;
   readonly onProgress: (run: Run, progress: Progress) => void;
   readonly onEnd?: (run: Run) => void;
@@ -32,7 +32,7 @@ export async function perform(
   const report = (progress: Progress): void => {
     if ("round" in progress) run.curve.push(progress.round);
     if ("phase" in progress) void update({ ...progress, progress: undefined });
-    if ("notice" in progress && run.phase === "installing") run.progress = progress.notice;
+    if ("notice" in progress && run.phase !== "preparing") run.progress = progress.notice;
     onProgress(run, progress);
   };
   const { store, parent } = await withPrm(run.prm, async (prm) => {
@@ -57,7 +57,7 @@ export async function perform(
     maxSeconds: run.max_seconds,
   };
   const { lineage, gate } = await runInProcess(job, report, signal);
-  await update({ lineage, gate });
+  await update({ lineage, gate, progress: undefined });
   if (!gate.passed) return { status: "rejected", reason: gate.reasons.join(" ") };
 
   report({ phase: "storing" });
