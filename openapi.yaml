@@ -596,8 +596,8 @@ paths:
                                       minimum: 0
                                       maximum: 1
                                     - type: "null"
-                                  description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
-                                    ran out."
+                                  description: "Null where it was not scored: no score could have changed the answer, or the PRM could not read
+                                    it, or time ran out."
                                 repairs:
                                   type: array
                                   items:
@@ -688,6 +688,11 @@ paths:
                                 minimum: 0
                                 maximum: 9007199254740991
                                 description: They were cancelled at a refuted step.
+                              weak:
+                                description: They were dropped as the solver's certainty fell too low.
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
                             required:
                               - failed
                               - cut
@@ -1235,8 +1240,8 @@ paths:
                                       minimum: 0
                                       maximum: 1
                                     - type: "null"
-                                  description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
-                                    ran out."
+                                  description: "Null where it was not scored: no score could have changed the answer, or the PRM could not read
+                                    it, or time ran out."
                                 repairs:
                                   type: array
                                   items:
@@ -1327,6 +1332,11 @@ paths:
                                 minimum: 0
                                 maximum: 9007199254740991
                                 description: They were cancelled at a refuted step.
+                              weak:
+                                description: They were dropped as the solver's certainty fell too low.
+                                type: integer
+                                minimum: 0
+                                maximum: 9007199254740991
                             required:
                               - failed
                               - cut
@@ -4909,7 +4919,7 @@ components:
           description: "`auto` stops once the top answer is this many votes ahead, and one more for about every four of
             the runner-up's. By default 3, and one more for each doubling of k past 32."
           type: number
-          exclusiveMinimum: 0
+          minimum: 0.01
           maximum: 256
         settle_on:
           description: "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored,
@@ -4918,6 +4928,10 @@ components:
           enum:
             - votes
             - weights
+        score_all:
+          description: "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose
+            scores could change the answer."
+          type: boolean
         trust:
           description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
           type: number
@@ -5129,7 +5143,7 @@ components:
                   description: "`auto` stops once the top answer is this many votes ahead, and one more for about every four of
                     the runner-up's. By default 3, and one more for each doubling of k past 32."
                   type: number
-                  exclusiveMinimum: 0
+                  minimum: 0.01
                   maximum: 256
                 settle_on:
                   description: "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored,
@@ -5138,6 +5152,10 @@ components:
                   enum:
                     - votes
                     - weights
+                score_all:
+                  description: "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose
+                    scores could change the answer."
+                  type: boolean
                 trust:
                   description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
                   type: number
@@ -5539,7 +5557,7 @@ components:
           description: "`auto` stops once the top answer is this many votes ahead, and one more for about every four of
             the runner-up's. By default 3, and one more for each doubling of k past 32."
           type: number
-          exclusiveMinimum: 0
+          minimum: 0.01
           maximum: 256
         settle_on:
           description: "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored,
@@ -5548,6 +5566,10 @@ components:
           enum:
             - votes
             - weights
+        score_all:
+          description: "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose
+            scores could change the answer."
+          type: boolean
         trust:
           description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
           type: number
@@ -5959,6 +5981,11 @@ components:
               minimum: 0
               maximum: 9007199254740991
               description: They were cancelled at a refuted step.
+            weak:
+              description: They were dropped as the solver's certainty fell too low.
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
           required:
             - failed
             - cut
@@ -6054,8 +6081,8 @@ components:
               minimum: 0
               maximum: 1
             - type: "null"
-          description: "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time
-            ran out."
+          description: "Null where it was not scored: no score could have changed the answer, or the PRM could not read
+            it, or time ran out."
         repairs:
           type: array
           items:

@@ -6,6 +6,7 @@ const PARTS: Record<string, () => Promise<Part>> = {
   reader: async () => (await import("./reader/part.js")).measureReader,
   gpu: async () => (await import("./gpu/part.js")).measureGpu,
   search: async () => (await import("./search/part.js")).measureSearch,
+  "own-cost": async () => (await import("./search/own-cost.js")).measureOwnCost,
   choice: async () => (await import("./choice/part.js")).measureChoice,
   answers: async () => (await import("./answers/part.js")).measureAnswers,
   scope: async () => (await import("./scope/part.js")).measureScope,

@@ -19,6 +19,7 @@ export async function startService(
   solverUrl: string,
   threads: number,
   more: Record<string, number | string> = {},
+  main = packagePath("dist/cli/main.js"),
 ): Promise<Service> {
   const dataDir = await mkdtemp(join(tmpdir(), "stepwise-bench-"));
   const flags = {
@@ -34,7 +35,7 @@ export async function startService(
   };
   const args = Object.entries(flags).flatMap(([flag, value]) => [`--${flag}`, String(value)]);
   const settings = Object.entries(process.env).filter(([name]) => !name.startsWith("STEPWISE_"));
-  const child = spawn(process.execPath, [packagePath("dist/cli/main.js"), "serve", ...args], {
+  const child = spawn(process.execPath, [main, "serve", ...args], {
     env: Object.fromEntries(settings),
     stdio: ["ignore", "pipe", "inherit"],
   });

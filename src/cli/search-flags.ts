@@ -15,14 +15,15 @@ export const searchDefaults: Flag<SearchDefaults> = {
 };
 
 function readDefaults(map: unknown): SearchDefaults {
-  return validate(SearchDefaults, withNumbers(map), { code: "invalid_config", subject: "`search-defaults`" });
+  return validate(SearchDefaults, typed(map), { code: "invalid_config", subject: "`search-defaults`" });
 }
 
 /** Every value in the YAML is a text. */
-function withNumbers(value: unknown): unknown {
+function typed(value: unknown): unknown {
+  if (value === "true" || value === "false") return value === "true";
   if (!isMap(value)) return number("", Number.NEGATIVE_INFINITY).parse(String(value)) ?? value;
   return Object.fromEntries(
-    Object.entries(value).map(([name, each]) => [name.replaceAll("-", "_"), withNumbers(each)]),
+    Object.entries(value).map(([name, each]) => [name.replaceAll("-", "_"), typed(each)]),
   );
 }
 

@@ -108,7 +108,7 @@ export const SolveRequest = z.strictObject({
   in_flight: Width.optional().describe("`auto`: the most samples that are written at once. 16 by default."),
   lead: z
     .number()
-    .positive()
+    .min(0.01)
     .max(256)
     .optional()
     .describe(
@@ -120,6 +120,12 @@ export const SolveRequest = z.strictObject({
     .optional()
     .describe(
       "`auto`: what the lead is counted in, by default `votes`. With `weights` every sample is scored, and a doubted one counts for less.",
+    ),
+  score_all: z
+    .boolean()
+    .optional()
+    .describe(
+      "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose scores could change the answer.",
     ),
   trust: Score.optional().describe(
     "The share of a vote that rests on its score, in place of the PRM's own `trust`.",
@@ -175,6 +181,7 @@ export const SearchDefaults = z
       in_flight: true,
       lead: true,
       settle_on: true,
+      score_all: true,
       trust: true,
       certainty_weight: true,
       drop_weak: true,
@@ -229,7 +236,7 @@ export const SolveCandidate = z.object({
   answer: z.string().nullable(),
   answer_marked: Verification.shape.answer_marked,
   score: Score.nullable().describe(
-    "Null where it was not scored: a plain vote needs no score, or the PRM could not read it, or time ran out.",
+    "Null where it was not scored: no score could have changed the answer, or the PRM could not read it, or time ran out.",
   ),
   repairs: z.array(Repair),
   fault: z.string().optional().describe("Why its JSON or its tool call has no vote."),
@@ -304,6 +311,7 @@ export const SolveResult = z.object({
           "Of those that were cut for another reason than `length`, such as `content_filter`: how many for each.",
         ),
       refuted: Count.describe("They were cancelled at a refuted step."),
+      weak: Count.optional().describe("They were dropped as the solver's certainty fell too low."),
     })
     .describe("Samples that gave no candidate, and so why there may be fewer than k."),
   stop_reason: StopReason,

@@ -8,12 +8,14 @@ export function lossesOf(
   finalists: readonly Node[],
   failed: number,
 ): SolveResult["lost"] {
-  const cut = nodes.filter((node) => node.path.state === "cut" && !finalists.includes(node));
+  const unended = nodes.filter((node) => node.path.state === "cut" && !finalists.includes(node));
+  const cut = unended.filter(({ path }) => !path.extras?.weak);
   const reasons = countsOf(cut.flatMap(({ path }) => path.extras?.finishReason ?? []));
   return {
     failed,
     cut: cut.length,
     refuted: nodes.filter((node) => node.refuted && !node.children.some(Boolean)).length,
+    ...(unended.length > cut.length && { weak: unended.length - cut.length }),
     ...(reasons.size > 0 && { finish_reasons: Object.fromEntries(reasons) }),
   };
 }

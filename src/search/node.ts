@@ -26,11 +26,15 @@ export interface Node extends Answer, Revision {
   readonly depth: number;
   /** One place for each continuation asked for. It is null until that arrives, and stays so if it is lost. */
   readonly children: (Node | null)[];
+  /** Whether it has been given to the PRM. */
+  isRead: boolean;
   verification: Verification | null;
   /** Known even where the PRM could not read the path. */
   firstRefuted: number | null;
   /** Of a finished path, where JSON or tool calls are asked for. */
   readonly value?: Value;
+  /** The solver's, in the weakest part of a whole sample. */
+  readonly certainty?: number;
 }
 
 /** What a path counts for where the PRM abstains and no check refutes it. */
@@ -56,6 +60,7 @@ export function ballotOf({
   firstRefuted,
   repairs,
   value,
+  certainty,
 }: Node): Ballot {
   const { score = null, trust = 0, off_topic = false } = verification ?? {};
   return {
@@ -66,6 +71,7 @@ export function ballotOf({
     off_topic,
     first_refuted: firstRefuted,
     repairs,
+    certainty,
     kind: value?.kind,
   };
 }

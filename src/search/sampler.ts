@@ -4,7 +4,7 @@ import { addUsage, type ExtendOptions, noUsage, type Path, type Solver } from ".
 import { TokenBudget } from "./budget.js";
 import { extendWatched, type StopAt } from "./repair/watch.js";
 
-export interface Draw extends Pick<ExtendOptions, "n" | "until" | "seed"> {
+export interface Draw extends Pick<ExtendOptions, "n" | "until" | "seed" | "certainty"> {
   readonly stopAt?: StopAt;
 }
 
@@ -70,11 +70,13 @@ export class Sampler {
       const tokens = await this.budget.reserve(room, enough);
       if (tokens <= tried) {
         this.budget.release(tokens, 0);
+        // The budget has cost nothing where the sample is no longer wanted.
+        signal.throwIfAborted();
         break;
       }
       result = (await this.#call(path, draw, tokens, signal)[0]) ?? null;
-      const { looped, finishReason } = result?.extras ?? {};
-      if (result?.state !== "cut" || looped || finishReason || tokens === room) return result;
+      const { looped, weak, finishReason } = result?.extras ?? {};
+      if (result?.state !== "cut" || looped || weak || finishReason || tokens === room) return result;
       tried = tokens;
     }
     this.budget.reached = true;

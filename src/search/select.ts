@@ -1,14 +1,17 @@
-import { sum } from "../core/numbers.js";
+import { mean, sum } from "../core/numbers.js";
 import type { SelectionRule } from "../core/solve-schema.js";
 import type { Verification } from "../core/verify-schema.js";
 import { answerComparer, answerGrouper } from "../math/answers/compare.js";
 import { DEFAULT_TRUST } from "../prm/recipe.js";
+import { CERTAINTY_WEIGHT } from "./deepconf.js";
 import { NO_CALLS, type Value } from "./values/reader.js";
 
 /** What selection needs to know of a finished solution. */
 export interface Ballot
   extends Pick<Verification, "answer" | "answer_marked" | "trust" | "off_topic" | "first_refuted"> {
   readonly score: number | null;
+  /** The solver's own, where it gave log probabilities. */
+  readonly certainty?: number;
   readonly repairs?: readonly unknown[];
   readonly kind?: Value["kind"];
 }
@@ -33,6 +36,8 @@ interface Entry {
   /** One vote, or less if it is refuted. */
   readonly support: number;
   /** That, moved by its score as far as the PRM is trusted. */
+  readonly earned: number;
+  /** That, moved by the solver's certainty. */
   readonly merit: number;
 }
 
@@ -44,11 +49,10 @@ export interface Group {
 }
 
 /** Chooses a winner, or null from no ballots. One with no answer wins only where none has an answer. */
-export function select(ballots: readonly Ballot[], rule: SelectionRule): Selection | null {
+export function select(ballots: readonly Ballot[], rule: SelectionRule, tally = tallier()): Selection | null {
   if (ballots.length === 0) return null;
-  const entries = weigh(ballots);
-  const groups = groupByAnswer(entries);
-  if (groups.length === 0) return { index: bestEntry(entries).index, groups };
+  const groups = tally(ballots);
+  if (groups.length === 0) return { index: bestEntry(weigh(ballots, 0)).index, groups };
 
   const winner = rules[rule](inContention(groups));
   const index = bestEntry(winner.entries).index;
@@ -56,8 +60,12 @@ export function select(ballots: readonly Ballot[], rule: SelectionRule): Selecti
 }
 
 /** The distinct answers, in the order in which they first appear. */
-export function tally(ballots: readonly Ballot[]): Group[] {
-  return groupByAnswer(weigh(ballots));
+export type Tally = (ballots: readonly Ballot[]) => Group[];
+
+/** For a vote that is counted again and again. No two answers are compared twice. */
+export function tallier(certaintyWeight = CERTAINTY_WEIGHT): Tally {
+  const groupOf = answerGrouper(answerComparer(WORK_PER_VOTE));
+  return (ballots) => groupByAnswer(weigh(ballots, certaintyWeight), groupOf);
 }
 
 const rules: Record<SelectionRule, (groups: readonly Group[]) => Group> = {
@@ -86,26 +94,30 @@ const rules: Record<SelectionRule, (groups: readonly Group[]) => Group> = {
 
 /**
  * Only a proof takes more than the trusted share of a vote, so by default nothing less overrules five samples with
- * three. A ballot with no score takes the lowest of the others', and with no scores every rule is a plain vote.
+ * three. A ballot with no score takes the lowest of the others', and one with no certainty their mean. With neither,
+ * every rule is a plain vote.
  */
-function weigh(ballots: readonly Ballot[]): Entry[] {
+function weigh(ballots: readonly Ballot[], certaintyWeight: number): Entry[] {
   const trust = ballots.reduce((most, ballot) => Math.max(most, ballot.trust), 0);
   const lowest = ballots.reduce(
     (least, ballot) => (ballot.first_refuted === null ? Math.min(least, ballot.score ?? 1) : least),
     1,
   );
   const floor = 1 - Math.max(trust, DEFAULT_TRUST);
+  const certainties = ballots.flatMap(({ certainty }) => certainty ?? []);
+  const [usual, surest] = [mean(certainties), Math.max(0, ...certainties)];
   return ballots.map((ballot, index) => {
     const support = ballot.first_refuted === null ? 1 : REFUTED_WEIGHT;
     const credit = 1 - trust + trust * (ballot.score ?? lowest);
     const kept = ballot.answer_marked && !ballot.off_topic ? 1 : DOUBTFUL_SHARE;
-    return { index, ballot, support, merit: support * (floor + kept * (credit - floor)) };
+    const sure = surest > 0 ? (Math.max(0, ballot.certainty ?? usual) / surest) ** certaintyWeight : 1;
+    const weight = (share: number): number => support * (floor + share * (credit - floor));
+    return { index, ballot, support, earned: weight(kept), merit: weight(kept * sure) };
   });
 }
 
-function groupByAnswer(entries: readonly Entry[]): Group[] {
+function groupByAnswer(entries: readonly Entry[], groupOf: (answer: string) => number): Group[] {
   const groups = new Map<string | number, Group>();
-  const groupOf = answerGrouper(answerComparer(WORK_PER_VOTE));
   for (const entry of entries) {
     const { answer } = entry.ballot;
     if (answer === null) continue;
@@ -132,8 +144,8 @@ function inContention(groups: readonly Group[]): readonly Group[] {
 }
 
 /** Between equals, a solution that is all the solver's own goes first. */
-function standing({ merit, ballot }: Entry): number[] {
-  return [merit, Number(ballot.score !== null), -(ballot.repairs?.length ?? 0)];
+function standing({ earned, merit, ballot }: Entry): number[] {
+  return [earned, Number(ballot.score !== null), -(ballot.repairs?.length ?? 0), merit];
 }
 
 function bestEntry(entries: readonly Entry[]): Entry {

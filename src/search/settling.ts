@@ -1,50 +1,53 @@
+// When a vote is over, and how many samples it needs meanwhile. The numbers were tuned in bench/votes.
+
 /** The state of a vote that may go on. */
 export interface Poll {
-  /** Support for the two best-backed answers, in votes of samples that no check refutes. */
+  /** What backs the top two answers. */
   readonly leader: number;
   readonly runnerUp: number;
   /** The most samples that agree, whatever their scores. */
   readonly agreeing: number;
-  /** Samples drawn, with those that gave no answer. */
-  readonly drawn: number;
-  /** Samples that the effort left would buy. */
+  /** Samples that came back with another answer, or none. */
+  readonly dissenting: number;
+  readonly failed: number;
+  /** Samples that are running, and those that the effort left would buy. */
   readonly left: number;
 }
 
-/** Two samples agree by chance too often. */
-const FEWEST_SAMPLES = 3;
-/** The normal deviate of a 95% chance. This and the next two were tuned in bench/votes. */
-const SETTLED_DEVIATE = 1.645;
+/** A long contest opens a lead by chance, the more so as short samples end first. */
+const LEAD_PER_RIVAL_VOTE = 0.25;
 /** An answer that fewer than this share of samples give is seldom right, and would take very many to single out. */
 const LEAST_SHARE = 0.125;
 const BENEFIT_OF_DOUBT = 1.5;
+const EFFORT_PER_SPARE = 16;
+/** Sums of weights are not exact. */
+const ROUNDING = 1e-9;
+
+/** Two samples agree by chance too often, and whoever asks for more effort wants to be surer. */
+export function defaultLead(k: number): number {
+  return Math.max(3, Math.round(Math.log2(k)) - 2);
+}
 
 /**
- * Whether the leader would very likely still lead once all effort was spent. The votes to come for the top two
- * are beta-binomial, here in its normal approximation. Unlike a test of which answer is the likelier in the
- * limit, this does not pay for samples that are too few to change the result.
+ * The fewest further samples that could settle the vote: by the lead, or by a gap that is wider than the top two can
+ * expect of the samples left.
  */
-export function isSettled({ leader, runnerUp, drawn, left }: Poll): boolean {
-  const cast = leader + runnerUp;
-  const toCome = (left * (cast + 1)) / (drawn + 1);
-  const deviate = (leader - runnerUp) * Math.sqrt(1 / toCome + 1 / (cast + 2));
-  return drawn >= FEWEST_SAMPLES && deviate >= SETTLED_DEVIATE;
+export function votesMissing({ leader, runnerUp, agreeing, dissenting, left }: Poll, lead: number): number {
+  const gap = leader - runnerUp;
+  const toLead = lead + Math.round(LEAD_PER_RIVAL_VOTE * runnerUp) - gap;
+  const toCome = (left * (leader + runnerUp + 1)) / (agreeing + dissenting + 1);
+  return Math.max(0, Math.min(Math.ceil(toLead - ROUNDING), Math.floor((toCome - gap + ROUNDING) / 2) + 1));
 }
 
 /** Whether the answers are so scattered that more samples would hardly help. */
-export function isScattered({ agreeing, drawn }: Poll): boolean {
-  return agreeing + BENEFIT_OF_DOUBT < LEAST_SHARE * drawn;
+export function isScattered({ agreeing, dissenting, failed }: Poll): boolean {
+  return agreeing + BENEFIT_OF_DOUBT < LEAST_SHARE * (agreeing + dissenting + failed);
 }
 
 /**
- * The fewest samples that could settle the vote, so that a wave costs little more than drawing them one by one.
- * A long search takes larger waves, which keeps their number small.
+ * Samples to run beside those that are missing. Each dissent is a sign that more will be needed. They cost more where
+ * they cannot be cancelled, so there are fewer.
  */
-export function nextWave(poll: Poll): number {
-  const { leader, drawn, left } = poll;
-  const settledBy = (size: number): boolean =>
-    isSettled({ ...poll, leader: leader + size, drawn: drawn + size, left: left - size });
-  let size = Math.max(1, Math.floor(drawn / 4));
-  while (size + 1 <= left && !settledBy(size)) size++;
-  return size;
+export function spareSamples({ dissenting }: Poll, k: number, mayCancel: boolean): number {
+  return Math.floor(mayCancel ? dissenting + k / EFFORT_PER_SPARE : dissenting / 2);
 }

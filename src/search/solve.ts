@@ -1,8 +1,9 @@
 import { StepwiseError } from "../core/errors.js";
-import type { SolveNode, SolveRequest, SolveResult } from "../core/solve-schema.js";
+import type { SelectionRule, SolveNode, SolveRequest, SolveResult } from "../core/solve-schema.js";
 import type { Path, Solver, SolverUsage } from "../core/solver.js";
 import type { InContext, Verifier } from "../core/verifier.js";
 import type { Signs } from "./confidence.js";
+import { scoreContenders } from "./contenders.js";
 import { atMost, Deadline } from "./deadline.js";
 import { explanationOf, lossesOf } from "./losses.js";
 import { ballotOf, descendants, isOpen, type Node } from "./node.js";
@@ -11,9 +12,9 @@ import { withLastResort } from "./repair/last-resort.js";
 import { Reviser } from "./repair/reviser.js";
 import { findingsOf } from "./result.js";
 import { Sampler } from "./sampler.js";
-import { select } from "./select.js";
+import { select, tallier } from "./select.js";
 import { type Strategy, strategies } from "./strategy.js";
-import { Tree } from "./tree.js";
+import { type OnArrival, Tree } from "./tree.js";
 import type { ValueReader } from "./values/reader.js";
 
 /** How long cancelled solver calls get to report what they spent. */
@@ -48,7 +49,7 @@ export async function searchFor(
 ): Promise<Searched> {
   const strategy = request.candidates ? adopting(request.candidates) : (await strategies)[request.strategy];
   const rule = request.select ?? (request.strategy === "majority" ? "majority" : "weighted");
-  const scoreAll = request.strategy !== "majority" || rule !== "majority";
+  const onArrival = neededOnArrival(request, rule);
   const sampler = new Sampler(solver, request);
   const scorer = new PathScorer(verifier, request);
   const deadline = new Deadline(signal, request.budget?.max_seconds);
@@ -62,7 +63,7 @@ export async function searchFor(
       scorer,
       reviser,
       values,
-      scoreAll,
+      onArrival,
       signal: deadline.signal,
       onNode,
     });
@@ -70,13 +71,15 @@ export async function searchFor(
     tree.flush();
 
     const isAnswered = descendants(tree.root).some(({ answer }) => answer !== null);
-    const standIn = !isAnswered && reviser?.setAside ? tree.standIn(reviser.setAside) : undefined;
+    if (!isAnswered && reviser?.setAside) tree.standIn(reviser.setAside);
     const nodes = descendants(tree.root);
     if (outcome !== null && nodes.every(isOpen)) throwIfBarren(nodes, sampler, solver);
     const finalists = finalistsOf(nodes);
-    const selection = select(finalists.map(ballotOf), rule);
+    const tally = tallier(request.certainty_weight);
+    if (onArrival === "check") await deadline.within(scoreContenders(tree, finalists, tally));
+    const selection = select(finalists.map(ballotOf), rule, tally);
     const winner = selection && finalists[selection.index];
-    if (winner && (!scoreAll || winner === standIn)) await deadline.within(tree.score(winner));
+    if (winner && !winner.isRead) await deadline.within(tree.score(winner));
     const lost = lossesOf(nodes, finalists, sampler.failures.length);
     const ending = outcome && lost.failed + lost.cut > finalists.length ? "samples_lost" : outcome;
     const stopReason = deadline.passed || !ending ? "deadline" : sampler.budget.reached ? "budget" : ending;
@@ -107,6 +110,14 @@ export async function searchFor(
   } finally {
     deadline.close();
   }
+}
+
+/** A plain vote needs no scores, and `auto` finds out at its end which it needs. */
+function neededOnArrival(request: SolveRequest, rule: SelectionRule): OnArrival {
+  const { strategy, settle_on, score_all, candidates } = request;
+  if (strategy === "majority" && rule === "majority") return "nothing";
+  const wantsAll = score_all || settle_on === "weights" || candidates;
+  return strategy === "auto" && rule === "weighted" && !wantsAll ? "check" : "score";
 }
 
 function adopting(candidates: readonly string[]): Strategy {

@@ -3,6 +3,8 @@ import type { SolveNode, SolveRequest } from "../core/solve-schema.js";
 import { type Path, rootPath } from "../core/solver.js";
 import { turnToRead } from "../core/turns.js";
 import { splitSteps } from "../math/steps/split.js";
+import { lowestCertainty } from "../solver/certainty.js";
+import { certaintyWindow } from "./deepconf.js";
 import { asWritten, isAbandoned, type Node, type Revision, toEvent } from "./node.js";
 import type { PathScorer } from "./path-scorer.js";
 import { type Answer, answerReader, lacksSteps, textToBoxedAnswer } from "./reading.js";
@@ -10,6 +12,9 @@ import type { Reviser } from "./repair/reviser.js";
 import type { Draw, Sampler } from "./sampler.js";
 import { seedAt } from "./seed.js";
 import type { Value, ValueReader } from "./values/reader.js";
+
+/** What each path gets as it arrives. A score comes with the checks. */
+export type OnArrival = "score" | "check" | "nothing";
 
 interface TreeParts {
   readonly request: SolveRequest;
@@ -19,10 +24,16 @@ interface TreeParts {
   readonly reviser?: Reviser;
   /** Where JSON or tool calls are asked for. */
   readonly values?: ValueReader;
-  /** False for a plain vote, which needs no scores. */
-  readonly scoreAll: boolean;
+  readonly onArrival: OnArrival;
   readonly signal: AbortSignal;
   readonly onNode?: (node: SolveNode) => void;
+}
+
+/** What may end a sample while the search goes on. */
+interface Watch {
+  readonly signal?: AbortSignal;
+  /** The certainty under which it is cut. */
+  readonly least?: () => number | undefined;
 }
 
 const NO_ANSWER = { answer: null, answer_marked: false };
@@ -33,34 +44,37 @@ export class Tree {
   readonly sampler: Sampler;
   readonly #parts: TreeParts;
   readonly #readAnswer: (solution: string) => Answer;
+  readonly #window: number | undefined;
   readonly #unannounced = new Set<Node>();
 
   constructor(parts: TreeParts) {
     this.#parts = parts;
     this.#readAnswer = answerReader(parts.request);
     this.sampler = parts.sampler;
+    // Many servers give no log probabilities beside tools or a schema.
+    this.#window = parts.values ? undefined : certaintyWindow(parts.request);
     const path = rootPath(parts.request.problem);
-    const place = { id: "", parent: null, depth: 0, children: [] };
+    const place = { id: "", parent: null, depth: 0, children: [], isRead: false };
     this.root = { ...place, ...asWritten(path), verification: null, firstRefuted: null, ...NO_ANSWER };
   }
 
   /**
-   * Samples `n` continuations of an open node at once, and checks and scores each as it arrives. Failed and empty
+   * Samples `n` continuations of an open node at once, and judges each as it arrives. Failed and empty
    * ones are left out. Expand any one node in a fixed order, and a seed gives the same tree whatever the timing.
    */
-  async expand(parent: Node, n: number, wanted: Draw["until"]): Promise<Node[]> {
+  async expand(parent: Node, n: number, wanted: Draw["until"], watch: Watch = {}): Promise<Node[]> {
     const { request } = this.#parts;
     const first = parent.children.length;
     parent.children.push(...Array<null>(n).fill(null));
 
     const until = parent.depth + 1 < request.max_steps ? wanted : "end";
-    const samples = this.#draw(parent.path, { n, until, seed: this.#seed(parent.id, first) });
+    const samples = this.#draw(parent.path, { n, until, seed: this.#seed(parent.id, first) }, watch);
     const children = await Promise.all(
       samples.map(async (sample, index) => {
         const id = childId(parent, first + index);
-        const path = await this.#throughReasoning(await sample, id);
+        const path = await this.#throughReasoning(await sample, id, watch);
         if (path === null || addsNothing(parent, path)) return null;
-        const revision = await this.#revise(parent, path, until, id);
+        const revision = await this.#revise(parent, path, until, id, watch);
         return this.#attach(parent, first + index, revision.refuted ? revision : this.#withEnding(revision));
       }),
     );
@@ -75,28 +89,22 @@ export class Tree {
   }
 
   /** Adds a finished but refuted sample at once, with no score, as time may be up. */
-  standIn({ path, step }: { path: Path; step: number }): Node {
+  standIn({ path, step }: { path: Path; step: number }): void {
     const node = this.#place(this.root, this.root.children.push(null) - 1, asWritten(path));
     node.firstRefuted = step;
     this.#announce(node);
-    return node;
   }
 
   /** A path that is too long for the PRM is still checked, or padding would hide a refutation. */
   async score(node: Node): Promise<void> {
-    if (node.value && node.value.kind !== "prose") return;
+    node.isRead = true;
+    if (!hasSteps(node)) return;
     const { scorer, signal } = this.#parts;
-    const { text } = node.path;
-    const verification = await scorer.score(text, node.path.state === "open", signal);
-    const checks =
-      verification?.steps.map((step) => step.checks) ??
-      (await scorer.check(
-        splitSteps(text).map((step) => step.text),
-        signal,
-      ));
+    const verification = await scorer.score(node.path.text, node.path.state === "open", signal);
+    if (!verification) return this.#check(node);
     signal.throwIfAborted();
     node.verification = verification;
-    node.firstRefuted = firstRefuted(checks);
+    node.firstRefuted = firstRefuted(verification.steps.map((step) => step.checks));
   }
 
   /** Announces the nodes whose scores did not come in time. */
@@ -104,34 +112,53 @@ export class Tree {
     for (const node of this.#unannounced) this.#announce(node);
   }
 
-  #draw(path: Path, draw: Draw): Promise<Path | null>[] {
+  async #check(node: Node): Promise<void> {
+    if (!hasSteps(node)) return;
+    const { scorer, signal } = this.#parts;
+    const steps = splitSteps(node.path.text).map((step) => step.text);
+    const checks = await scorer.check(steps, signal);
+    signal.throwIfAborted();
+    node.firstRefuted = firstRefuted(checks);
+  }
+
+  #draw(path: Path, draw: Draw, { signal: stop, least }: Watch): Promise<Path | null>[] {
     const { sampler, reviser, signal } = this.#parts;
+    const stopAt = draw.until === "end" ? reviser?.stopAt(path) : undefined;
+    const certainty = this.#window && !path.text ? { window: this.#window, least } : undefined;
     return sampler.draw(
       path,
-      { ...draw, stopAt: draw.until === "end" ? reviser?.stopAt(path) : undefined },
-      signal,
+      { ...draw, stopAt, certainty },
+      stop ? AbortSignal.any([signal, stop]) : signal,
     );
   }
 
-  async #revise(parent: Node, sample: Path, until: Draw["until"], id: string): Promise<Revision> {
+  async #revise(
+    parent: Node,
+    sample: Path,
+    until: Draw["until"],
+    id: string,
+    watch: Watch,
+  ): Promise<Revision> {
     const { reviser } = this.#parts;
     const resume = async (path: Path, turn: number): Promise<Path | null> =>
       path.tokens < this.sampler.sampleTokens
-        ? ((await this.#draw(path, { n: 1, until, seed: this.#seed(`${id}!`, turn) })[0]) ?? null)
+        ? ((await this.#draw(path, { n: 1, until, seed: this.#seed(`${id}!`, turn) }, watch)[0]) ?? null)
         : null;
     const revision = (await reviser?.revise(parent.path, sample, until, resume)) ?? asWritten(sample);
     return { ...revision, repairs: [...parent.repairs, ...revision.repairs] };
   }
 
   async #attach(parent: Node, place: number, revision: Revision): Promise<Node> {
-    const { scoreAll, values, signal } = this.#parts;
+    const { onArrival, values, signal } = this.#parts;
     const value =
       values && revision.path.state === "finished" ? await values.read(revision.path, signal) : undefined;
     signal.throwIfAborted();
     // It joins the tree before it is scored, so that a deadline cannot lose a finished solution.
     const node = this.#place(parent, place, revision, value);
     this.#unannounced.add(node);
-    if (scoreAll && (node.path.state !== "cut" || node.answer !== null)) await this.score(node);
+    const counts = node.path.state !== "cut" || node.answer !== null;
+    if (counts && onArrival === "score") await this.score(node);
+    if (counts && onArrival === "check") await this.#check(node);
     this.#announce(node);
     return node;
   }
@@ -147,6 +174,8 @@ export class Tree {
       path: boxed === null ? path : { ...path, text: boxed },
       ...revision,
       children: [],
+      isRead: false,
+      certainty: this.#window && lowestCertainty(path.certainties, this.#window),
       verification: null,
       firstRefuted: null,
       ...(value && stated.answer === null
@@ -159,11 +188,11 @@ export class Tree {
   }
 
   /** A reasoning block is not scored, so there is nothing to branch on until the first step after it. */
-  async #throughReasoning(start: Path | null, id: string): Promise<Path | null> {
+  async #throughReasoning(start: Path | null, id: string, watch: Watch): Promise<Path | null> {
     let path = start;
     for (let turn = 0; path?.state === "open" && lacksSteps(path); turn++) {
       if (Math.max(turn, path.tokens) >= this.sampler.sampleTokens) return { ...path, state: "cut" };
-      const [sample] = this.#draw(path, { n: 1, until: "step", seed: this.#seed(`${id}+`, turn) });
+      const [sample] = this.#draw(path, { n: 1, until: "step", seed: this.#seed(`${id}+`, turn) }, watch);
       const longer = (await sample) ?? null;
       path = longer && !isEmptyStep(path, longer) ? longer : null;
     }
@@ -190,6 +219,11 @@ export class Tree {
     this.#unannounced.delete(node);
     this.#parts.onNode?.(toEvent(node));
   }
+}
+
+/** As against JSON or a tool call. */
+function hasSteps({ value }: Node): boolean {
+  return !value || value.kind === "prose";
 }
 
 function childId(parent: Node, place: number): string {

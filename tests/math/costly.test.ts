@@ -6,7 +6,7 @@ import { answerComparer, sameAnswer } from "../../src/math/answers/compare.js";
 import { extractAnswer, readReference } from "../../src/math/answers/extract.js";
 import { functions } from "../../src/math/expression/functions.js";
 import { repairStep } from "../../src/search/repair/rewrite-step.js";
-import { tally } from "../../src/search/select.js";
+import { tallier } from "../../src/search/select.js";
 
 const times = (count, write) => Array.from({ length: count }, (_, index) => write(index));
 const ballotsOf = (answers) => answers.map((answer) => ({ answer, answer_marked: true, score: 1 }));
@@ -47,14 +47,14 @@ describe("costly maths", () => {
   it("takes bounded work in a vote", () => {
     const work = countWork();
     // With no value anywhere, each pair is tried at every point.
-    const groups = tally(ballotsOf(times(limits.k, (index) => `${series(200)} + ${index}/0`)));
+    const groups = tallier()(ballotsOf(times(limits.k, (index) => `${series(200)} + ${index}/0`)));
     expect(groups).toHaveLength(limits.k);
     expect(work.length).toBeLessThan(150_000);
   });
 
   it("does not spoil a vote for the other answers", () => {
     const answers = [series(2_400), "9^9^9^9", nested, ...times(250, (index) => `${index}.5`), "499/2"];
-    expect(tally(ballotsOf(answers)).at(-1)).toMatchObject({ answer: "249.5", entries: { length: 2 } });
+    expect(tallier()(ballotsOf(answers)).at(-1)).toMatchObject({ answer: "249.5", entries: { length: 2 } });
   });
 
   it("shares one bound among the boxes of all steps, and reads only the last of thousands", () => {

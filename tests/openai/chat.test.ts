@@ -123,7 +123,8 @@ describe("a search that is asked for", () => {
 describe("under --search", () => {
   it.each([false, true])("searches on from a sample with a marked answer (stream: %s)", async (stream) => {
     const { chat, llm } = await start({}, {}, AUTO);
-    const reply = await chat(stream ? { stream, stream_options: { include_usage: true } } : {});
+    // With a seed no sample is cancelled, so the counts are exact.
+    const reply = await chat({ seed: 1, ...(stream && { stream, stream_options: { include_usage: true } }) });
     const text = await reply.text();
     const whole = stream ? Object.assign({}, ...dataOf(text)) : JSON.parse(text);
 

@@ -13,7 +13,13 @@ async function start(script = {}, store = {}) {
 it("searches, with the instructions and the limit in every sample", async () => {
   const { respond, bodies, llm } = await start();
   const input = [{ role: "user", content: [{ type: "input_text", text: PROBLEM }] }];
-  const response = await respond({ instructions: "Be brief.", input, max_output_tokens: 99, top_p: 0.5 });
+  const response = await respond({
+    instructions: "Be brief.",
+    input,
+    max_output_tokens: 99,
+    top_p: 0.5,
+    search: { seed: 1 },
+  });
   expect(response).toMatchObject({
     status: "completed",
     output: [{ content: [{ type: "output_text", text: RIGHT }] }],

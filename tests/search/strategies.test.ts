@@ -109,7 +109,11 @@ describe("majority", () => {
 test("a sample is scored while its siblings are still being written", async () => {
   vi.useFakeTimers();
   const verifier = new FakeVerifier();
-  const running = search({}, new FakeSolver(toy(), (sample) => (sample === 2 ? 10 : 1_000)), verifier);
+  const running = search(
+    { seed: undefined },
+    new FakeSolver(toy(), (sample) => (sample === 2 ? 10 : 1_000)),
+    verifier,
+  );
   await vi.advanceTimersByTimeAsync(20);
   expect(verifier.calls).toHaveLength(1);
   await timed(running);

@@ -63,7 +63,9 @@ export async function run(
 
   try {
     update();
-    for await (const { event, data } of clientWith("api").solveStream(search.request, { signal })) {
+    // The tree shows a score at every node.
+    const request = { ...search.request, score_all: true };
+    for await (const { event, data } of clientWith("api").solveStream(request, { signal })) {
       if (event === "result") search.result = data;
       else {
         search.nodes.push(data);
