@@ -2,8 +2,11 @@ import { Stream } from "openai/streaming";
 import type { Model } from "./model.js";
 import { tokensOf } from "./replay.js";
 
-/** Relays each call to llama-server, and hangs up when the client does. A prompt's tokens are an estimate. */
-export function liveModel(serverUrl: string): Model {
+/**
+ * Relays each call to llama-server, and hangs up when the client does. A prompt's tokens are an estimate. Nothing is
+ * written past `sampleTokens` of a solution, as its-hub limits only each step.
+ */
+export function liveModel(serverUrl: string, sampleTokens: number): Model {
   const post = async (path: string, body: object, signal?: AbortSignal): Promise<Response> => {
     const reply = await fetch(new URL(path, serverUrl), {
       method: "POST",
@@ -17,6 +20,8 @@ export function liveModel(serverUrl: string): Model {
   };
   const ask = async <T>(path: string, body: object): Promise<T> =>
     (await (await post(path, body)).json()) as T;
+  const encode = async (content: string | string[]): Promise<number[]> =>
+    (await ask<{ tokens: number[] }>("/tokenize", { content })).tokens;
 
   return {
     promptTokens: ({ prompt, prefill }) => [...tokensOf(prompt), ...tokensOf(prefill)],
@@ -25,10 +30,16 @@ export function liveModel(serverUrl: string): Model {
         messages: [{ role: "user", content }],
       });
       // Each line break is a token, as the model writes them. Merged, they would throw it off.
-      const parts = [prompt, ...prefill.split(/(\n)/)].filter(Boolean);
-      const { tokens } = await ask<{ tokens: number[] }>("/tokenize", { content: parts });
+      const [asked, begun] = [await encode(prompt), await encode(prefill.split(/(\n)/).filter(Boolean))];
+      // One more, so that a client with the same limit sees its sample cut, and not finished.
+      const n_predict = sampleTokens - begun.length + 1;
+      if (n_predict < 1) return;
       const call = new AbortController();
-      const reply = await post("/completion", { prompt: tokens, temperature, stream: true }, call.signal);
+      const reply = await post(
+        "/completion",
+        { prompt: [...asked, ...begun], n_predict, temperature, stream: true },
+        call.signal,
+      );
       const chunks = Stream.fromSSEResponse<{ content: string; stop: boolean }>(reply, call);
       for await (const { content, stop } of chunks) if (!stop) yield content;
     },

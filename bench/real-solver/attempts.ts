@@ -100,7 +100,8 @@ export async function runLive(setup: Setup): Promise<void> {
   for (const name of setup.prms) {
     await closing(async (hold) => {
       const verifier = counting(hold(await openSavedPrm(name, setup)));
-      const server = hold(await startMeteredSolver(liveModel(hold(await startServer(setup)).url)));
+      const { url } = hold(await startServer(setup));
+      const server = hold(await startMeteredSolver(liveModel(url, setup["sample-tokens"])));
       const itsHub = hold(await startItsHub(server.url, { verifier }));
       const solver = new OpenAiSolver({ url: server.url, dialect: "auto", timeoutMs: 3_600_000 });
       await forEach(problems, Math.ceil(slots / k), `problems searched with ${name}`, async ({ problem }) => {

@@ -5,7 +5,7 @@ import { mean } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
 import { tokensOf } from "../../src/eval/calibrate/samples.js";
 import { columnOf, meanOf, type Outcome } from "../../src/eval/calibrate/trials.js";
-import { decimal, gain, interval } from "../../src/eval/format.js";
+import { counted, decimal, gain, interval } from "../../src/eval/format.js";
 import { drawChart, logTicks } from "../../src/eval/line-chart.js";
 import { average, difference, ratio } from "../../src/eval/statistic.js";
 import { readAnswer } from "../../src/search/reading.js";
@@ -95,7 +95,7 @@ export function comparison(title: string, all: readonly Arm[], solverPace: numbe
   };
   return paragraphs(
     table([
-      [`${title}, ${count} problems`, "right", "output", "seconds", "wait"],
+      [`${title}, ${counted(count, "problem")}`, "right", "output", "seconds", "wait"],
       ...arms.map((arm) => [
         labelOf(arm),
         interval(estimate(average(columnOf(arm, "right")))),

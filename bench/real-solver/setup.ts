@@ -93,11 +93,14 @@ export async function startServer(setup: Setup): ReturnType<typeof startLlamaSer
   const { model, slots, threads, signal, "sample-tokens": sampleTokens } = setup;
   if (!hasLlamaServer) throw new Error("This stage needs llama.cpp's `llama-server` on the PATH.");
   const { path } = await findModelFile(model, { cacheDir: defaultCacheDir(), notify: console.error }, signal);
-  return startLlamaServer(path, slots * (PROMPT_TOKENS + sampleTokens), {
+  const server = await startLlamaServer(path, slots * (PROMPT_TOKENS + sampleTokens), {
     threads,
     parallel: slots,
     "cache-ram": 0,
   });
+  // It would outlive a crash, and hold its gigabytes.
+  process.once("exit", server.close);
+  return server;
 }
 
 /** A PRM whose network's readings are kept on disk, so that no stage reads a step that another has read. */
