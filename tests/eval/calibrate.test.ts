@@ -65,6 +65,15 @@ describe("the fit", () => {
     expect(score).toHaveBeenCalledTimes(24 * 3);
   });
 
+  it("weighs by the solver's certainty where that tells, and the PRM does not", async () => {
+    const sure = (answer) => ({ answer, certainties: Array(100).fill(answer === 7 ? 9 : 6) });
+    const pool = poolOf(40, () => [7, 7, 8, 9].map(sure));
+    const { chosen, fitted } = await calibrated(pool, blind, { tokens: 200 });
+    expect(chosen.settings).toMatchObject({ trust: 0, certainty_weight: 4 });
+    expect(chosen.tokens.value).toBeLessThanOrEqual(200);
+    expect(fitted.weights.gain.low).toBeGreaterThan(0);
+  });
+
   it("says that a plain vote is best where scores mislead", async () => {
     const pool = poolOf(24, () => answers(7, 7, 7, 8));
     const { chosen, fitted } = await calibrated(pool, (step) => 1 - knowing(step));
@@ -90,6 +99,15 @@ describe("the fit", () => {
     const pool = poolOf(24, (at) => (seen.includes(at) ? answers(7, 8, 8, 9) : answers(17, 8, 8, 7)));
     const misled = (step) => (step.includes("17") ? 0.99 : knowing(step));
     expect((await calibrated(pool, misled, { accuracy: 0.9 })).verdict).toBe("missed");
+  });
+
+  it("counts an empty sample as a wrong one that was paid for", async () => {
+    const empty = { text: "" };
+    const { curves } = await calibrated(
+      poolOf(2, () => [empty, empty]),
+      blind,
+    );
+    expect(curves.vote[0]).toMatchObject({ accuracy: { value: 0 }, tokens: { value: 100 } });
   });
 
   it("fits nothing to a handful of problems", async () => {

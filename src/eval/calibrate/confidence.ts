@@ -8,12 +8,13 @@ const PRIOR_PROBLEMS = 10;
 /** Only to keep the weights of features that go together finite. */
 const PENALTY = 0.1;
 
-/** From a run with the shipped model. Undefined where no search gave an answer. */
-export function fitConfidence({ answered, outcomes }: Run): Settings["confidence_model"] {
+/** From runs on the same problems, with the shipped model. Undefined where no search gave an answer. */
+export function fitConfidence(runs: readonly Run[]): Settings["confidence_model"] {
+  const [answered, problems] = [runs.flatMap((run) => run.answered), runs[0]?.outcomes.length ?? 0];
   const [first] = answered;
   if (!first) return undefined;
   // The searches of one problem share their samples, and count as one.
-  const [own, prior] = [outcomes.length / answered.length, PRIOR_PROBLEMS / answered.length];
+  const [own, prior] = [problems / answered.length, PRIOR_PROBLEMS / answered.length];
   const examples = answered.flatMap(({ correct, confidence, ...search }) => {
     const features = Object.values(search.features);
     return [

@@ -21,6 +21,8 @@ const PLAIN: Weights = { trust: 0, certainty_weight: 0 };
 export interface Fit {
   readonly weights: Weights;
   readonly run: Run;
+  /** The weighted vote at every size. */
+  readonly votes: readonly Run[];
   /** Whether it meets the goal on the problems that it was fitted to. */
   readonly meets: boolean;
 }
@@ -33,9 +35,10 @@ export async function fit(trials: Trials, k: number, goal: Goal): Promise<Fit> {
   const sizes = sizesUpTo(k);
   const rules = isPlain(weights) ? (["votes"] as const) : (["votes", "weights"] as const);
   const stops = rules.flatMap((settle_on) => LEADS[settle_on].map((lead) => ({ settle_on, lead })));
+  const votes = await trials.runEach(sizes.map((k) => ({ strategy: "best_of_k", k, ...weights })));
   const runs = await trials.runEach([
     ...sizes.map((k): Settings => ({ strategy: "majority", k })),
-    ...sizes.slice(1).map((k): Settings => ({ strategy: "best_of_k", k, ...weights })),
+    ...votes.slice(1).map(({ settings }) => settings),
     ...sizes
       .slice(-CEILINGS)
       .flatMap((k) =>
@@ -54,7 +57,7 @@ export async function fit(trials: Trials, k: number, goal: Goal): Promise<Fit> {
     runs.push(...(await trials.runEach(dropping)));
   }
   const run = choose(runs, goal, vote);
-  return { weights, run, meets: meets(run, goal, vote) };
+  return { weights, run, votes, meets: meets(run, goal, vote) };
 }
 
 /** Weights tell most in small votes, and half of a pool can be drawn in the most ways. */

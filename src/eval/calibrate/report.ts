@@ -4,7 +4,7 @@ import { bootstrap, type Estimate, type Estimator } from "../bootstrap.js";
 import { sizesUpTo } from "../pool/accuracy.js";
 import { average, difference, type Statistic } from "../statistic.js";
 import { type ConfidenceErrors, confidenceErrors, fitConfidence } from "./confidence.js";
-import { fit, isPlain, weighingSize } from "./fit.js";
+import { fit, isPlain, type Weights, weighingSize } from "./fit.js";
 import { type Goal, isDefault, TOLERANCE } from "./goal.js";
 import { type Sampled, tokensOf } from "./samples.js";
 import { columnOf, type Outcome, type Run, type Settings, type TrialOptions, Trials } from "./trials.js";
@@ -70,10 +70,12 @@ export async function calibrate(
     options.seed,
   );
   const vote = await held.run({ strategy: "majority", k });
-  const curve = async (sizes: number[], settings: Omit<Settings, "k">): Promise<Point[]> => {
-    const runs = await held.runEach(
-      sizes.map((k) => ({ strategy: settings.strategy, k, ...(settings as object) })),
-    );
+  const curve = async (
+    sizes: number[],
+    strategy: Settings["strategy"],
+    weights?: Weights,
+  ): Promise<Point[]> => {
+    const runs = await held.runEach(sizes.map((k) => ({ strategy, k, ...weights })));
     return runs.map((run) => pointOf(run, vote, estimate));
   };
   const sizes = sizesUpTo(k);
@@ -83,11 +85,11 @@ export async function calibrate(
     problems: { fitted: cut, reported: held.pool.length },
     wait_unit: tokensPerWait ? "samples" : "seconds",
     curves: {
-      vote: await curve(sizes, { strategy: "majority" }),
-      weighted: await curve(sizes.slice(1), { strategy: "best_of_k", ...found?.weights }),
+      vote: await curve(sizes, "majority"),
+      weighted: await curve(sizes.slice(1), "best_of_k", found?.weights),
       auto: await curve(
         sizes.filter((size) => size > 2 || size === k),
-        { strategy: "auto" },
+        "auto",
       ),
     },
   } as const;
@@ -95,7 +97,9 @@ export async function calibrate(
 
   const { settings } = found.run;
   const shipped = await held.run(settings);
-  const run = await held.run({ ...settings, confidence_model: fitConfidence(found.run) });
+  // A request may ask for another k, and its confidence must hold too.
+  const confidence_model = fitConfidence([found.run, ...found.votes]);
+  const run = await held.run({ ...settings, confidence_model });
   const chosen = pointOf(run, vote, estimate);
   const size = weighingSize(k);
   const plain = await held.run({ strategy: "majority", k: size });

@@ -65,7 +65,9 @@ export class Trials {
     this.#problems = pool.map((sampled) => {
       const timed = (sample: Sample): RecordedSample => {
         const tokens = tokensOf(sample);
-        return { ...sample, tokens, time: tokensPerWait ? tokens / tokensPerWait : sample.seconds };
+        // A search that meets only empty samples blames its solver, where here it has just found no answer.
+        const cut = sample.cut || sample.text.trim() === "";
+        return { ...sample, tokens, cut, time: tokensPerWait ? tokens / tokensPerWait : sample.seconds };
       };
       const grades = new Map<string, boolean>();
       return {

@@ -40,7 +40,7 @@ export function renderCalibration(report: Report): string {
     `Chosen: ${Object.entries(settings)
       .map(([name, value]) => `${name} ${value}`)
       .join(", ")}.`,
-    fitted !== undefined && weighingOf(fitted),
+    fitted !== undefined && weighingOf(fitted, chosen),
     confidence_model !== undefined &&
       own !== undefined &&
       shipped !== undefined &&
@@ -50,10 +50,11 @@ export function renderCalibration(report: Report): string {
   );
 }
 
-function weighingOf({ plain_vote, weights }: NonNullable<Report["fitted"]>): string {
+function weighingOf({ plain_vote, weights }: NonNullable<Report["fitted"]>, chosen: Point): string {
   if (plain_vote)
     return "A plain vote is best here: neither the PRM's scores nor the solver's certainty improved on it, so they get no weight.";
   const measured = `At k=${weights.k} the fitted weights gain ${gain(weights.gain)} points over a plain vote`;
+  if (chosen.settings.strategy === "majority") return `${measured}, but a plain vote is best for this goal.`;
   return weights.gain.low > 0 ? `${measured}.` : `${measured}, so a plain vote may be as good.`;
 }
 
