@@ -26,13 +26,15 @@ const STAGES: Record<string, (setup: Setup) => Promise<void>> = {
   report,
 };
 
-/** The stages to run come before any flags. With none, all are run. */
+/** The stages to run come before any flags. They take hours, so none runs unasked. */
 export async function measureRealSolver(args: string[]): Promise<void> {
   const firstFlag = [...args, "--"].findIndex((arg) => arg.startsWith("--"));
-  const stages = (firstFlag > 0 ? args.slice(0, firstFlag) : Object.keys(STAGES)).map((name) => {
+  const names = Object.keys(STAGES).join(", ");
+  if (firstFlag === 0) return console.log(`Name the stages to run, of: ${names}.`);
+  const stages = args.slice(0, firstFlag).map((name) => {
     const stage = STAGES[name];
     if (stage) return stage;
-    throw new Error(`There is no stage "${name}". Name some of: ${Object.keys(STAGES).join(", ")}.`);
+    throw new Error(`There is no stage "${name}". Name some of: ${names}.`);
   });
   const stop = new AbortController();
   // llama-server would outlive a process that a signal ended.
