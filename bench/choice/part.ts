@@ -13,7 +13,7 @@ import { decimal, gain } from "../../src/eval/format.js";
 import { average, difference } from "../../src/eval/statistic.js";
 import { voteAccuracy } from "../../src/eval/vote.js";
 import { openPrm } from "../../src/prm/open.js";
-import { isMaths } from "../../src/prm/scope.js";
+import { isWithin } from "../../src/prm/scope.js";
 import { confidenceOf, type Outcome, signsOf } from "../../src/search/confidence.js";
 import { independenceOf } from "../../src/search/independence.js";
 import { select } from "../../src/search/select.js";
@@ -43,7 +43,7 @@ export async function measureChoice(args: string[]): Promise<void> {
   const sources = new Map<string, SourceRow[]>();
   await closing(async (hold) => {
     // Where the PRM abstains, its scores count for nothing.
-    const verifier = hold(await withSavedScores(await openPrm({}), isMaths));
+    const verifier = hold(await withSavedScores(await openPrm({}), (problem) => isWithin("maths", problem)));
     for (const file of await readdir(folder)) {
       const problems: Cast[][] = [];
       const rows = await readPools(join(folder, file));

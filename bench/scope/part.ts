@@ -1,11 +1,18 @@
-// Where the bundled PRM abstains. With `--fit`, it first fits the model of src/prm/scope.ts anew.
+// Where a PRM of each scope abstains. With `--fit`, it first fits the models of src/prm/scope.ts anew.
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { fitLogistic, predict } from "../../src/core/logistic.js";
 import { countsOf, logit, mean } from "../../src/core/numbers.js";
 import { readRows } from "../../src/data/rows.js";
-import { featuresOf, isMaths, SCOPE_MODEL, tokensOf } from "../../src/prm/scope.js";
+import {
+  featuresOf,
+  isWithin,
+  LIMITED_SCOPES,
+  type LimitedScope,
+  scopeFile,
+  tokensOf,
+} from "../../src/prm/scope.js";
 import { readFlags } from "../flags.js";
 import { half } from "../half.js";
 
@@ -16,7 +23,7 @@ const LEAST_PROBLEMS = 8;
 /** The problems that were written for this fit are few beside those of GSM8K and MATH. */
 const WRITTEN_WEIGHT = 20;
 const RIDGE = 1 / 3;
-/** The share of ProcessBench's even rows that may be taken for another kind. It sets the bias. */
+/** The share of ProcessBench's even rows that may be taken for another kind. It sets the bias for `maths`. */
 const MATHS_LOST = 0.015;
 
 const MEASURED = [
@@ -33,24 +40,29 @@ export async function measureScope(args: string[]): Promise<void> {
     (await readRows(join(data, `${name}.jsonl`))).map(({ value }) => String(Object(value).problem));
   if (fit) {
     const maths = [...(await problemsOf("train/gsm8k")), ...(await problemsOf("train/math"))];
-    await fitScope(maths, half(await problemsOf("eval/processbench-dev"), "tune"));
+    const heldOut = half(await problemsOf("eval/processbench-dev"), "tune");
+    for (const scope of LIMITED_SCOPES) await fitScope(scope, maths, heldOut);
   }
-  const abstained = (problems: string[]): string =>
-    `${(100 * mean(problems.map((problem) => Number(!isMaths(problem))))).toFixed(1)}%`;
+  const abstained = (scope: LimitedScope, problems: string[]): string =>
+    `${(100 * mean(problems.map((problem) => Number(!isWithin(scope, problem))))).toFixed(1)}%`;
   const rows = [];
   for (const file of MEASURED) {
-    const problems = await problemsOf(file);
+    const problems = half(await problemsOf(file), "report");
     rows.push({
       file,
-      "even rows": abstained(half(problems, "tune")),
-      "odd rows": abstained(half(problems, "report")),
+      ...Object.fromEntries(LIMITED_SCOPES.map((scope) => [scope, abstained(scope, problems)])),
     });
   }
   console.table(rows);
 }
 
-async function fitScope(maths: readonly string[], heldOut: readonly string[]): Promise<void> {
+async function fitScope(
+  scope: LimitedScope,
+  maths: readonly string[],
+  heldOut: readonly string[],
+): Promise<void> {
   const [inside, outside] = [await written("inside.txt"), await written("outside.txt")];
+  (scope === "maths" ? outside : inside).push(...(await written("applied.txt")));
   const termsOf = (problems: readonly string[]): string[] =>
     problems.flatMap((problem) => [...new Set([...tokensOf(problem)].map((token) => token.toLowerCase()))]);
   const common = [...countsOf(termsOf(maths))]
@@ -77,10 +89,10 @@ async function fitScope(maths: readonly string[], heldOut: readonly string[]): P
   );
   const logits = heldOut.map((problem) => logit(predict(model, read(problem)))).sort((a, b) => b - a);
   const weights = Object.fromEntries(terms.map((term, at) => [term, model.weights[at]]));
-  const bias = model.bias - (logits[Math.floor(MATHS_LOST * logits.length)] ?? 0);
+  const bias = model.bias - (scope === "maths" ? (logits[Math.floor(MATHS_LOST * logits.length)] ?? 0) : 0);
   const rounded = (_: string, value: unknown) =>
     typeof value === "number" ? Number(value.toFixed(2)) : value;
-  await writeFile(SCOPE_MODEL, `${JSON.stringify({ bias, weights }, rounded)}\n`);
+  await writeFile(scopeFile(scope), `${JSON.stringify({ bias, weights }, rounded)}\n`);
 }
 
 /** Model-written problems, one a line. */

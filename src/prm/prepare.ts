@@ -14,7 +14,8 @@ export interface Prepared extends Checkable {
 export function prepare(text: Checkable, { plain }: Pick<RecipeSettings, "plain">, raw = false): Prepared {
   const clean = (each: string): string => (raw ? each : normalise(each));
   const [problem, steps] = [clean(text.problem), text.steps.map(clean)];
-  const kept = plain && !raw ? plainSteps(problem, steps) : steps;
+  const shortened = plain && !raw ? plainSteps(problem, steps) : steps;
+  const kept = shortened.some((step) => step !== null) ? shortened : steps.slice(0, 1);
   return {
     problem,
     steps,
@@ -24,8 +25,17 @@ export function prepare(text: Checkable, { plain }: Pick<RecipeSettings, "plain"
   };
 }
 
-/** Spreads a value for each shown text over all the steps. */
-export function byStep<T>({ steps, places }: Prepared, values: readonly T[]): T[] {
+/**
+ * A first step that adds nothing has no score before it to take, so it is scored alone. The later steps are read
+ * without it, as an idle opening dulls a reader to every error that follows.
+ */
+export function idleOpening(text: Prepared): Prepared | undefined {
+  const steps = text.steps.slice(0, 1);
+  return text.places[0] ? { ...text, steps, shown: steps, places: [0] } : undefined;
+}
+
+/** Spreads a value for each shown text over all the steps. `opening` is for those before the first. */
+export function byStep<T>({ steps, places }: Prepared, values: readonly T[], opening?: T): T[] {
   let at = -1;
-  return steps.map((_, step) => values[places[at + 1] === step ? ++at : at] as T);
+  return steps.map((_, step) => (values[places[at + 1] === step ? ++at : at] ?? opening) as T);
 }

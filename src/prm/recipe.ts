@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Aggregate, Score } from "../core/verify-schema.js";
 import type { EvidenceHead } from "./evidence-head.js";
+import { LIMITED_SCOPES } from "./scope.js";
 import type { Scorer } from "./scorer.js";
 
 /** Scores then break ties and close votes, and cannot overrule five samples with three. */
@@ -12,7 +13,7 @@ export const RecipeSettings = z.object({
   threshold: Score,
   aggregate: Aggregate,
   /** The problems that it was measured on, outside which it abstains. With none, it never does. */
-  scope: z.enum(["maths", "any"]).optional(),
+  scope: z.enum([...LIMITED_SCOPES, "any"]).optional(),
   /** The share of a solution's vote that its score decides. */
   trust: Score.optional(),
 });

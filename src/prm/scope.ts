@@ -3,28 +3,43 @@ import { countsOf, sum } from "../core/numbers.js";
 import { packagePath } from "../core/package-path.js";
 import { DRAWING } from "./features/relevance.js";
 
-/** A logistic model of whether a problem is of another kind than those of GSM8K and MATH. `bench/scope` fits it. */
+/**
+ * The problems that a PRM may be limited to, in English. `maths` is school and competition mathematics. `quantitative`
+ * adds whatever else gives numbers and asks for one, as in finance or physics, but not options, code, dates or puzzles.
+ */
+export const LIMITED_SCOPES = ["maths", "quantitative"] as const;
+export type LimitedScope = (typeof LIMITED_SCOPES)[number];
+
+/** A logistic model of whether a problem is outside a scope. `bench/scope` fits it. */
 interface ScopeModel {
   readonly bias: number;
   readonly weights: Readonly<Record<string, number>>;
 }
 
-export const SCOPE_MODEL = packagePath("models/maths-scope.json");
-
 const CHARACTERS_READ = 4_000;
 const OPTION = /^\(?[A-J][):]/;
+const LISTS_OPTIONS = /(?:^|[\s(])A[).:] [\s\S]{1,600}[\s(]B[).:] /;
 /** A LaTeX command, the label of an option, a number, a word or a sign. */
 const TOKEN = /\\[a-zA-Z]+|\([A-J]\)|\b[A-J][):] |\d+(?:[.,:/]\d+)*|\p{Script=Han}|\p{L}+|[^\s\p{L}\d]/gu;
 
-let shipped: ScopeModel | undefined;
+const shipped = new Map<LimitedScope, ScopeModel>();
 
-/**
- * Whether a problem is school or competition mathematics, in English. The solution has no say, so all solutions of a
- * problem are judged alike, and none can escape its score by changing the subject.
- */
-export function isMaths(problem: string): boolean {
-  shipped ??= JSON.parse(readFileSync(SCOPE_MODEL, "utf8")) as ScopeModel;
-  const { bias, weights } = shipped;
+/** The solution has no say, so all solutions of a problem are judged alike, and none can escape by changing the subject. */
+export function isWithin(scope: LimitedScope | "any", problem: string): boolean {
+  if (scope === "any" || fits("maths", problem)) return true;
+  return (
+    scope === "quantitative" && !LISTS_OPTIONS.test(problem.slice(0, CHARACTERS_READ)) && fits(scope, problem)
+  );
+}
+
+export function scopeFile(scope: LimitedScope): string {
+  return packagePath(`models/${scope}-scope.json`);
+}
+
+function fits(scope: LimitedScope, problem: string): boolean {
+  const model = shipped.get(scope) ?? (JSON.parse(readFileSync(scopeFile(scope), "utf8")) as ScopeModel);
+  shipped.set(scope, model);
+  const { bias, weights } = model;
   const features = featuresOf(problem, (term) => Object.hasOwn(weights, term));
   return bias + sum(features.map(([term, value]) => value * (weights[term] ?? 0))) < 0;
 }

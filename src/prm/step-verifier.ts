@@ -10,11 +10,12 @@ import { patternReader } from "../math/answers/pattern.js";
 import { aggregate } from "./aggregate.js";
 import { withEvidence } from "./evidence-head.js";
 import { mentionsIn } from "./features/mentions.js";
+import type { Inspection, InspectRequest } from "./inspect.js";
 import { Inspector } from "./inspector.js";
 import { normalise } from "./normalise.js";
-import { byStep, type Prepared, prepare } from "./prepare.js";
+import { byStep, idleOpening, type Prepared, prepare } from "./prepare.js";
 import { DEFAULT_TRUST, type Recipe } from "./recipe.js";
-import { isMaths } from "./scope.js";
+import { isWithin } from "./scope.js";
 import type { ScoreRequest, StepScores } from "./scorer.js";
 import { stepsOf } from "./steps-of.js";
 
@@ -42,7 +43,7 @@ export class StepVerifier implements Verifier {
 
   async verify(request: Verifiable, signal: AbortSignal): Promise<Verification> {
     const { problem, context, isFollowUp = false, raw, partial, reference } = request;
-    const { threshold, head, scope, trust = DEFAULT_TRUST } = this.recipe;
+    const { threshold, scope = "any", trust = DEFAULT_TRUST } = this.recipe;
     await turnToRead([problem, request.solution ?? "", ...(request.steps ?? [])]);
     signal.throwIfAborted();
     const sent = stepsOf(request);
@@ -51,20 +52,13 @@ export class StepVerifier implements Verifier {
     if (!this.recipe.scorer) this.#requireShort([problem, ...texts], param);
     const text = prepare({ problem, context, steps: texts }, this.recipe, raw);
 
-    // A text that the PRM refuses must not go on to take the inspector's time.
-    const settled = new AbortController();
-    const [{ scores, signals, usage }, { checks, evidence, offTopic }] = await Promise.all([
-      this.score(text, signal).catch((error) => {
-        if (!hasCode(error, "context_exceeded")) throw error;
-        throw new StepwiseError(error.code, error.message, { param });
-      }),
-      inspector.inspect({ ...text, checkTopic: !partial && !raw }, settled.signal),
-    ]).finally(() => settled.abort());
-
-    const modelScores = byStep(
-      text,
-      scores.map((score, at) => withEvidence(head, score, evidence[at] ?? {}, signals?.[at])),
-    );
+    const opening = idleOpening(text);
+    const [judged, opened] = await Promise.all([
+      this.#judge({ ...text, checkTopic: !partial && !raw }, param, signal),
+      opening && this.#judge(opening, param, signal),
+    ]);
+    const { checks, offTopic } = judged;
+    const modelScores = byStep(text, judged.scores, opened?.scores[0]);
     const steps = sent.map(({ text, ...span }, index): ScoredStep => {
       const [model_score, found] = [modelScores[index] as number, raw ? [] : (checks[index] ?? [])];
       const score = refutes(found) ? Math.min(model_score, REFUTED_CAP) : model_score;
@@ -75,11 +69,13 @@ export class StepVerifier implements Verifier {
       ? patternReader(request.answer_pattern)(request.solution ?? text.steps.join("\n"))
       : extractAnswer(raw ? text.steps.map(normalise) : text.steps);
     const incomplete = offTopic || (!partial && (answer === null || onlyEchoes(answer, text)));
-    const abstained = !raw && (isFollowUp || (scope === "maths" && !isMaths(text.problem)));
+    const abstained = !raw && (isFollowUp || !isWithin(scope, text.problem));
     const first_refuted = firstRefuted(steps.map((step) => step.checks));
     const first_error = abstained ? first_refuted : indexOrNull(steps, ({ score }) => score < threshold);
     // Counted, the steps that add nothing would let padding raise a mean.
-    const counted = steps.filter((step, index) => text.places.includes(index) || refutes(step.checks));
+    const counted = steps.filter(
+      (step, index) => index === 0 || text.places.includes(index) || refutes(step.checks),
+    );
     const overall = aggregate(
       request.aggregate ?? this.recipe.aggregate,
       counted.map(({ score }) => score),
@@ -101,7 +97,10 @@ export class StepVerifier implements Verifier {
           answer !== null && isReference(answer.text, readReference(String(reference)), problem),
       }),
       steps,
-      usage,
+      usage: {
+        prm_tokens: judged.usage.prm_tokens + (opened?.usage.prm_tokens ?? 0),
+        cached_tokens: judged.usage.cached_tokens + (opened?.usage.cached_tokens ?? 0),
+      },
     };
   }
 
@@ -130,6 +129,26 @@ export class StepVerifier implements Verifier {
 
   async close(): Promise<void> {
     await this.recipe.scorer?.close?.();
+  }
+
+  /** The model's score for each shown text, beside what the checks found. */
+  async #judge(
+    text: InspectRequest,
+    param: string,
+    signal: AbortSignal,
+  ): Promise<Inspection & Omit<StepScores, "signals">> {
+    // A text that the PRM refuses must not go on to take the inspector's time.
+    const settled = new AbortController();
+    const [{ scores, signals, usage }, inspection] = await Promise.all([
+      this.score(text, signal).catch((error) => {
+        if (!hasCode(error, "context_exceeded")) throw error;
+        throw new StepwiseError(error.code, error.message, { param });
+      }),
+      inspector.inspect(text, settled.signal),
+    ]).finally(() => settled.abort());
+    const weighed = (score: number, at: number): number =>
+      withEvidence(this.recipe.head, score, inspection.evidence[at] ?? {}, signals?.[at]);
+    return { ...inspection, scores: scores.map(weighed), usage };
   }
 
   #requireShort(texts: readonly string[], param: string): void {

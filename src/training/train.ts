@@ -14,7 +14,7 @@ import { bestThreshold, sweep } from "../eval/steps/threshold.js";
 import { type EvidenceHead, withEvidence } from "../prm/evidence-head.js";
 import { type AnyManifest, BUNDLED_PRM, Manifest, readAnyManifest } from "../prm/manifest.js";
 import type { PrmSource } from "../prm/open.js";
-import { isMaths } from "../prm/scope.js";
+import { isWithin, LIMITED_SCOPES } from "../prm/scope.js";
 import { withWorker } from "../python/worker.js";
 import { claimFolder, stampManifest } from "../store/model-folder.js";
 import { Corpus } from "./corpus.js";
@@ -27,8 +27,8 @@ import { inspectAll } from "./shown.js";
 const HELD_OUT_SHARE = 0.15;
 /** With fewer right or wrong ones, a head would be fitted to noise. */
 const LEAST_OF_EACH_LABEL = 20;
-/** A PRM whose problems have less mathematics than this was measured on other work too, and never abstains. */
-const LEAST_MATHS = 0.8;
+/** A PRM gets the narrowest scope that holds this share of its problems. */
+const LEAST_WITHIN = 0.8;
 /** A probe is fitted to all the hidden states at once, so this bounds its memory and time: 22,000 steps of a 3B reader. */
 const MOST_STATE_BYTES = 2 ** 31;
 
@@ -132,7 +132,10 @@ function draftOf(base: Base, read: readonly Read[], evidence: EvidenceHead, opti
     name: options.name,
     evidence: head,
     threshold: options.threshold ?? bestThreshold(sweep((each) => meanF1(together, each))),
-    scope: mean(read.map(({ problem }) => Number(isMaths(problem)))) < LEAST_MATHS ? "any" : "maths",
+    scope:
+      LIMITED_SCOPES.find(
+        (scope) => mean(read.map(({ problem }) => Number(isWithin(scope, problem)))) >= LEAST_WITHIN,
+      ) ?? "any",
     training: { ...(!options.fineTune && { base: base.id }), evidence_data, held_out_auroc },
   };
 }

@@ -31,6 +31,8 @@ describe("plain steps", () => {
     ["- Hark: 3 * 12 = 36", "- 3 * 12 = 36"],
     ["2. **Pens:** Nobody could fault this. 3 * 12 = 36", "2. Pens: 3 * 12 = 36"],
     ["\\[ 3 * 12 = 36 \\]\nNobody could fault that!", "\\[ 3 * 12 = 36 \\]"],
+    ["Pens: Nobody could fault this. 3 * 12 = 36", "Pens: 3 * 12 = 36"],
+    ["### Idea\nUpon my honour, 3 * 12 = 36", "Idea\n3 * 12 = 36"],
   ])("lose the aside of %j, which its layout shelters", (step, plain) => {
     expect(plainSteps(problem, [step])).toEqual([plain]);
   });
@@ -48,11 +50,10 @@ describe("plain steps", () => {
     expect(plainSteps(problem, [steps[0], step])[1]).toBe(step);
   });
 
-  it("depend only on the text so far, and leave the PRM a first step", () => {
+  it("depend only on the text so far", () => {
     const step = fc.oneof(fc.string({ minLength: 1 }), fc.constantFrom(...steps, "Clearly, so."));
     const property = fc.property(fc.array(step, { minLength: 2 }), (all) => {
       const plain = plainSteps(problem, all);
-      expect(plain[0]).not.toBeNull();
       expect(plainSteps(problem, all.slice(0, -1))).toEqual(plain.slice(0, -1));
     });
     fc.assert(property, { seed: 1 });
@@ -73,6 +74,24 @@ describe("a PRM that reads plainly", () => {
     },
   });
   const padded = [`${steps[0]} I would swear to it.`, steps[0], "Onwards we go.", ...steps.slice(1)];
+
+  it("scores an idle opening alone, and reads the rest without it", async () => {
+    const scorer = {
+      score: async (request) => ({
+        scores: request.steps.map((_, at) => request.steps.slice(0, at + 1).join("").length / 200),
+        usage: { prm_tokens: 1, cached_tokens: 0 },
+      }),
+    };
+    const verifier = new StepVerifier({ ...lovesLength.recipe, scorer });
+    const scoresOf = async (each) =>
+      (await verifier.verify({ problem, steps: each }, never)).steps.map(({ score }) => score);
+    const [alone] = await scoresOf(["Onwards we go."]);
+    expect(await scoresOf(["Onwards we go.", "Hark!", ...steps])).toEqual([
+      alone,
+      alone,
+      ...(await scoresOf(steps)),
+    ]);
+  });
 
   it("gives each step a score, and padding gains nothing unless the request is raw", async () => {
     const [before, after, raw] = await Promise.all(

@@ -40,6 +40,19 @@ it("takes its scope and trust from the manifest, under a version of their own", 
   expect(found.prm).not.toBe(`${bundledManifest.name}@${bundledManifest.version}`);
 });
 
+it.each([
+  ["A box holds 12 pens. How many pens are in 7 boxes?", false, false],
+  ["A 12 V battery drives 3 A through a resistor. What power does it dissipate?", true, false],
+  ["A bond pays a 4% coupon on $5,000 and trades at $4,800. What is its yield?", true, false],
+  ["A 12 V battery drives 3 A through a resistor. Its power is\nA. 4 W\nB. 36 W\nC. 9 W", true, true],
+  ["What does len('abc') return in Python?", true, true],
+  ["Who painted the ceiling of the Sistine Chapel?", true, true],
+])("%j: `maths` abstains %j, and `quantitative` %j", async (problem, ...expected) => {
+  const abstains = async (scope) =>
+    (await (await open(headFolder({ scope }))).verify({ problem, steps: ["It is 3."] }, never)).abstained;
+  expect([await abstains("maths"), await abstains("quantitative")]).toEqual(expected);
+});
+
 it("is fitted on the very evidence that it serves from", async () => {
   // Fitting once checked the shortened steps, and serving the steps as they were sent.
   const steps = [
