@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { packagePath } from "../../src/core/package-path.js";
 import { Random } from "../../src/core/random.js";
 import {
   type LabelledSolution,
@@ -17,6 +18,7 @@ export type Group = readonly LabelledSolution[];
 const SIZES = {
   prm800k: 50,
   "word problems": 100,
+  "terse twins": 49,
   gsm8k: 56,
   math: 56,
   olympiadbench: 9,
@@ -55,6 +57,9 @@ const RATED_OF_EACH_LABEL = 2;
 const LONGEST_CHARACTERS = 1_200;
 const LONGEST_STEPS = 5;
 
+/** Model-written, in science and finance. The public data has no work as curt as a chat model's can be. */
+const TERSE_TWINS = packagePath("bench/reader/terse-twins.jsonl");
+
 const Steps = z.array(z.string());
 const Twins = z.object({ problem: z.string(), right: Steps, wrong: Steps, label: z.int() });
 const Everyday = z.object({ problem: z.string(), solution: z.string(), sound: z.boolean() });
@@ -82,6 +87,7 @@ export async function readSamples(data: string, scale = 1): Promise<Samples> {
   const whole = [
     ["prm800k", [...byProblem.values()]],
     ["word problems", pairs.filter((pair) => pair.length > 0)],
+    ["terse twins", (await readRows(TERSE_TWINS)).map(({ value }) => twinsOf(Twins.parse(value)))],
     ["twins", (await rows("eval/twins-dev")).map(({ value }) => twinsOf(Twins.parse(value)))],
     ["everyday", byTurns((await rows("eval/everyday-dev")).map(({ value }) => Everyday.parse(value)))],
     ...(await bySplit("processbench", PROCESS_BENCH)),
