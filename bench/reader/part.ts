@@ -95,6 +95,7 @@ export async function measureReader(args: string[]): Promise<void> {
     await base.write(flags.out, {
       ...SETTINGS,
       name: "stepwise-base",
+      scope: "quantitative",
       evidence: ours.recipe.head as EvidenceHead,
       training: { problems },
     });

@@ -37,7 +37,7 @@ const SIZES = {
 export type Source = keyof typeof SIZES;
 export type Samples = Record<Source, Group[]>;
 
-export const TRAINING: readonly Source[] = ["prm800k", "word problems"];
+export const TRAINING: readonly Source[] = ["prm800k", "word problems", "terse twins"];
 export const PROCESS_BENCH: readonly Source[] = ["gsm8k", "math", "olympiadbench", "omnimath"];
 export const MR_BEN: readonly Source[] = ["biology", "chemistry", "medicine", "physics"];
 export const BIG_BENCH: readonly Source[] = [
@@ -87,7 +87,7 @@ export async function readSamples(data: string, scale = 1): Promise<Samples> {
   const whole = [
     ["prm800k", [...byProblem.values()]],
     ["word problems", pairs.filter((pair) => pair.length > 0)],
-    ["terse twins", (await readRows(TERSE_TWINS)).map(({ value }) => twinsOf(Twins.parse(value)))],
+    ["terse twins", (await readRows(TERSE_TWINS)).map(({ value }) => forkOf(Twins.parse(value)))],
     ["twins", (await rows("eval/twins-dev")).map(({ value }) => twinsOf(Twins.parse(value)))],
     ["everyday", byTurns((await rows("eval/everyday-dev")).map(({ value }) => Everyday.parse(value)))],
     ...(await bySplit("processbench", PROCESS_BENCH)),
@@ -145,6 +145,15 @@ function twinsOf({ problem, right, wrong, label }: z.infer<typeof Twins>): Group
       answerCorrect: false,
     },
   ];
+}
+
+/** Only the step at which they part. With more right steps than wrong, a probe would learn that their style is right. */
+function forkOf({ problem, right, wrong, label }: z.infer<typeof Twins>): Group {
+  return [right, wrong].map((steps) => ({
+    problem,
+    steps: steps.slice(0, label + 1),
+    labels: [...Array(label).fill(null), steps === right],
+  }));
 }
 
 /** A sound one and a wrong one by turns, for as long as both last. */

@@ -11,9 +11,10 @@ import { verifyAll } from "./verified.js";
 
 /**
  * A long step claims more, and so is wrong more often. Training data that sets right steps beside wrong ones of the
- * same length cannot show that. These are in logits for each e-fold of a step's length.
+ * same length cannot show that. These are in logits for each e-fold of a step's length. More would let most short
+ * wrong steps pass.
  */
-const LENGTH_PENALTIES = [0, 0.25, 0.5];
+const LENGTH_PENALTIES = [0, 0.25];
 /** The logarithm of the length that no penalty moves. */
 const USUAL_LENGTH = 5;
 
