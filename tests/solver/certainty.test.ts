@@ -59,6 +59,7 @@ describe("a server that will not give log probabilities", () => {
     [403, "You are not allowed to request logprobs from this model"],
     [422, "Extra inputs are not permitted"],
     [400, "Bad request"],
+    [404, "No endpoints found that can handle the requested parameters."],
     [500, "log_probs cannot be used with speculative decoding"],
   ])("and says %i, %s, is asked once", async (status, message) => {
     const { one, bodies } = await scripted(refusing(status, message), { retries: 0 });
@@ -67,9 +68,19 @@ describe("a server that will not give log probabilities", () => {
     expect(bodies().map(({ logprobs }) => logprobs)).toEqual([true, undefined, undefined]);
   });
 
-  test("and fails without saying why is retried without them", async () => {
-    const { one } = await scripted(refusing(500, "Internal error"));
-    expect((await one(root, { certainty })).text).toBe(solution);
+  const breakingOff = {
+    intercept: (response, { body }) =>
+      body?.logprobs && response.writeHead(200, { "content-type": "text/event-stream" }).end(),
+  };
+
+  test.each([
+    ["crashes on them is spared them for a while", refusing(500, "Internal error"), [undefined]],
+    ["breaks off is too", breakingOff, [undefined]],
+    ["is only busy is asked again", refusing(503, "Busy"), [true, undefined]],
+  ])("and %s", async (_, script, later) => {
+    const { one, bodies } = await scripted(script);
+    for (const _ of [1, 2]) expect((await one(root, { certainty })).text).toBe(solution);
+    expect(bodies().map(({ logprobs }) => logprobs)).toEqual([true, undefined, ...later]);
   });
 
   test("is not one that refused something else", async () => {

@@ -12,6 +12,11 @@ import { askServer, type Server } from "./server.js";
 
 /** Moves a second try's seed clear of its siblings' seeds. */
 const seedStride = 1_000_003;
+/**
+ * Some servers crash on log probabilities (github.com/sgl-project/sglang/issues/5984), and they can make a reply too
+ * large. As a crash may have had another cause, they are asked for again after this long.
+ */
+const SUSPECTED_MS = 5 * 60_000;
 
 /** One sample from a server, over as many calls as it takes. */
 export class Continuation {
@@ -24,7 +29,7 @@ export class Continuation {
   #restarts = 0;
   #empties = 0;
   /** They are only a help, so they are the first thing to go when a call fails. */
-  #logprobs: "asked" | "unasked" | "refused";
+  #logprobs: "asked" | "unasked" | "suspected" | "refused";
   readonly #model: string;
 
   constructor(server: Server, path: Path, options: ExtendOptions, signal: AbortSignal) {
@@ -61,6 +66,7 @@ export class Continuation {
       }
       if (this.#logprobs === "refused" || requests.isRefused("logprobs"))
         withoutLogprobs.set(this.#model, true);
+      else if (this.#logprobs === "suspected") withoutLogprobs.set(this.#model, true, { ttl: SUSPECTED_MS });
       if (typeof outcome === "object") return outcome;
       if (outcome === "restart") this.#noteRestart();
       else if (++this.#empties > 2) return this.#endEmpty();
@@ -102,7 +108,7 @@ export class Continuation {
     } catch (error) {
       free = costNothing(error);
       if (this.#logprobs === "asked" && statusOf(error) !== 429 && !mayRefuseLogprobs(error))
-        this.#logprobs = "unasked";
+        this.#logprobs = !free || statusOf(error) === 500 ? "suspected" : "unasked";
       throw error;
     } finally {
       const usage = free ? { calls: 1, promptTokens: 0, completionTokens: 0 } : reply.usage(maxTokens);

@@ -19,9 +19,12 @@ export function isTooLong(error: unknown): boolean {
   return [400, 413, 422].includes(statusOf(error) ?? 0) && saysTooLong(messageOf(error));
 }
 
-/** Providers refuse log probabilities in any words, or in none that name them. */
+/**
+ * Providers refuse log probabilities in any words, or in none that name them. Under `require_parameters`, OpenRouter
+ * answers 404: github.com/block/buzz/issues/3018
+ */
 export function mayRefuseLogprobs(error: unknown): boolean {
-  return [400, 403, 422].includes(statusOf(error) ?? 0) || /log.?prob/i.test(messageOf(error));
+  return [400, 403, 404, 422].includes(statusOf(error) ?? 0) || /log.?prob/i.test(messageOf(error));
 }
 
 export function saysTooLong(refusal: string): boolean {
