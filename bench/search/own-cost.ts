@@ -33,7 +33,8 @@ export async function measureOwnCost(args: string[]): Promise<void> {
     ...(flags.against && { "the other": flags.against }),
   });
 
-  const rows = await pLimit(1).map(builds, ([name, main]) =>
+  // Both builds run at once, so that a busy machine slows them alike.
+  const rows = await pLimit(builds.length).map(builds, ([name, main]) =>
     closing(async (hold) => {
       const solver = hold(await startMeteredSolver(flags["by-token"] ? replay : { ...replay, write: whole }));
       const { client, pid } = hold(await startService(solver.url, 1, {}, main));

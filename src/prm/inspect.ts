@@ -1,5 +1,5 @@
-import { checkSolution } from "../checks/check-solution.js";
 import { withCorrections } from "../checks/corrections.js";
+import { checkOrRecall } from "../checks/recent.js";
 import type { Check } from "../core/verify-schema.js";
 import { gatherEvidence } from "./features/evidence.js";
 import type { Evidence } from "./features/names.js";
@@ -25,7 +25,7 @@ export function inspect(request: InspectRequest): Inspection {
   const { problem, steps, context = [], shown, places, checkTopic = false, skipChecks } = request;
   const checks = skipChecks
     ? steps.map(() => [])
-    : withCorrections(steps, checkSolution(problem, steps, context));
+    : withCorrections(steps, checkOrRecall(problem, steps, context));
   const questions = new Set([problem, [...context, problem].join("\n\n")]);
   return {
     checks,

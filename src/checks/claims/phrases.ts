@@ -10,7 +10,9 @@ import { termOf } from "./term.js";
 export function checkPhrases(rules: readonly PhraseRule[], setting: Setting): Finding[] {
   if (!/\d/.test(setting.text) || setting.budget.remaining <= 0) return [];
   const outline = outlineOf(setting.text);
+  // `matchAll` copies its pattern, which costs more than to find that nothing matches.
   return rules
+    .filter(({ pattern }) => outline.shape.search(pattern) >= 0)
     .flatMap((rule) => [...outline.shape.matchAll(rule.pattern)].map((match) => ({ rule, match })))
     .sort((a, b) => a.match.index - b.match.index)
     .flatMap(({ rule, match }) => findingOf(rule, match, outline, setting) ?? []);
