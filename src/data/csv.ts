@@ -12,6 +12,9 @@ const JSON_COLUMNS = new Set([
   ...["partial", "raw", "final_answer_correct", "is_multiple_answer"],
 ]);
 
+const SUMMARY = /^(?:(?:grand |sub-?)?totals?|sum|average|mean|count):?$/i;
+const FIGURE = /^-?\p{Sc}?[\d.,\s]+[%\p{Sc}]?$/u;
+
 export function readCsv(text: string, path: string): { value: unknown; place: string }[] {
   const header = HEADER.exec(text);
   if (!header)
@@ -24,7 +27,8 @@ export function readCsv(text: string, path: string): { value: unknown; place: st
   const twice = columns.find((name, index) => name && columns.indexOf(name) < index);
   if (twice) throw invalid(`${path} has two columns named \`${excerpt(twice)}\`. Rename one.`);
 
-  return records.map(({ record, info }) => {
+  const rows = records.filter(({ record }) => !isSummary(record));
+  return rows.map(({ record, info }) => {
     const place = `${path}, line ${info.lines - record.join("").split("\n").length + 1}`;
     if (record.slice(columns.length).some((cell) => cell.trim()))
       throw invalid(
@@ -36,6 +40,14 @@ export function readCsv(text: string, path: string): { value: unknown; place: st
     });
     return { value: Object.fromEntries(cells), place };
   });
+}
+
+/** A spreadsheet's own row: a word such as "Total", and nothing but figures beside it. */
+function isSummary(record: readonly string[]): boolean {
+  const [label = "", ...others] = record
+    .map((cell) => cell.trim())
+    .filter((cell) => cell && !FIGURE.test(cell));
+  return others.length === 0 && SUMMARY.test(label);
 }
 
 function recordsOf(

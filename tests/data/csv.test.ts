@@ -15,12 +15,17 @@ it.each([
     Buffer.from(plain.replace(/,(?![\n ])|(?<=\?),/g, ";").replace("€", "\x80"), "latin1"),
   ],
   ["under a title, with empty rows", `Homework, week 3\n\n${plain}\n,,\n`],
+  ["with a spreadsheet's totals", `${plain},Total,"1,250.5"\nAverage:,2,50%\n`],
   ["with a header that a person typed", plain.replace("id,problem,answer", "ID, Problem, Answer ,")],
 ])("reads CSV %s", async (_, content) => {
   expect((await read(content)).map(({ value }) => value)).toEqual([
     { id: "007", problem: 'Café: 5 € each,\nor "less"?', answer: "[1, 2]" },
     { id: "8", problem: "Why?" },
   ]);
+});
+
+it("keeps a problem that is only filed under such a word", async () => {
+  expect(await read("kind,problem,answer\nSum,2+2,4\nTotal,What is the total?,4")).toHaveLength(2);
 });
 
 it("names the line on which a row starts", async () => {
