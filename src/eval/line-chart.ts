@@ -43,10 +43,13 @@ export function drawChart({ title, x, yLabel, series }: LineChart): string {
       ...banded.map((p) => at(p.x, p.low ?? 0)),
       ...banded.toReversed().map((p) => at(p.x, p.high ?? 0)),
     ];
+    const outline = banded.length === 1 ? ` stroke="${colour}"` : "";
     const markers = path.length > MOST_MARKERS || baseline ? [] : path;
     const legendY = TOP + 8 + 22 * index;
     return [
-      band.length > 0 ? `<polygon points="${band.join(" ")}" fill="${colour}" fill-opacity="0.12"/>` : "",
+      band.length > 0
+        ? `<polygon points="${band.join(" ")}" fill="${colour}" fill-opacity="0.12"${outline}/>`
+        : "",
       `<polyline points="${path.join(" ")}" ${stroke}/>`,
       ...markers.map(([cx, cy]) => `<circle cx="${cx}" cy="${cy}" r="3" fill="${colour}"/>`),
       `<path d="M${RIGHT + 18} ${legendY}h26" ${stroke}/>`,

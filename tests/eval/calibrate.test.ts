@@ -60,7 +60,8 @@ describe("the fit", () => {
       accuracy: 0.9,
     });
     expect(chosen.settings.trust).toBeGreaterThan(0.5);
-    expect([verdict, chosen.accuracy.value, chosen.over_vote.value]).toEqual(["reached", 1, 1]);
+    // Twelve right of twelve do not show 90%.
+    expect([verdict, chosen.accuracy.value, chosen.over_vote.value]).toEqual(["unsure", 1, 1]);
     expect([fitted.plain_vote, problems]).toEqual([false, { fitted: 12, reported: 12 }]);
     expect(score).toHaveBeenCalledTimes(24 * 3);
   });
@@ -78,6 +79,15 @@ describe("the fit", () => {
     const pool = poolOf(24, () => answers(7, 7, 7, 8));
     const { chosen, fitted } = await calibrated(pool, (step) => 1 - knowing(step));
     expect([fitted.plain_vote, chosen.accuracy.value]).toEqual([true, 1]);
+  });
+
+  it("calls a goal reached or out of reach only where the interval shows it", async () => {
+    const verdictOn = async (samplesAt, accuracy) =>
+      (await calibrated(poolOf(24, samplesAt), blind, { accuracy })).verdict;
+    expect(await verdictOn(() => answers(7, 7), 0.7)).toBe("reached");
+    const fitted = new Random(0).shuffled([...Array(24).keys()]);
+    const half = (at) => (fitted.indexOf(at) % 2 ? answers(7, 7) : answers(8, 8));
+    expect(await verdictOn(half, 0.55)).toBe("unsure");
   });
 
   it("says that a goal cannot be reached", async () => {
@@ -213,7 +223,8 @@ it("stepwise calibrate records a pool once, and writes a config that serve takes
     ...Array.from({ length: 20 }, (_, at) => ({ question: problemAt(at), answer: "#### 7" })),
   );
   const common = ["--cache-dir", folder, "--shuffles", "1", "--k", "4"];
-  const solver = ["--solver-url", llm.url, "--solver-key", "s3cret", "--temperature", "0.7"];
+  const secretUrl = `${llm.url.replace("//", "//me:s3cret@")}?key=s3cret`;
+  const solver = ["--solver-url", secretUrl, "--solver-key", "s3cret", "--temperature", "0.7"];
   const args = ["calibrate", file, "--out", out, ...common, ...solver];
 
   writeFileSync(out, "port: 1");
@@ -222,9 +233,13 @@ it("stepwise calibrate records a pool once, and writes a config that serve takes
 
   const first = await stepwise([...args, "--overwrite"]);
   expect(first.stdout).toMatch(/Wait, seconds.*One sample +\d+\.\d \[.*Plain vote, k=4.*Chosen +\d/s);
+  expect(first.stderr).toContain("give --solver-url again");
   const second = JSON.parse((await stepwise([...args, "--overwrite", "--json"])).stdout);
   expect(llm.stats.calls).toBe(80);
-  expect(readFileSync(join(folder, "mine.waiting.svg"), "utf8")).toMatch(/^(?!.*NaN).*<polyline/s);
+  expect(readFileSync(join(folder, "mine.waiting.svg"), "utf8")).toMatch(
+    // The chosen settings are one point, whose band has no width.
+    /^(?!.*NaN).*<polygon points="\S+ \S+" [^>]*stroke=.*<polyline/s,
+  );
   const config = readFileSync(out, "utf8");
   expect(config).not.toContain("s3cret");
   expect(parse(config)).toEqual({

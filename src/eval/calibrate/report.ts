@@ -24,7 +24,7 @@ export interface Point {
 
 /**
  * `reached` and `missed` are what the held-out problems show, and `unsure` is where they cannot tell. `unreachable`
- * is where no setting met the goal on either part. With `too_few`, nothing is fitted.
+ * is a miss where no setting met the goal in fitting either. With `too_few`, nothing is fitted.
  */
 export type Verdict = "reached" | "unsure" | "missed" | "unreachable" | "too_few";
 
@@ -134,9 +134,9 @@ function pointOf(run: Run, vote: Run, estimate: Estimator): Point {
 function verdictOf(point: Point, goal: Goal, metInFitting: boolean, problems: number): Verdict {
   const above = ({ value, low, high }: Estimate, bar: number): Estimate => ({
     value: value - bar,
-    // Problems that all come out alike give an interval of no width, though the next one may differ.
-    low: Math.min(low, value - 1 / problems) - bar,
-    high: high - bar,
+    // Problems that all come out alike give an interval of no width. By the rule of three, 3 / n of others may differ.
+    low: Math.min(low, value - 3 / problems) - bar,
+    high: Math.max(high, value + 3 / problems) - bar,
   });
   const under = ({ value, low, high }: Estimate, limit = Infinity): Estimate => ({
     value: limit - value,
@@ -148,7 +148,6 @@ function verdictOf(point: Point, goal: Goal, metInFitting: boolean, problems: nu
     under(point.tokens, goal.tokens),
     under(point.wait, goal.seconds),
   ];
-  if (!metInFitting) return margins.some(({ value }) => value < 0) ? "unreachable" : "unsure";
-  if (margins.some(({ high }) => high < 0)) return "missed";
+  if (margins.some(({ high }) => high < 0)) return metInFitting ? "missed" : "unreachable";
   return margins.every(({ low }) => low >= 0) ? "reached" : "unsure";
 }

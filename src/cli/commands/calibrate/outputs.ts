@@ -52,7 +52,7 @@ export function configOf(report: Report, settings: CalibrateSettings): string {
   const config = new Document({
     prm: prm && prms?.has(prm) ? undefined : fromAnywhere(prm),
     ...(solver === undefined && {
-      "solver-url": solverUrl,
+      "solver-url": solverUrl && withoutSecrets(solverUrl),
       "solver-model": solverUrl ? solverModel : fromAnywhere(solverModel),
       "solver-dialect": solverDialect === "auto" ? undefined : solverDialect,
     }),
@@ -65,4 +65,13 @@ export function configOf(report: Report, settings: CalibrateSettings): string {
   });
   config.commentBefore = ` From \`stepwise calibrate\`, with the PRM ${report.prm}.\n ${verdictOf(report)}`;
   return config.toString();
+}
+
+function withoutSecrets(address: string): string {
+  const url = URL.parse(address);
+  if (!(url?.username || url?.password || url?.search)) return address;
+  notify(
+    "The config leaves out the URL's login and query, which may hold a key, so give --solver-url again with it.",
+  );
+  return url.origin + url.pathname;
 }
