@@ -202,6 +202,13 @@ paths:
       security:
         - apiKey: []
         - {}
+      parameters:
+        - name: Prefer
+          in: header
+          schema:
+            type: string
+            const: return=minimal
+            description: A stream leaves out its `node` events, and the scoring that only they need.
       requestBody:
         required: true
         content:
@@ -4929,8 +4936,8 @@ components:
             - votes
             - weights
         score_all:
-          description: "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose
-            scores could change the answer."
+          description: "`auto`: score every sample as it arrives, as it does by default in a stream. Otherwise only the
+            winner is scored, and those whose scores could change the answer."
           type: boolean
         trust:
           description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
@@ -5153,8 +5160,8 @@ components:
                     - votes
                     - weights
                 score_all:
-                  description: "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose
-                    scores could change the answer."
+                  description: "`auto`: score every sample as it arrives, as it does by default in a stream. Otherwise only the
+                    winner is scored, and those whose scores could change the answer."
                   type: boolean
                 trust:
                   description: The share of a vote that rests on its score, in place of the PRM's own `trust`.
@@ -5567,8 +5574,8 @@ components:
             - votes
             - weights
         score_all:
-          description: "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose
-            scores could change the answer."
+          description: "`auto`: score every sample as it arrives, as it does by default in a stream. Otherwise only the
+            winner is scored, and those whose scores could change the answer."
           type: boolean
         trust:
           description: The share of a vote that rests on its score, in place of the PRM's own `trust`.

@@ -52,8 +52,9 @@ export class StepwiseClient {
 
   /** It streams underneath, as `fetch` gives up on a reply that is silent for five minutes. */
   async solve(request: SolveRequest, options?: CallOptions): Promise<SolveResult> {
+    const resultOnly = { ...options, prefer: "return=minimal" };
     let last: SolveEvent | undefined;
-    for await (last of this.solveStream(request, options));
+    for await (last of this.solveStream(request, resultOnly));
     return last?.data as SolveResult;
   }
 

@@ -21,6 +21,10 @@ export interface SubmitOptions extends CallOptions {
   readonly idempotencyKey?: string;
 }
 
+interface SendOptions extends SubmitOptions {
+  readonly prefer?: string;
+}
+
 export interface Failure {
   readonly error: { readonly code: ClientErrorCode; readonly message: string; readonly param: string | null };
 }
@@ -37,14 +41,9 @@ export class Transport {
     this.#fetch = heedingAbort(given ?? fetchWithoutTimeouts);
   }
 
-  async json<T>(
-    method: string,
-    path: string,
-    body?: object,
-    { signal, idempotencyKey }: SubmitOptions = {},
-  ): Promise<T> {
-    const response = await this.#send(method, path, body, signal, idempotencyKey);
-    const reply = parse(await response.text().catch(lost(signal)));
+  async json<T>(method: string, path: string, body?: object, options?: SubmitOptions): Promise<T> {
+    const response = await this.#send(method, path, body, options);
+    const reply = parse(await response.text().catch(lost(options?.signal)));
     if (reply === undefined) throw notOurs(response.status);
     return reply as T;
   }
@@ -54,9 +53,9 @@ export class Transport {
     path: string,
     body: object,
     last: string,
-    { signal }: CallOptions = {},
+    { signal, prefer }: SendOptions = {},
   ): AsyncGenerator<{ event: string; data: unknown }> {
-    const response = await this.#send("POST", path, body, signal);
+    const response = await this.#send("POST", path, body, { signal, prefer });
     if (!response.body || !response.headers.get("content-type")?.startsWith("text/event-stream"))
       throw notOurs(response.status);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -85,13 +84,13 @@ export class Transport {
     method: string,
     path: string,
     body?: object,
-    signal?: AbortSignal,
-    idempotencyKey?: string,
+    { signal, idempotencyKey, prefer }: SendOptions = {},
   ): Promise<Response> {
     const headers = {
       ...(body && { "content-type": "application/json" }),
       ...(this.#key && { authorization: `Bearer ${this.#key}` }),
       ...(idempotencyKey !== undefined && { "idempotency-key": idempotencyKey }),
+      ...(prefer && { prefer }),
     };
     const init = { method, headers, body: body && JSON.stringify(body), signal };
     const response = await this.#fetch(this.#url + path, init).catch(lost(signal));

@@ -125,7 +125,8 @@ export const SolveRequest = z.strictObject({
     .boolean()
     .optional()
     .describe(
-      "`auto`: score every sample as it arrives. By default only the winner is scored, and those whose scores could change the answer.",
+      "`auto`: score every sample as it arrives, as it does by default in a stream. Otherwise only the winner is " +
+        "scored, and those whose scores could change the answer.",
     ),
   trust: Score.optional().describe(
     "The share of a vote that rests on its score, in place of the PRM's own `trust`.",

@@ -1,4 +1,12 @@
 import { setMaxListeners } from "node:events";
+import type { SolveRequest } from "../core/solve-schema.js";
+
+/** A longer limit, such as a server's own, is a backstop that no search is expected to reach. */
+const AMPLE_SECONDS = 900;
+
+export function mayRunOut({ budget }: SolveRequest): boolean {
+  return (budget?.max_seconds ?? Infinity) <= AMPLE_SECONDS;
+}
 
 /** The time that one search may take: until it is done, its caller leaves or its seconds run out. */
 export class Deadline {

@@ -1,10 +1,9 @@
+import { mayRunOut } from "./deadline.js";
 import type { Node } from "./node.js";
 import type { Strategy } from "./strategy.js";
 
 /** Other paths may be longer than the whole sample, and a step search that runs dry loses all of them. */
 const LENGTH_MARGIN = 1.25;
-/** A longer limit, such as a server's own, is a backstop that no search is expected to reach. */
-const AMPLE_SECONDS = 900;
 
 /**
  * Fits a step search to a hard limit. Its paths all end at about the same time, so a limit could leave none
@@ -20,7 +19,7 @@ export function fitToBudget(search: Strategy): Strategy {
     const drawWhole = () => tree.expand(tree.root, 1, "end");
 
     if (budget.left >= request.k * sampleTokens) {
-      if ((request.budget?.max_seconds ?? Infinity) > AMPLE_SECONDS) return search(tree, request);
+      if (!mayRunOut(request)) return search(tree, request);
       const [, reason] = await Promise.all([drawWhole(), searchWith(request.k - 1)]);
       return reason;
     }

@@ -49,7 +49,7 @@ export async function searchFor(
 ): Promise<Searched> {
   const strategy = request.candidates ? adopting(request.candidates) : (await strategies)[request.strategy];
   const rule = request.select ?? (request.strategy === "majority" ? "majority" : "weighted");
-  const onArrival = neededOnArrival(request, rule);
+  const onArrival = neededOnArrival(request, rule, onNode !== undefined);
   const sampler = new Sampler(solver, request);
   const scorer = new PathScorer(verifier, request);
   const deadline = new Deadline(signal, request.budget?.max_seconds);
@@ -112,9 +112,9 @@ export async function searchFor(
   }
 }
 
-/** A plain vote needs no scores, and `auto` finds out at its end which it needs. */
-function neededOnArrival(request: SolveRequest, rule: SelectionRule): OnArrival {
-  const { strategy, settle_on, score_all, candidates } = request;
+/** A plain vote needs no scores, and `auto` finds out at its end which it needs: too late for one who watches its nodes. */
+function neededOnArrival(request: SolveRequest, rule: SelectionRule, isWatched: boolean): OnArrival {
+  const { strategy, settle_on, score_all = isWatched, candidates } = request;
   if (strategy === "majority" && rule === "majority") return "nothing";
   const wantsAll = score_all || settle_on === "weights" || candidates;
   return strategy === "auto" && rule === "weighted" && !wantsAll ? "check" : "score";

@@ -32,6 +32,12 @@ it("tells the solver the form of the answer", async () => {
   expect(both.solver.calls[0]?.path.problem).toMatch(/3 \+ 4\?\n\nOne or more options are right/);
 });
 
+it("does not blame the PRM's context for samples that auto had no need to score", async () => {
+  const both = { ...models(), solver: new FakeSolver(({ sample }) => `Way ${sample}. ${right}`) };
+  const rows = await solveProblems([problem], both, { search: {} }, never);
+  expect(solveReport(rows, 0)).toMatchObject({ unscored: 0, cost: { search_solutions: 3 } });
+});
+
 const plain = { strategy: "best_of_k", repair: false, cancel_refuted: false };
 
 it("votes on the very samples of a best_of_k that leaves them as they are", async () => {

@@ -38,6 +38,13 @@ describe("the client", () => {
     expect(events.map(({ data }) => data.text).join("")).toBe(RIGHT);
   });
 
+  it("has every sample scored only where it yields the nodes", async () => {
+    let last;
+    for await (last of client.solveStream({ problem }));
+    const scored = ({ candidates }) => candidates.filter(({ score }) => score !== null).length;
+    expect([scored(last.data), scored(await client.solve({ problem }))]).toEqual([3, 1]);
+  });
+
   it("reads a stream however it is cut up", async () => {
     const bytes = Buffer.from(': keep-alive\n\nevent: result\ndata: {"answer":"π\u2028"}\n\n');
     const body = ReadableStream.from([...bytes].map((byte) => Uint8Array.of(byte)));

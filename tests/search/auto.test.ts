@@ -132,6 +132,15 @@ describe("the race", () => {
     });
   });
 
+  test("a deadline finds a tie broken by scores", async () => {
+    const solver = new FakeSolver(
+      ({ sample }) => (sample === 0 ? boxed(8, 0.1) : boxed(7)),
+      (sample) => [100, 200][sample] ?? 9_000,
+    );
+    const result = await race({ budget: { max_seconds: 1 } }, solver);
+    expect(result).toMatchObject({ answer: "7", score: 0.9, stop_reason: "deadline" });
+  });
+
   test("a PRM that fails ends it at once", async () => {
     const solver = new FakeSolver(
       () => boxed(7),
@@ -192,6 +201,11 @@ describe("scoring", () => {
   test("where samples agree, only the winner is scored, unless all are asked for", async () => {
     expect(await scoredIn({}, [boxed(7)])).toMatchObject({ scored: 1, score: 0.9, steps: { length: 1 } });
     expect((await scoredIn({ score_all: true }, [boxed(7)])).scored).toBe(3);
+  });
+
+  test("one who watches the nodes gets their scores", async () => {
+    const { nodes } = await scoredIn({ score_all: undefined }, [boxed(7)]);
+    expect(nodes.map(({ score }) => score)).toEqual([0.9, 0.9, 0.9]);
   });
 
   test("a rival that no score could lift to the winner is not scored", async () => {

@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
+import { startReplica, startSolver, startWorker } from "../jobs/cluster.js";
 import { stepwise } from "../support/cli.js";
 import { scratchFile } from "../support/prm.js";
+import { noRedis, startRedis } from "../support/redis.js";
 import { startScriptedLlm, tokenize } from "../support/scripted-llm.js";
 import { startService } from "../support/service.js";
 
@@ -25,10 +27,25 @@ test("a config file's search-defaults hold for /solve and /v1, and cancelled sam
   const messages = [{ role: "user", content: problem }];
   const chat = await service.post("/v1/chat/completions", { model: "scripted@auto", messages, seed: 1 });
   expect(chat.body.stepwise.votes).toEqual([{ answer: "7", count: 2 }]);
+  expect(llm.requests.at(-1).body.logprobs).toBe(true);
+  expect(chat.text).not.toMatch(/top_logprobs|certaint/);
   expect((await service.post("/solve", { problem, lead: 4, seed: 1 })).body.votes).toMatchObject([
     { count: 4 },
   ]);
 });
+
+test.skipIf(noRedis)(
+  "a job takes the defaults of the server that accepted it, under its own fields",
+  async () => {
+    const [redis, solver] = await Promise.all([startRedis(onTestFinished), startSolver()]);
+    const [server] = await Promise.all([
+      startReplica(redis, ["--search-defaults", "{strategy: majority, k: 5}"]),
+      startWorker(redis, solver),
+    ]);
+    const { id } = await server.client.submitJob({ type: "solve", request: { problem: "Double 2.", k: 2 } });
+    expect((await server.ended(id)).result).toMatchObject({ strategy: "majority", votes: [{ count: 2 }] });
+  },
+);
 
 test("a bad default is refused by its name", async () => {
   const { code, stderr } = await stepwise(["solve", problem, "--search-defaults", "{lead: many}"]);

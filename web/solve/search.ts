@@ -63,9 +63,7 @@ export async function run(
 
   try {
     update();
-    // The tree shows a score at every node.
-    const request = { ...search.request, score_all: true };
-    for await (const { event, data } of clientWith("api").solveStream(request, { signal })) {
+    for await (const { event, data } of clientWith("api").solveStream(search.request, { signal })) {
       if (event === "result") search.result = data;
       else {
         search.nodes.push(data);

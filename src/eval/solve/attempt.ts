@@ -50,11 +50,7 @@ export async function attempt(
     answer,
     solution,
     answers: candidates.map((candidate) => candidate.answer),
-    // A plain vote asks for no scores.
-    unscored:
-      result.strategy === "majority" && result.select === "majority"
-        ? 0
-        : candidates.filter(({ score }) => score === null).length,
+    unscored: dueScores(result).filter(({ score }) => score === null).length,
     stop_reason,
     tokens,
     prm_tokens: usage.prm_tokens,
@@ -65,6 +61,12 @@ export async function attempt(
   const independent = strategy === "majority" || (strategy === "best_of_k" && !repair && !cancel_refuted);
   const vote = independent ? samplesOf(result, request.k) : await sampleUpTo(tokens, request, models, signal);
   return { search, vote };
+}
+
+/** A plain vote and `auto` leave all but the winner unscored by choice. */
+function dueScores({ strategy, select, candidates, selected }: SolveResult): SolveResult["candidates"] {
+  const isSparing = strategy === "auto" || (strategy === "majority" && select === "majority");
+  return candidates.filter((_, at) => !isSparing || at === selected);
 }
 
 /**

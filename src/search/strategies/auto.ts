@@ -1,5 +1,6 @@
 import { mean, sum } from "../../core/numbers.js";
 import type { SolveRequest } from "../../core/solve-schema.js";
+import { mayRunOut } from "../deadline.js";
 import { leastCertainty } from "../deepconf.js";
 import { ballotOf, type Node } from "../node.js";
 import { Race } from "../race.js";
@@ -44,10 +45,13 @@ const auto: Strategy = async (tree, request) => {
       return missing === 0 ? "settled" : isOver ? "unsettled" : "samples_lost";
     }
 
-    // The likely winner is scored while the rest are written, which saves a wait, and is done before a deadline.
-    const leaders = poll.leader > poll.runnerUp ? (answers[0]?.nodes ?? []) : [];
-    const sound = leaders.find(({ firstRefuted }) => firstRefuted === null);
-    if (sound && !leaders.some(({ isRead }) => isRead)) void race.alongside(tree.score(sound));
+    // The likely winner is scored while the rest are written, which saves a wait. A tie is left to later samples,
+    // unless time may run out first.
+    const leaders = answers.filter(({ backing }) => backing === poll.leader);
+    for (const { nodes } of leaders.length === 1 || mayRunOut(request) ? leaders : []) {
+      const sound = nodes.find(({ firstRefuted }) => firstRefuted === null);
+      if (sound && !nodes.some(({ isRead }) => isRead)) void race.alongside(tree.score(sound));
+    }
 
     const node = await race.next();
     if (node) taken.push(node);

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { SolveNode, SolveRequest, SolveResult } from "../../core/solve-schema.js";
 import { solve } from "../../search/solve.js";
 import { pickSolver } from "../../solver/pick-solver.js";
@@ -7,6 +8,10 @@ import { withDefaults } from "../json-body.js";
 import { limitedSearch } from "../limits/limited.js";
 import { route } from "../route.js";
 
+const Prefer = z
+  .literal("return=minimal")
+  .describe("A stream leaves out its `node` events, and the scoring that only they need.");
+
 export const solveRoute = route({
   method: "post",
   path: "/solve",
@@ -14,18 +19,20 @@ export const solveRoute = route({
   summary: "Search an LLM's samples for the best solution",
   access: "api",
   queue: "search",
+  headers: { Prefer },
   body: SolveRequest,
   complete: (sent, { searchDefaults }) => withDefaults(sent, searchDefaults),
   reply: SolveResult,
   events: { node: SolveNode, result: SolveResult, error: ErrorBody },
   errors: ["not_found", "context_exceeded", "solver_unavailable", "prm_unavailable"],
-  async handle(body, { verifierFor, solvers, traffic, response, limits, searchSeconds, signal }) {
+  async handle(body, { verifierFor, solvers, traffic, request, response, limits, searchSeconds, signal }) {
     const chosen = {
       verifier: await verifierFor(body.prm),
       solver: await pickSolver(solvers, body.candidates ? undefined : body.solver, signal),
     };
     if (body.stream) openEventStream(response);
-    const onNode = body.stream ? (node: SolveNode) => sendEvent(response, "node", node) : undefined;
+    const isWatched = body.stream && request.get("prefer") !== Prefer.value;
+    const onNode = isWatched ? (node: SolveNode) => sendEvent(response, "node", node) : undefined;
     const result = await solve(limitedSearch(body, limits, searchSeconds()), chosen, signal, onNode);
     traffic?.record(body.problem, result.steps);
     if (!body.stream) return result;
