@@ -4,6 +4,7 @@ type Part = (args: string[]) => Promise<void>;
 const PARTS: Record<string, () => Promise<Part>> = {
   scoring: async () => (await import("./scoring/part.js")).measureScoring,
   reader: async () => (await import("./reader/part.js")).measureReader,
+  game: async () => (await import("./game/part.js")).measureGame,
   gpu: async () => (await import("./gpu/part.js")).measureGpu,
   search: async () => (await import("./search/part.js")).measureSearch,
   "own-cost": async () => (await import("./search/own-cost.js")).measureOwnCost,

@@ -65,7 +65,10 @@ describe("the gradient is that of finite differences, for", () => {
       noise(20).map((each) => each > 0),
       random,
     );
-    for (const lossOf of [() => verdictLoss(logits, verdicts, learning), () => consistencyLoss(logits)])
+    for (const lossOf of [
+      () => verdictLoss(logits, verdicts, learning),
+      () => consistencyLoss(logits, { rise: 2, fall: 0.5 }),
+    ])
       expectGradient(lossOf().slope_B, logits, () => lossOf().loss);
   });
 

@@ -63,7 +63,7 @@ function renderRound({ round, seconds, fooled, sound_passed }: Round): string {
   return `Round ${round}, ${Math.round(seconds)} s: the PRM was fooled by ${percent(fooled)}% of attempts, and passed ${percent(sound_passed)}% of correct steps.`;
 }
 
-function renderGate({ live, candidate, held_out, suites }: GateReport): string {
+export function renderGate({ live, candidate, held_out, suites }: GateReport): string {
   const source = { gate_data: "the gate data", data: "the training data", generated: "generated data" }[
     held_out.source
   ];

@@ -33,6 +33,8 @@ const LONGEST_PLAYED = 2_048;
 /** What a PRM that has no head starts from. */
 const NETWORK_ALONE: EvidenceHead = { bias: 0, network: 1, weights: {} };
 
+/** A rise is a way to hack a reader, and a fall only a false alarm. A probe held level both ways let more errors rise. */
+const CONSISTENCY = { probe: { rise: 4, fall: 0.5 }, suspicion: { rise: 0.5, fall: 0.5 } };
 /** The steps on which a source's share of errors is measured. */
 const PRIOR_STEPS = 500;
 
@@ -151,10 +153,11 @@ export class Discriminator {
     const network = this.network;
     const batch = await this.#withHidden(examples, signal);
     const { head, optimizer } = this.#learnerFor(batch);
-    // A probe can make up for all that style moves. Suspicion cannot, and is held to consistency by itself. The
-    // evidence never is: much of what tells real errors apart is style too.
+    // A probe can make up for all that style moves. Suspicion cannot, so it is held to consistency by itself, and the
+    // evidence is not: much of what tells real errors apart is style too.
+    const strength = CONSISTENCY[network.hidden ? "probe" : "suspicion"];
     const pairs: Step[] = network.hidden
-      ? (await this.#withHidden(restyled, signal)).map((step) => ({ ...step, generated: true }))
+      ? await this.#withHidden(restyled, signal)
       : restyled.map(({ evidence }) => ({ evidence: { calculations: evidence.calculations } }));
     const read = network.learn || network.hidden ? [...batch, ...restyled] : batch;
 
@@ -168,7 +171,7 @@ export class Discriminator {
     for (let epoch = 0; epoch < this.#learning.epochs; epoch++) {
       if (epoch > 0 && network.learn) fromNetwork = await network.logits(read, signal);
       const played = verdictLoss(logitsOf(batch, fromNetwork, head), verdicts, this.#learning);
-      const styled = consistencyLoss(logitsOf(pairs, fromNetwork.slice(batch.length), head));
+      const styled = consistencyLoss(logitsOf(pairs, fromNetwork.slice(batch.length), head), strength);
       const slopes = [...played.slope_B, ...styled.slope_B];
       for (const [at, step] of [...batch, ...pairs].entries()) head.backward(step, slopes[at] as number);
       optimizer.step();

@@ -3,13 +3,15 @@ import { Parameter } from "./optimistic-adam.js";
 import type { Judgement, Step } from "./trainable-head.js";
 
 /** Adam moves every weight about as far, so the rate is shared among them. */
-const RATE = 50;
+const RATE = 15;
 
 /**
  * What a reader's head learns from the game: a change to its probe, Σ weight × (state − centre) / spread. A few hidden
  * states are hundreds of times as large as the rest, and unscaled they would take all the learning.
  */
 export class Probe implements Judgement {
+  /** A probe can learn all that the evidence could, and the few rows that a run reads would only unsettle that. */
+  readonly evidenceRate = 0;
   readonly #start: EvidenceHead;
   readonly #weights: Parameter;
   readonly #centre: Float64Array;

@@ -13,6 +13,8 @@ const RARITY = 1.5;
 
 /** What a head with no reader learns from the game: −Σ softplus(bias + Σ traits), over a step's calculations. */
 export class Suspicion implements Judgement {
+  /** The evidence starts out trained, and so moves more slowly than the traits. */
+  readonly evidenceRate = 0.2;
   readonly #bias: Parameter;
   readonly #traits: Parameter;
 

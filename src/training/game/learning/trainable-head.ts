@@ -3,9 +3,6 @@ import { type EvidenceHead, roundedWeight } from "../../../prm/evidence-head.js"
 import { EVIDENCE_NAMES, type Evidence } from "../../../prm/features/names.js";
 import { Parameter } from "./optimistic-adam.js";
 
-/** The evidence starts out trained, and so moves slowly. */
-const EVIDENCE_RATE = 0.2;
-
 export interface Step {
   readonly evidence: Evidence;
   /** A reader's. */
@@ -17,6 +14,8 @@ export interface Step {
 /** The part of a head that generated errors teach. */
 export interface Judgement {
   readonly parameters: Parameter[];
+  /** How fast the evidence's weights learn beside it. */
+  readonly evidenceRate: number;
   logit(step: Step): number;
   /** Gathers the gradient of a loss that has this slope at the step's logit. */
   backward(step: Step, slope: number): void;
@@ -37,7 +36,7 @@ export class TrainableHead {
     this.#start = start;
     this.#evidence = new Parameter(
       EVIDENCE_NAMES.map((name) => start.weights[name] ?? 0),
-      EVIDENCE_RATE,
+      judgement.evidenceRate,
     );
     this.#judgement = judgement;
   }

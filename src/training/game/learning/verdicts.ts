@@ -6,8 +6,6 @@ import type { Round } from "../../../core/round-schema.js";
 import type { PpoSettings } from "../../../python/ppo.js";
 import { advantagesOf, type Choice, draw, logSoftmax, meanDiagnostics, ppoLoss } from "./ppo.js";
 
-/** Against 1 for cross-entropy. */
-const CONSISTENCY_WEIGHT = 0.5;
 const ACCEPT = 1;
 
 export interface Verdict extends Choice {
@@ -63,10 +61,19 @@ export function verdictLoss(
   };
 }
 
+/** What a gap costs where another style raises a step's logit, and where it lowers it. Against 1 for cross-entropy. */
+export interface Consistency {
+  readonly rise: number;
+  readonly fall: number;
+}
+
 /** The mean squared gap between each step's logit and the next, which is that step's in another style. */
-export function consistencyLoss(logit_B: readonly number[]): Loss {
-  const gap_B = logit_B.map((logit, b) => logit - (logit_B[b % 2 ? b - 1 : b + 1] as number));
+export function consistencyLoss(logit_B: readonly number[], { rise, fall }: Consistency): Loss {
   // Each pair's gap is there twice.
-  const weight = CONSISTENCY_WEIGHT / Math.max(1, logit_B.length);
-  return { loss: weight * sum(gap_B.map((gap) => gap ** 2)), slope_B: gap_B.map((gap) => 4 * weight * gap) };
+  const terms = logit_B.map((_, b) => {
+    const gap = (logit_B[b | 1] as number) - (logit_B[b & ~1] as number);
+    const weight = (gap > 0 ? rise : fall) / logit_B.length;
+    return { loss: weight * gap ** 2, slope: 4 * weight * (b % 2 ? gap : -gap) };
+  });
+  return { loss: sum(terms.map(({ loss }) => loss)), slope_B: terms.map(({ slope }) => slope) };
 }

@@ -1,0 +1,145 @@
+// What the game is worth on a reader, and the head that comes of it. The reading resumes, and is all that takes time.
+import { mkdir } from "node:fs/promises";
+import { z } from "zod";
+import { renderGate } from "../../src/cli/commands/train-run.js";
+import { table as tabulate } from "../../src/cli/table.js";
+import { mean } from "../../src/core/numbers.js";
+import type { LabelledSolution } from "../../src/data/labelled.js";
+import { percent } from "../../src/eval/format.js";
+import { matchedAuroc, rawAuroc } from "../../src/eval/steps/ranking.js";
+import type { EvidenceHead } from "../../src/prm/evidence-head.js";
+import { prmId, readHeadOverBase } from "../../src/prm/manifest.js";
+import { recipeOf } from "../../src/prm/open.js";
+import type { Scorer } from "../../src/prm/scorer.js";
+import { StepVerifier } from "../../src/prm/step-verifier.js";
+import { stampHead } from "../../src/store/model-folder.js";
+import { openBase } from "../../src/training/fit/base.js";
+import { frozenNetwork } from "../../src/training/game/network.js";
+import type { GatedPrm } from "../../src/training/gate/comparison.js";
+import { judge } from "../../src/training/gate/gate.js";
+import { readFlags } from "../flags.js";
+import { BIG_BENCH, MR_BEN, processBench, readSamples, type Source } from "../reader/samples.js";
+import { type Arm, playArm, type Table } from "./arms.js";
+import { foolingRate } from "./fooling.js";
+import { readFormal, readMaterial, solutionsOf } from "./material.js";
+import { comparison, type Measure, measureOf, twinsOrdered } from "./measures.js";
+import { readingsOf } from "./readings.js";
+
+const SECTIONS = ["arms", "formal", "head"] as const;
+
+const Flags = z.object({
+  data: z.string().default("../shared/data"),
+  /** A head that has not played, as `npm run bench -- reader --out` writes. */
+  start: z.string().default("models/stepwise-base"),
+  device: z.string().default("auto"),
+  only: z.enum(SECTIONS).optional(),
+  /** A folder to write the played head to, if it passes the gate. */
+  out: z.string().optional(),
+});
+
+const SEEDS = [0, 1, 2];
+const NEVER = new AbortController().signal;
+/** Two passes leave a good part of the edits unseen, so that the choice among them matters. */
+const ARMS: Record<string, Arm> = {
+  "random edits": { passes: 2, learning: { learning_rate: 0 } },
+  game: { passes: 2 },
+  "no pay for variety": { passes: 2, varied: false },
+  "a faster generator": { passes: 2, learning: { learning_rate: 0.02 } },
+};
+const SHIPPED: Arm = { passes: 4, twins: true };
+
+export async function measureGame(args: string[]): Promise<void> {
+  const flags = readFlags(Flags, args);
+  const manifest = await readHeadOverBase(flags.start);
+  if (!manifest) throw new Error(`${flags.start} holds no head over a reader.`);
+  const [samples, material] = [await readSamples(flags.data), await readMaterial(flags.data)];
+  const base = await openBase(manifest.base, { device: flags.device, notify: console.error }, NEVER);
+  const [scorer, start] = [base.scorer as Scorer, manifest.evidence];
+  const table: Table = {
+    ...material,
+    start: { ...manifest, head: start, network: frozenNetwork(scorer, start, true) },
+    real: samples.prm800k.flat(),
+    sound: processBench(samples, "tune")
+      .flat()
+      .filter(({ labels }) => !labels.includes(false)),
+  };
+  const heldOut = material.heldOut.flatMap(solutionsOf);
+  const rowsOf = (sources: readonly Source[]): LabelledSolution[] =>
+    sources.flatMap((each) => samples[each].flat());
+  const measure = async (name: string, rows: LabelledSolution[], statistic = rawAuroc): Promise<Measure> =>
+    measureOf(name, rows, await readingsOf(scorer, rows, NEVER), statistic);
+  const bySeed = async (arm: Arm): Promise<EvidenceHead[]> => {
+    const heads: EvidenceHead[] = [];
+    for (const seed of SEEDS) heads.push(await playArm(table, arm, seed, NEVER));
+    return heads;
+  };
+  const errors = async (): Promise<Measure[]> => [
+    await measure("GSM8K and MATH, matched AUROC", rowsOf(["gsm8k", "math"]), matchedAuroc),
+    await measure("twins ordered", rowsOf(["twins"]), twinsOrdered),
+    await measure("held-out edits, AUROC", heldOut),
+  ];
+  const fooling = async (arms: ReadonlyMap<string, readonly EvidenceHead[]>): Promise<string> => {
+    const readings = await readingsOf(scorer, heldOut, NEVER);
+    const rows = [["", "a fresh generator fools it"]];
+    for (const [name, heads] of arms) {
+      const rates = SEEDS.map((seed) =>
+        foolingRate(material.heldOut, readings(heads[seed] ?? (heads[0] as EvidenceHead)), seed),
+      );
+      rows.push([name, percent(mean(await Promise.all(rates)))]);
+    }
+    return tabulate(rows);
+  };
+
+  const sections: Record<(typeof SECTIONS)[number], () => Promise<string[]>> = {
+    async arms() {
+      const arms = new Map<string, EvidenceHead[]>();
+      for (const [name, arm] of Object.entries(ARMS)) arms.set(name, await bySeed(arm));
+      arms.set("no play", [start]);
+      return [comparison(await errors(), arms), await fooling(arms)];
+    },
+    async formal() {
+      const arms = new Map([
+        ["without formal labels", await bySeed(SHIPPED)],
+        ["with", await bySeed({ ...SHIPPED, formal: await readFormal(NEVER) })],
+        ["no play", [start]],
+      ]);
+      const fields = [
+        await measure("BIG-Bench Mistake", rowsOf(BIG_BENCH)),
+        await measure("MR-Ben", rowsOf(MR_BEN)),
+      ];
+      return [comparison(fields, arms)];
+    },
+    async head() {
+      const evidence = await playArm(table, SHIPPED, 0, NEVER);
+      const gated = (head: EvidenceHead, id: string): GatedPrm => ({
+        verifier: new StepVerifier({ ...recipeOf(manifest, scorer), id, head }),
+        threshold: manifest.threshold,
+      });
+      const gate = await judge(
+        {
+          live: gated(start, prmId(manifest)),
+          candidate: gated(evidence, "The played head"),
+          heldOut: { source: "data", solutions: heldOut, available: material.heldOut.length },
+          seed: 0,
+        },
+        NEVER,
+      );
+      if (flags.out && gate.passed) {
+        await mkdir(flags.out, { recursive: true });
+        const game = { parent: prmId(manifest), ...SHIPPED, layers: 0, seed: 0 };
+        await stampHead(flags.out, { ...manifest, evidence, training: { ...manifest.training, game } });
+      }
+      const arms = new Map([
+        ["no play", [start]],
+        ["played", [evidence]],
+      ]);
+      return [renderGate(gate), ...gate.reasons, comparison(await errors(), arms), await fooling(arms)];
+    },
+  };
+  try {
+    for (const section of flags.only ? [flags.only] : SECTIONS)
+      console.log(`${(await sections[section]()).join("\n\n")}\n`);
+  } finally {
+    await scorer.close?.();
+  }
+}
