@@ -10,6 +10,7 @@ import type { ReferenceSolution } from "../../src/data/injector/rewrite.js";
 import type { LabelledSolution } from "../../src/data/labelled.js";
 import { readRows } from "../../src/data/rows.js";
 import { formalExamples } from "../../src/label/by-formal.js";
+import type { Prover } from "../../src/label/formal/prover.js";
 import { isRefuted, judgeAttempt } from "../../src/training/game/oracle.js";
 import { referenceOf } from "../../src/training/game/references.js";
 import { type Restyled, restyled } from "../../src/training/game/restyle.js";
@@ -81,9 +82,9 @@ export async function readMaterial(data: string): Promise<Material> {
   };
 }
 
-/** The shortest that Z3 labels, cut to their first steps, among which one is wrong. */
-export async function readFormal(signal: AbortSignal): Promise<LabelledSolution[]> {
-  const cut = (await formalExamples(FORMAL.generated, 0, signal))
+/** The shortest that a prover labels, cut to their first steps, among which one is wrong. */
+export async function readFormal(prover: Prover, signal: AbortSignal): Promise<LabelledSolution[]> {
+  const cut = (await formalExamples(FORMAL.generated, 0, signal, prover))
     .map((row) => ({
       ...row,
       steps: row.steps.slice(0, FORMAL.steps),

@@ -7,6 +7,8 @@ import { mean } from "../../src/core/numbers.js";
 import type { LabelledSolution } from "../../src/data/labelled.js";
 import { percent } from "../../src/eval/format.js";
 import { matchedAuroc, rawAuroc } from "../../src/eval/steps/ranking.js";
+import { openLean } from "../../src/label/formal/lean.js";
+import { z3Prover } from "../../src/label/formal/z3.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
 import { prmId, readHeadOverBase } from "../../src/prm/manifest.js";
 import { recipeOf } from "../../src/prm/open.js";
@@ -18,11 +20,13 @@ import { frozenNetwork } from "../../src/training/game/network.js";
 import type { GatedPrm } from "../../src/training/gate/comparison.js";
 import { judge } from "../../src/training/gate/gate.js";
 import { readFlags } from "../flags.js";
+import { EASIER } from "../reader/figures.js";
 import { BIG_BENCH, MR_BEN, processBench, readSamples, type Source } from "../reader/samples.js";
+import { BEYOND_MATHS, everywhere, readVotes } from "../reader/votes.js";
 import { type Arm, playArm, type Table } from "./arms.js";
 import { foolingRate } from "./fooling.js";
 import { readFormal, readMaterial, solutionsOf } from "./material.js";
-import { comparison, type Measure, measureOf, twinsOrdered } from "./measures.js";
+import { comparison, type Measure, measureOf, twinsOrdered, withinProblems } from "./measures.js";
 import { readingsOf } from "./readings.js";
 
 const SECTIONS = ["arms", "formal", "head"] as const;
@@ -30,7 +34,7 @@ const SECTIONS = ["arms", "formal", "head"] as const;
 const Flags = z.object({
   data: z.string().default("../shared/data"),
   /** A head that has not played, as `npm run bench -- reader --out` writes. */
-  start: z.string().default("models/stepwise-base"),
+  start: z.string().optional(),
   device: z.string().default("auto"),
   only: z.enum(SECTIONS).optional(),
   /** A folder to write the played head to, if it passes the gate. */
@@ -50,6 +54,7 @@ const SHIPPED: Arm = { passes: 4, twins: true };
 
 export async function measureGame(args: string[]): Promise<void> {
   const flags = readFlags(Flags, args);
+  if (!flags.start) return console.log("Name a head with --start. The part `reader --out FOLDER` fits one.");
   const manifest = await readHeadOverBase(flags.start);
   if (!manifest) throw new Error(`${flags.start} holds no head over a reader.`);
   const [samples, material] = [await readSamples(flags.data), await readMaterial(flags.data)];
@@ -66,6 +71,9 @@ export async function measureGame(args: string[]): Promise<void> {
   const heldOut = material.heldOut.flatMap(solutionsOf);
   const rowsOf = (sources: readonly Source[]): LabelledSolution[] =>
     sources.flatMap((each) => samples[each].flat());
+  const reported = processBench(samples, "report")
+    .flat()
+    .filter(({ split = "" }) => EASIER.includes(split));
   const measure = async (name: string, rows: LabelledSolution[], statistic = rawAuroc): Promise<Measure> =>
     measureOf(name, rows, await readingsOf(scorer, rows, NEVER), statistic);
   const bySeed = async (arm: Arm): Promise<EvidenceHead[]> => {
@@ -74,7 +82,7 @@ export async function measureGame(args: string[]): Promise<void> {
     return heads;
   };
   const errors = async (): Promise<Measure[]> => [
-    await measure("GSM8K and MATH, matched AUROC", rowsOf(["gsm8k", "math"]), matchedAuroc),
+    await measure("GSM8K and MATH, matched AUROC", reported, matchedAuroc),
     await measure("twins ordered", rowsOf(["twins"]), twinsOrdered),
     await measure("held-out edits, AUROC", heldOut),
   ];
@@ -98,14 +106,18 @@ export async function measureGame(args: string[]): Promise<void> {
       return [comparison(await errors(), arms), await fooling(arms)];
     },
     async formal() {
-      const arms = new Map([
-        ["without formal labels", await bySeed(SHIPPED)],
-        ["with", await bySeed({ ...SHIPPED, formal: await readFormal(NEVER) })],
-        ["no play", [start]],
-      ]);
+      const arms = new Map([["without formal labels", await bySeed(SHIPPED)]]);
+      for (const [name, prover] of Object.entries({ Z3: z3Prover, Lean: await openLean(NEVER) }))
+        arms.set(`with ${name}'s`, await bySeed({ ...SHIPPED, formal: await readFormal(prover, NEVER) }));
+      arms.set("no play", [start]);
+      const [quick, sampled] = [await everywhere(), [] as LabelledSolution[]];
+      for (const pool of BEYOND_MATHS)
+        for (const vote of await readVotes(flags.data, pool, quick))
+          if (vote.isClose) sampled.push(...vote.samples);
       const fields = [
         await measure("BIG-Bench Mistake", rowsOf(BIG_BENCH)),
         await measure("MR-Ben", rowsOf(MR_BEN)),
+        await measure("pools beyond maths", sampled, withinProblems),
       ];
       return [comparison(fields, arms)];
     },

@@ -9,7 +9,7 @@ import { chosen, type Vote } from "./votes.js";
 
 export type Figures = Record<string, string>;
 
-const EASIER = ["gsm8k", "math"];
+export const EASIER = ["gsm8k", "math"];
 
 export function processBenchFigures(rows: readonly Judged[], threshold: number): Figures {
   const easier = (all: readonly Judged[]): Judged[] => all.filter(({ split = "" }) => EASIER.includes(split));

@@ -7,7 +7,6 @@ import { renderSummary } from "../../src/cli/commands/audit/summary.js";
 import { readAnchors } from "../../src/data/anchors.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
 import { readAnyManifest } from "../../src/prm/manifest.js";
-import { openPrm } from "../../src/prm/open.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { openBase } from "../../src/training/fit/base.js";
 import { fitHead, type Read } from "../../src/training/fit/head.js";
@@ -18,6 +17,7 @@ import { ablations, untrained } from "./heads.js";
 import { processBench, readSamples, TRAINING } from "./samples.js";
 import { errorTable, fieldTable, poolTable } from "./tables.js";
 import { tuned } from "./tuning.js";
+import { everywhere } from "./votes.js";
 
 const SECTIONS = ["errors", "ablations", "fields", "pools", "audit"] as const;
 
@@ -41,12 +41,11 @@ export async function measureReader(args: string[]): Promise<void> {
   const flags = readFlags(Flags, args);
   const samples = await readSamples(flags.data, flags.scale);
   const base = await openBase(flags.base, { device: flags.device, notify: console.error }, NEVER);
-  const { recipe } = await openPrm({});
-  const evidence = recipe.head as EvidenceHead;
+  const small = await everywhere();
+  const evidence = small.recipe.head as EvidenceHead;
   const tuning = processBench(samples, "tune");
   const over = (id: string, head: EvidenceHead, penalties?: number[]): Promise<StepVerifier> =>
     tuned({ ...SETTINGS, id, scorer: base.scorer, head }, tuning, penalties);
-  const small = new StepVerifier({ ...recipe, scope: "any", id: "stepwise-small" });
   try {
     const sources = new Map<string, Read[]>();
     for (const source of TRAINING) {

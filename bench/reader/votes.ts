@@ -7,7 +7,9 @@ import { withOutcome } from "../../src/data/outcomes.js";
 import { readPools } from "../../src/data/pools.js";
 import { gradeCandidates } from "../../src/eval/pool/score.js";
 import { voteAccuracy } from "../../src/eval/vote.js";
+import { openPrm } from "../../src/prm/open.js";
 import { DEFAULT_TRUST } from "../../src/prm/recipe.js";
+import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { select } from "../../src/search/select.js";
 import { type Verified, verifyAll } from "./verified.js";
 
@@ -24,6 +26,7 @@ const CLOSE_VOTES = {
 };
 export type PoolName = keyof typeof CLOSE_VOTES;
 export const POOLS = Object.keys(CLOSE_VOTES) as PoolName[];
+export const BEYOND_MATHS = POOLS.filter((name) => !/^(gsm8k|math)/.test(name));
 
 const SAMPLES = 4;
 /** A problem with a longer sample is passed over, whatever its vote. */
@@ -36,6 +39,11 @@ export interface Vote {
   readonly voted: number;
   /** Whether scores could make the choice right, and could make it wrong. */
   readonly isClose: boolean;
+}
+
+/** `stepwise-small`, made never to abstain. */
+export async function everywhere(): Promise<StepVerifier> {
+  return new StepVerifier({ ...(await openPrm({})).recipe, scope: "any", id: "stepwise-small" });
 }
 
 export async function readVotes(data: string, name: PoolName, quick: Verifier, scale = 1): Promise<Vote[]> {

@@ -45,19 +45,18 @@ export async function labelFormally(
   return { prompt: task.problem, completions: steps, labels, source: "formal", kind };
 }
 
-/** Generated solutions to `count` problems, less any that Z3 cannot label. `split` names the kind. */
+/** Generated solutions to `count` problems, less any that the prover cannot label. `split` names the kind. */
 export async function formalExamples(
   count: number,
   seed: number,
   signal: AbortSignal,
+  prover: Prover = z3Prover,
 ): Promise<LabelledSolution[]> {
   const examples: LabelledSolution[] = [];
   for (const item of formalItems(count, formalKinds, seed)) {
-    const row = await labelFormally(item, { prover: z3Prover }, { spend: () => {}, signal }).catch(
-      (error) => {
-        if (!(error instanceof Dropped)) throw error;
-      },
-    );
+    const row = await labelFormally(item, { prover }, { spend: () => {}, signal }).catch((error) => {
+      if (!(error instanceof Dropped)) throw error;
+    });
     if (row)
       examples.push({ problem: row.prompt, steps: row.completions, labels: row.labels, split: item.kind });
   }

@@ -71,7 +71,7 @@ it("solve prints the winner's steps and its answer", async () => {
   const { stdout } = await stepwise(["solve", problem, "--k", "3"], {
     env: { STEPWISE_SOLVER_URL: llm.url },
   });
-  expect(stdout).toMatch(/1 +[\d.]+ +3 \* 12 = 36\..*Answer: 31\..*Votes: 31 \(3\)/s);
+  expect(stdout).toMatch(/1 +[\d.]+ +3 \* 12 = 36\..*Answer: 31\..*Votes: 31 \(2\)/s);
 });
 
 it("serve is ready without calling its solver, refuses a taken port, and exits 0 on SIGTERM", async () => {

@@ -213,18 +213,23 @@ it("fits a head over a model folder, which it copies", async () => {
   expect(await readManifest(out)).toMatchObject({ network: (await readManifest(base)).network, plain: true });
 });
 
-it("reads afresh with a network that a refresh has changed", async () => {
+it.each([
+  ["reads afresh with a network that a refresh may have changed", false],
+  ["keeps what a reader read before a refresh, which changes only its head", true],
+])("%s", async (_, isReader) => {
   const { options } = await setUp();
   const folder = await folderOf(NAME, options, never);
   const tokensRead = async () => {
     const { scorer } = await openBase(folder, options, never);
     return (await scorer.score(pens, never).finally(scorer.close)).usage.prm_tokens;
   };
-  const [tokens, manifest] = [await tokensRead(), await readManifest(folder)];
-  const weights = join(folder, "model.onnx.data");
-  writeFileSync(weights, readFileSync(weights).fill(0, 0, 64));
+  const imported = await readManifest(folder);
+  const template = isReader ? imported.template : { problem: "{problem}", step: "{step}<pad>" };
+  const manifest = await stampManifest(folder, { ...imported, template });
+  const tokens = await tokensRead();
+  expect(tokens).toBeGreaterThan(0);
   await stampManifest(folder, { ...manifest, training: { ...manifest.training, game: { rounds: 1 } } });
-  expect([await tokensRead(), await tokensRead()]).toEqual([tokens, 0]);
+  expect([await tokensRead(), await tokensRead()]).toEqual([isReader ? 0 : tokens, 0]);
 });
 
 it("weighs a fine-tuned base only on the problems that its training held out", async () => {
