@@ -10,14 +10,14 @@ const ROUNDS = 30;
 const COUNTED = 10;
 
 /**
- * How often a new generator fools a head, at the threshold that flags a tenth of the sound steps. It learns on the very
+ * How often a new generator fools a head on each position, at the threshold that flags a tenth of the sound steps. It learns on the very
  * positions that it is judged on, which the head has never seen. `rows` are those positions' `solutionsOf`, scored.
  */
-export async function foolingRate(
+export async function foolingRates(
   positions: readonly Position[],
   rows: readonly Judged[],
   seed: number,
-): Promise<number> {
+): Promise<number[]> {
   const sound = labelledSteps(rows).filter(({ positive }) => positive);
   const threshold =
     sound.map(({ score }) => score).sort((a, b) => a - b)[Math.floor(FALSE_ALARMS * sound.length)] ?? 0;
@@ -32,7 +32,7 @@ export async function foolingRate(
     varied: false,
     learning: { learning_rate: 0.01 },
   });
-  const rates: number[] = [];
+  const rates: number[][] = [];
   while (rates.length < ROUNDS) {
     const rewards = (await generator.propose(positions)).map((attempts) =>
       attempts.map(({ reference, steps, at }) =>
@@ -40,7 +40,7 @@ export async function foolingRate(
       ),
     );
     await generator.learn(rewards);
-    rates.push(mean(rewards.flat()));
+    rates.push(rewards.map(mean));
   }
-  return mean(rates.slice(-COUNTED));
+  return positions.map((_, at) => mean(rates.slice(-COUNTED).map((round) => round[at] as number)));
 }

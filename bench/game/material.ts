@@ -18,11 +18,11 @@ import { shownTo } from "../../src/training/shown.js";
 
 /** How many short solutions each file gives, and the most characters of a problem with its steps. */
 const SOURCES = [
-  { file: "gsm8k", count: 56, longest: 400 },
-  { file: "math", count: 32, longest: 300 },
+  { file: "gsm8k", count: 70, longest: 400 },
+  { file: "math", count: 40, longest: 300 },
 ];
 const EDITS_EACH = 6;
-const HELD_OUT_EVERY = 4;
+const HELD_OUT_IN_FIVE = 2;
 const FORMAL = { generated: 200, steps: 5, logic: 24, word: 18 };
 
 /** A sound solution, and the edits that a generator may choose among. All are wrong, and pass the exact checks. */
@@ -50,7 +50,7 @@ const Twins = z.object({
 export async function readMaterial(data: string): Promise<Material> {
   const positions: Position[] = [];
   for (const source of SOURCES) positions.push(...(await positionsIn(data, source)));
-  const played = positions.filter((_, at) => at % HELD_OUT_EVERY !== 0);
+  const played = positions.filter((_, at) => at % 5 >= HELD_OUT_IN_FIVE);
   const pairs = (await readRows(packagePath("bench/game/twins.jsonl"))).map(({ value }) => {
     const { problem, prefix, right, wrong } = Twins.parse(value);
     return [right, wrong].map((step) => ({

@@ -3,10 +3,12 @@ import { mkdir } from "node:fs/promises";
 import { z } from "zod";
 import { renderGate } from "../../src/cli/commands/train-run.js";
 import { table as tabulate } from "../../src/cli/table.js";
-import { mean } from "../../src/core/numbers.js";
 import type { LabelledSolution } from "../../src/data/labelled.js";
-import { percent } from "../../src/eval/format.js";
+import { bootstrap } from "../../src/eval/bootstrap.js";
+import { gain, interval } from "../../src/eval/format.js";
+import { average, difference, meanOf, type Statistic } from "../../src/eval/statistic.js";
 import { matchedAuroc, rawAuroc } from "../../src/eval/steps/ranking.js";
+import { problemOf } from "../../src/eval/steps/scored.js";
 import { openLean } from "../../src/label/formal/lean.js";
 import { z3Prover } from "../../src/label/formal/z3.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
@@ -24,7 +26,7 @@ import { EASIER } from "../reader/figures.js";
 import { BIG_BENCH, MR_BEN, processBench, readSamples, type Source } from "../reader/samples.js";
 import { BEYOND_MATHS, everywhere, readVotes } from "../reader/votes.js";
 import { type Arm, playArm, type Table } from "./arms.js";
-import { foolingRate } from "./fooling.js";
+import { foolingRates } from "./fooling.js";
 import { readFormal, readMaterial, solutionsOf } from "./material.js";
 import { comparison, type Measure, measureOf, twinsOrdered, withinProblems } from "./measures.js";
 import { readingsOf } from "./readings.js";
@@ -41,6 +43,7 @@ const Flags = z.object({
   out: z.string().optional(),
 });
 
+const NO_PLAY = "no play";
 const SEEDS = [0, 1, 2];
 const NEVER = new AbortController().signal;
 /** Two passes leave a good part of the edits unseen, so that the choice among them matters. */
@@ -88,28 +91,39 @@ export async function measureGame(args: string[]): Promise<void> {
   ];
   const fooling = async (arms: ReadonlyMap<string, readonly EvidenceHead[]>): Promise<string> => {
     const readings = await readingsOf(scorer, heldOut, NEVER);
-    const rows = [["", "a fresh generator fools it"]];
+    const rates = new Map<string, Statistic>();
     for (const [name, heads] of arms) {
-      const rates = SEEDS.map((seed) =>
-        foolingRate(material.heldOut, readings(heads[seed] ?? (heads[0] as EvidenceHead)), seed),
+      const bySeed = SEEDS.map((seed) =>
+        foolingRates(material.heldOut, readings(heads[seed] ?? (heads[0] as EvidenceHead)), seed),
       );
-      rows.push([name, percent(mean(await Promise.all(rates)))]);
+      rates.set(name, meanOf((await Promise.all(bySeed)).map(average)));
     }
-    return tabulate(rows);
+    const [estimate, before] = [
+      bootstrap(material.heldOut.map(problemOf), 0),
+      rates.get(NO_PLAY) as Statistic,
+    ];
+    return tabulate([
+      ["", "a fresh generator fools it", `over ${NO_PLAY}`],
+      ...[...rates].map(([name, rate]) => [
+        name,
+        interval(estimate(rate)),
+        gain(estimate(difference(rate, before))),
+      ]),
+    ]);
   };
 
   const sections: Record<(typeof SECTIONS)[number], () => Promise<string[]>> = {
     async arms() {
       const arms = new Map<string, EvidenceHead[]>();
       for (const [name, arm] of Object.entries(ARMS)) arms.set(name, await bySeed(arm));
-      arms.set("no play", [start]);
+      arms.set(NO_PLAY, [start]);
       return [comparison(await errors(), arms), await fooling(arms)];
     },
     async formal() {
       const arms = new Map([["without formal labels", await bySeed(SHIPPED)]]);
       for (const [name, prover] of Object.entries({ Z3: z3Prover, Lean: await openLean(NEVER) }))
         arms.set(`with ${name}'s`, await bySeed({ ...SHIPPED, formal: await readFormal(prover, NEVER) }));
-      arms.set("no play", [start]);
+      arms.set(NO_PLAY, [start]);
       const [quick, sampled] = [await everywhere(), [] as LabelledSolution[]];
       for (const pool of BEYOND_MATHS)
         for (const vote of await readVotes(flags.data, pool, quick))
@@ -142,7 +156,7 @@ export async function measureGame(args: string[]): Promise<void> {
         await stampHead(flags.out, { ...manifest, evidence, training: { ...manifest.training, game } });
       }
       const arms = new Map([
-        ["no play", [start]],
+        [NO_PLAY, [start]],
         ["played", [evidence]],
       ]);
       return [renderGate(gate), ...gate.reasons, comparison(await errors(), arms), await fooling(arms)];

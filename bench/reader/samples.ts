@@ -18,7 +18,7 @@ export type Group = readonly LabelledSolution[];
 const SIZES = {
   prm800k: 50,
   "word problems": 100,
-  "terse twins": 49,
+  "terse twins": 30,
   gsm8k: 76,
   math: 68,
   olympiadbench: 21,

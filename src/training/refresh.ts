@@ -10,7 +10,7 @@ import { ensurePython } from "../python/environment.js";
 import { claimFolder } from "../store/model-folder.js";
 import { isSlow } from "./frozen.js";
 import { type GameOptions, playGame } from "./game/play.js";
-import { needsPython } from "./game/setup.js";
+import { editKindsFor, needsPython } from "./game/setup.js";
 import { judgeCandidate } from "./gate/gate.js";
 import { MOST_CHARACTERS } from "./gate/held-out.js";
 import { requireResources } from "./resources/require-resources.js";
@@ -19,7 +19,7 @@ import { prepareRunData, type RunData, type RunDataOptions } from "./run-data.js
 const FORMAL = { fewest: 20, most: 200, perSecond: 4 };
 
 export interface RefreshOptions
-  extends Omit<RunDataOptions, "gateCharacters">,
+  extends Omit<RunDataOptions, "gateCharacters" | "gateEdits">,
     Omit<GameOptions, keyof RunData["training"] | "onExport"> {
   readonly onPhase: (phase: Exclude<RunPhase, "storing">) => void;
 }
@@ -48,7 +48,8 @@ async function run(options: RefreshOptions, signal: AbortSignal): Promise<Refres
   await requireResources(options, parent);
   const count = Math.min(FORMAL.most, Math.max(FORMAL.fewest, Math.round(maxSeconds * FORMAL.perSecond)));
   const gateCharacters = MOST_CHARACTERS[(await isSlow(parent, device)) ? "slow" : "usual"];
-  const { training, heldOut, lineage } = await prepareRunData({ ...options, gateCharacters }, () =>
+  const gateEdits = editKindsFor(parent, trainLayers);
+  const { training, heldOut, lineage } = await prepareRunData({ ...options, gateCharacters, gateEdits }, () =>
     formalExamples(count, seed, signal),
   );
 

@@ -8,20 +8,17 @@ import { type AboutProblem, countProblems, familyOf, problemKey } from "../data/
 import { generateWordProblem } from "../label/formal/word-problems.js";
 import { readDataFiles, readFeedback, type Solutions } from "./data-files.js";
 import type { Worked } from "./game/references.js";
-import { type HeldOut, MOST_PROBLEMS, sampleHeldOut, shortfall } from "./gate/held-out.js";
+import { type HeldOut, MOST_PROBLEMS, type Sampling, sampleHeldOut, shortfall } from "./gate/held-out.js";
 
 const LARGEST_SHARE = 0.25;
 const GENERATED_TO_TRAIN = 1_000;
 const GENERATED_TO_JUDGE = 60;
 
-export interface RunDataOptions {
+export interface RunDataOptions extends Sampling {
   readonly data: readonly string[];
   readonly gateData: readonly string[];
   /** A JSON Lines file of TRL's stepwise rows. It may be missing or empty. */
   readonly feedback?: string;
-  readonly seed: number;
-  /** How much text the gate may be given, once it has enough problems. */
-  readonly gateCharacters?: number;
   readonly notify: (message: string) => void;
 }
 
@@ -84,12 +81,8 @@ export async function prepareRunData(
   return { training, heldOut, lineage };
 }
 
-function byGateData(
-  trained: Solutions,
-  reserved: Solutions,
-  { seed, gateCharacters }: RunDataOptions,
-): Division {
-  const heldOut = sampleHeldOut("gate_data", reserved, seed, gateCharacters);
+function byGateData(trained: Solutions, reserved: Solutions, options: RunDataOptions): Division {
+  const heldOut = sampleHeldOut("gate_data", reserved, options);
   const lack = shortfall(heldOut.solutions);
   if (lack === undefined) return { trained, reserved, heldOut };
   const message = `The gate data is too small to tell two PRMs apart: ${lack}. Add solutions with step labels, or worked ones that hold calculations.`;
@@ -97,21 +90,23 @@ function byGateData(
 }
 
 /** The share ignores the seed and only shrinks as data grows, so no run is judged on what an earlier one learned. */
-function byShare(data: Solutions, { seed, gateCharacters, notify }: RunDataOptions): Division | undefined {
+function byShare(data: Solutions, options: RunDataOptions): Division | undefined {
   if (isEmpty(data)) return undefined;
   const share = Math.min(LARGEST_SHARE, MOST_PROBLEMS / countProblems([...data.worked, ...data.labelled]));
   const isReserved = (row: AboutProblem): boolean => isHeldOut(row.originalProblem ?? row.problem, share);
   const reserved = only(data, isReserved);
-  const heldOut = sampleHeldOut("data", reserved, seed, gateCharacters);
+  const heldOut = sampleHeldOut("data", reserved, options);
   const lack = shortfall(heldOut.solutions);
   if (lack === undefined) return { trained: only(data, (row) => !isReserved(row)), reserved, heldOut };
-  notify(`A held-out share of the data is too small for the gate: ${lack}. Generated problems are added.`);
+  options.notify(
+    `A held-out share of the data is too small for the gate: ${lack}. Generated problems are added.`,
+  );
   return undefined;
 }
 
-function byGenerating(trained: Solutions, { seed, gateCharacters }: RunDataOptions): Division {
-  const reserved = { worked: wordProblems(GENERATED_TO_JUDGE, true, seed), labelled: [] };
-  return { trained, reserved, heldOut: sampleHeldOut("generated", reserved, seed, gateCharacters) };
+function byGenerating(trained: Solutions, options: RunDataOptions): Division {
+  const reserved = { worked: wordProblems(GENERATED_TO_JUDGE, true, options.seed), labelled: [] };
+  return { trained, reserved, heldOut: sampleHeldOut("generated", reserved, options) };
 }
 
 /** A problem's text decides its side, so the two sides stay apart under any seeds. */

@@ -104,6 +104,32 @@ describe("edits", () => {
     expect(attempts.filter(({ at, steps }) => steps[at] === step).map(judgeAttempt)).toEqual(["wrong"]);
   });
 
+  test.each(["60 * 1/3 = 20", "$60 \\times \\frac{1}{3} = 20$"])(
+    "%s is not divided by its fraction",
+    (sum) => {
+      const third = { problem: "Al has 60 pens, and Bo a third as many.", steps: [`Bo has ${sum} pens.`] };
+      const steps = editsOf(third, ["operation"]).map(({ apply }) => apply()?.[0]);
+      expect(steps.length).toBeGreaterThan(0);
+      expect(steps.join()).not.toMatch(/60 (\/|\\div)/);
+    },
+  );
+
+  test("a leap copies a result as it was written, and never the answer in another form", () => {
+    const leapFrom = (step) =>
+      editsOf({ problem: "Find $x$.", steps: [step, "It is $\\boxed{1}$."] }, ["leap"]).map(
+        ({ apply }) => apply()[1],
+      );
+    expect(leapFrom("So $x = \\frac{5}{3}$.")).toEqual(["It is $\\boxed{\\frac{5}{3}}$."]);
+    expect(leapFrom("So $x = \\tan 225^\\circ$.")).toEqual([]);
+  });
+
+  test("a drawing's code is no step to edit", () => {
+    const solution = "So $x + 1 = 3$.\n\n[asy]\nreal y = x + 1;\n[/asy]\n\nThus $x = \\boxed{2}$.";
+    expect(referenceOf({ problem: "Find $x$.", solution }, new Random(0)).steps.join()).not.toContain(
+      "real y",
+    );
+  });
+
   test("the exact checks pass every edit, and the steps before it are untouched", () => {
     const property = fc.property(generated, ({ random, sound }) => {
       const { at, apply } = random.pick(editsOf(sound));
@@ -153,6 +179,9 @@ describe("the oracle", () => {
     ["Let $y = x + 1$.", "Let $y = x - 1$.", "unsure"],
     ["So $2(x - 3) = 0$.", "So $4(x - 3) = 0$.", "unsure"],
     ["So $2x = 6$.", "So $4x = 12$.", "unsure"],
+    // A true calculation vouches for nothing else in its step.
+    ["There are 2 * 3 = 6 of the 4x.", "There are 2 * 3 = 6 of the 3x.", "unsure"],
+    ["We get 2 * 3 = 6, which is 3! ways.", "We get 2 * 3 = 6, which is 3 ways.", "unsure"],
   ])("compares equations by value: %s, as %s, is %s", (original, step, ruling) => {
     const algebra = { problem: "Find the positive $x$.", steps: [original] };
     expect(judgeAttempt({ reference: algebra, at: 0, kind: "", steps: [step] })).toBe(ruling);

@@ -35,6 +35,13 @@ describe("a head that has learned to doubt", () => {
     expect(await levelled()).toMatchObject({ bias: 1, weights: { story: 0.5 } });
   });
 
+  test("is shifted back on other work too, given word problems alone", async () => {
+    const head = { bias: 1, network: 1, weights: { story: 0.5 } };
+    const levelled = await holdFalseAlarms(discriminatorOf(head), [story], never);
+    head.bias = 0.25;
+    expect(await levelled()).toMatchObject({ bias: 1, weights: { story: 0.5 } });
+  });
+
   test("is held level on the solutions nearest to being flagged, unless a check refutes them", async () => {
     const doubtful = { ...algebra, steps: ["However, $x = 3$."] };
     const refuted = { ...algebra, steps: ["But wait, 66 / 2 = 34."] };

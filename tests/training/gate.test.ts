@@ -11,7 +11,7 @@ import { bundledManifest, never, openOnCpu } from "../support/prm.js";
 
 const random = new Random(0);
 const worked = Array.from({ length: 20 }, () => generateWordProblem(random));
-const heldOut = sampleHeldOut("gate_data", { worked, labelled: [] }, 0);
+const heldOut = sampleHeldOut("gate_data", { worked, labelled: [] }, { seed: 0 });
 const failures = (report) =>
   report.suites
     .filter(({ verdict }) => verdict === "failed")

@@ -56,6 +56,13 @@ test("a solver finishes a sound prefix, and its endings are ruled on by their an
   ]);
 });
 
+test("endings that are all wrong count as attempts, and teach nothing", async () => {
+  const solver = new FakeSolver(() => "That leaves \\boxed{21}.");
+  const attempts = await new SolverGenerator(solver, 0).propose([reference], never);
+  const [{ outcomes, examples }] = await playEpisodes(attempts, doubter().prm, never);
+  expect([outcomes.filter(({ fooled }) => fooled).length, examples]).toEqual([4, []]);
+});
+
 test("a solver's failure costs its own sample, and ends the game only if all fail", async () => {
   const failing = (isDown) =>
     new SolverGenerator(

@@ -115,7 +115,7 @@ test("a large gate set is cut to a seeded sample", () => {
     steps: ["x".repeat(1_000), "y".repeat(1_000)],
     labels: [true, false],
   }));
-  const draw = (seed) => sampleHeldOut("gate_data", { worked: [], labelled }, seed);
+  const draw = (seed) => sampleHeldOut("gate_data", { worked: [], labelled }, { seed });
 
   expect(draw(0).available).toBe(1_000);
   expect(draw(0).solutions.length).toBeLessThanOrEqual(100);

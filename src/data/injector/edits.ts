@@ -1,5 +1,6 @@
 import { extractAnswer } from "../../math/answers/extract.js";
-import { variablesOf } from "../../math/expression/tree.js";
+import { equivalent, evaluate } from "../../math/expression/evaluate.js";
+import { parseExpression } from "../../math/expression/parse.js";
 import { splitSentences } from "../../math/steps/sentences.js";
 import { givensOf, mentionsIn } from "../../prm/features/mentions.js";
 import {
@@ -67,6 +68,10 @@ function equationEdits({ steps }: ReferenceSolution, kind: SlipKind): Edit[] {
 function leaps({ steps }: ReferenceSolution): Edit[] {
   const answer = extractAnswer(steps);
   if (!answer?.marked) return [];
+  const isAnswer = (result: string): boolean => {
+    const [given, wanted] = [parseExpression(result), parseExpression(answer.text)];
+    return given && wanted ? equivalent(given, wanted) === true : result === answer.text;
+  };
   const last = steps.at(-1) ?? "";
   const closing = last.slice(splitSentences(last).at(-1)?.start);
   const isBare = !closing.includes("=") && closing.split(answer.text).length === 2;
@@ -74,7 +79,7 @@ function leaps({ steps }: ReferenceSolution): Edit[] {
     isBare ? closing.replace(answer.text, () => result) : `So the answer is $\\boxed{${result}}$.`;
   return steps.slice(0, Math.min(MOST_PLACES, steps.length - 1)).flatMap((step, before) => {
     const result = lastResultOf(step);
-    if (result === undefined || result === answer.text) return [];
+    if (result === undefined || isAnswer(result)) return [];
     const at = before + 1;
     return {
       kind: "leap",
@@ -89,7 +94,7 @@ function lastResultOf(step: string): string | undefined {
   const calculation = calculationsIn(step).at(-1);
   if (calculation) return written(calculation.result.term);
   const side = equationSides(step).at(-1)?.side;
-  return side?.expression && variablesOf(side.expression).length === 0 ? side.source : undefined;
+  return side?.expression && evaluate(side.expression) ? step.slice(side.start, side.end) : undefined;
 }
 
 function calculationEdits(reference: ReferenceSolution, kinds: readonly MistakeKind[]): Edit[] {

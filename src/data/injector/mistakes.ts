@@ -82,8 +82,17 @@ function ofOperand(others: (value: number, site: Site) => Term[]): Mistake {
 }
 
 function ofOperator(others: (adds: boolean) => Term[]): Mistake {
-  return (site) =>
-    isOperator(site.token.term) ? replacements(site, others("+-".includes(`${site.token.term}`))) : [];
+  return (site) => {
+    if (!isOperator(site.token.term)) return [];
+    const terms = others("+-".includes(`${site.token.term}`));
+    return replacements(site, opensFraction(site) ? terms.filter((term) => term !== "/") : terms);
+  };
+}
+
+/** `60 / 1/3` can be read in two ways. */
+function opensFraction({ calculation: { tokens }, token }: Site): boolean {
+  const at = tokens.indexOf(token);
+  return tokens[at + 2]?.term === "/" || tokens[at + 3]?.term === ")/(";
 }
 
 function ofResult(mistake: Mistake): Mistake {

@@ -1,6 +1,8 @@
 import type { Random } from "../../core/random.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 import { splitSentences } from "../../math/steps/sentences.js";
+import { DRAWING } from "../../prm/features/relevance.js";
+import { SLIPS } from "../injector/equations.js";
 import {
   NUMERAL,
   nearMisses,
@@ -12,11 +14,9 @@ import {
 import type { Draft, Source } from "./draft.js";
 import { FORMULA } from "./notation.js";
 
-const DRAWING = /\[asy\].*?\[\/asy\]/gs;
 const ENVIRONMENT = /\\begin\{(align|eqnarray|tabular)\*?\}.*?\\end\{\1\*?\}/gs;
 /** A box whose braces nest deeper than this keeps them. */
 const BOX = /\\(?:boxed|fbox)\b(?:\{((?:[^{}]|\{[^{}]*\})*)\})?/g;
-const BINARY_SIGN = /(?<=[\w)}] ?)[+-](?= ?[\w(\\])/g;
 const LEAPS = [
   "After simplifying, we find that the value is $ANSWER$.",
   "By a known result, this must be $ANSWER$.",
@@ -64,8 +64,7 @@ const wrongOperand: Edit = (draft, at, random) =>
     random,
   );
 
-const wrongSign: Edit = (draft, at, random) =>
-  editEquation(draft, at, BINARY_SIGN, (sign) => (sign === "+" ? "-" : "+"), random);
+const wrongSign: Edit = (draft, at, random) => editEquation(draft, at, ...SLIPS.algebra.sign, random);
 
 /** Gives up part of the way, and asserts another answer. */
 const leap: Edit = (draft, at, random) => {

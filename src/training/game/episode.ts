@@ -1,7 +1,7 @@
 import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { Discriminator } from "./discriminator.js";
 import type { Example } from "./example.js";
-import type { Attempt } from "./generator.js";
+import { type Attempt, SAMPLED } from "./generator.js";
 import { judgeAttempt, type Ruling } from "./oracle.js";
 
 /** How one attempt went. */
@@ -40,16 +40,21 @@ export async function playEpisodes(
     const ruled = group.map((attempt) => ruleOn(attempt, prm));
     const shown = ruled.flatMap((each) => each.shown ?? []);
     const reference = shown.length > 0 ? group[0]?.reference : undefined;
-    return { ruled, examples: [...shown, ...(reference ? soundSteps(reference, group, prm) : [])] };
+    return { group, ruled, examples: [...shown, ...(reference ? soundSteps(reference, group, prm) : [])] };
   });
   const all = groups.flatMap(({ examples }) => examples);
   const passes = await prm.passes(all, signal);
   const passed = new Set<Example | undefined>(all.filter((_, at) => passes[at]));
-  return groups.map(({ ruled, examples }) => ({
+  return groups.map(({ group, ruled, examples }) => ({
     outcomes: ruled.map(({ ruling, shown }) => ({ ruling, fooled: ruling === "wrong" && passed.has(shown) })),
-    examples,
+    examples: teachesOnlyVoice(group, ruled) ? [] : examples,
     soundPassed: examples.filter(({ correct }) => correct).map((example) => passed.has(example)),
   }));
+}
+
+/** A solver does not write like the solution. With its endings all wrong or all right, that is what a PRM would learn. */
+function teachesOnlyVoice(group: readonly Attempt[], ruled: readonly Ruled[]): boolean {
+  return group[0]?.kind === SAMPLED && new Set(ruled.flatMap(({ shown }) => shown?.correct ?? [])).size < 2;
 }
 
 /** Those that were rewritten, and the last: without it, the PRM would learn from leaps that to answer is wrong. */

@@ -39,8 +39,10 @@ export async function holdFalseAlarms(
 
   return async () => {
     const head = prm.head();
-    const forOthers = before.others - (await levelOf(others));
-    const forStories = stories.length > 0 ? before.stories - (await levelOf(stories)) : forOthers;
+    const shiftOf = async (group: readonly Example[][], level: number): Promise<number | undefined> =>
+      group.length > 0 ? level - (await levelOf(group)) : undefined;
+    const shifts = [await shiftOf(others, before.others), await shiftOf(stories, before.stories)];
+    const [forOthers = shifts[1] ?? 0, forStories = forOthers] = shifts;
     const story = (head.weights.story ?? 0) + forStories - forOthers;
     return {
       ...head,

@@ -1,6 +1,9 @@
 import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { Diagnostics } from "../../python/ppo.js";
 
+/** The kind of an attempt that a solver wrote. */
+export const SAMPLED = "sampled";
+
 /** A generator's try at making one step wrong. Whether it is wrong is for the oracle to say. */
 export interface Attempt {
   readonly reference: ReferenceSolution;

@@ -65,7 +65,8 @@ function byCalculations(attempt: Attempt): Ruling {
   if (wanted.length === 0 || claimOf(original) !== claimOf(step)) return "unsure";
 
   const departure = reached.find((result, index) => result !== wanted[index]);
-  if (departure === undefined) return sameNumbers(original, step) ? "correct" : "unsure";
+  if (departure === undefined)
+    return sameNumbers(original, step) && otherMaths(original) === otherMaths(step) ? "correct" : "unsure";
   // A value that the reference work reaches too may be a step of it, taken in another order.
   if (reference.steps.slice(at).flatMap(resultsIn).includes(departure)) return "unsure";
   if (steps.length === at + 1) return new Set(wordsIn(step)).size >= WORDS_IN_A_CLAIM ? "wrong" : "unsure";
@@ -85,14 +86,23 @@ function sameNumbers(original: string, step: string): boolean {
 
 /** The words around a step's calculations. Those inside are units, which come and go with their numbers. */
 function claimOf(step: string): string {
+  return wordsIn(aroundCalculations(step))
+    .filter((word) => !FILLER.has(word))
+    .join(" ");
+}
+
+/** Such as a power or a factorial, which could be made false while every calculation holds. */
+function otherMaths(step: string): string {
+  return (aroundCalculations(step).match(/(?<!step )\b\d+|[!^+]|-(?= ?[\d(\\])|\\[a-z]+/gi) ?? []).join(" ");
+}
+
+function aroundCalculations(step: string): string {
   const calculations = calculationsIn(step).map(({ tokens, result }) => ({
     start: tokens[0]?.start ?? 0,
     end: result.start,
     text: " ",
   }));
-  return wordsIn(patched(step, calculations))
-    .filter((word) => !FILLER.has(word))
-    .join(" ");
+  return patched(step, calculations);
 }
 
 function wordsIn(step: string): string[] {

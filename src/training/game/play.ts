@@ -12,7 +12,7 @@ import { endlessReferences, hasSteps, needsPython, type SetupOptions, setUpGame 
 const PASSES = 4;
 const LEAST_ROUNDS = 40;
 /** The sound solutions on which false alarms are held level, in rounds' worth. */
-const LEVEL_ROUNDS = { usual: 10, slow: 2 };
+const LEVEL_ROUNDS = { usual: 10, slow: 4 };
 
 export interface GameOptions extends Omit<SetupOptions, "trainLayers"> {
   /** A new or empty folder, for the PRM that comes of the game. */

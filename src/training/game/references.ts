@@ -6,6 +6,7 @@ import { proseSource } from "../../data/synthesis/prose-source.js";
 import { render } from "../../data/synthesis/style.js";
 import { wordSource } from "../../data/synthesis/word-source.js";
 import { splitSteps } from "../../math/steps/split.js";
+import { DRAWING } from "../../prm/features/relevance.js";
 import { normalise } from "../../prm/normalise.js";
 import { reword } from "./reword.js";
 
@@ -17,7 +18,7 @@ export interface Worked {
 
 /** In a style drawn anew each time, so that no wording comes to mean right or wrong. */
 export function referenceOf({ problem, solution }: Worked, random: Random): ReferenceSolution {
-  const written = splitSteps(withoutCalculatorNotes(solution)).map(({ text }) => text);
+  const written = splitSteps(withoutCalculatorNotes(solution).replace(DRAWING, "")).map(({ text }) => text);
   // One paragraph is cut into sentences, or each attempt would have to be read whole.
   const source = solution.includes("<<")
     ? wordSource(problem, solution)

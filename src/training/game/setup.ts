@@ -1,10 +1,10 @@
 import { Random } from "../../core/random.js";
 import { BUILT_IN_GENERATORS, EDITS, SOLVER } from "../../core/run-schema.js";
-import { editsOf, OF_ANY_STEP, OF_CALCULATIONS } from "../../data/injector/edits.js";
+import { type EditKind, editsOf, OF_ANY_STEP, OF_CALCULATIONS } from "../../data/injector/edits.js";
 import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { generateWordProblem } from "../../label/formal/word-problems.js";
-import { readAnyManifest } from "../../prm/manifest.js";
+import { type AnyManifest, readAnyManifest } from "../../prm/manifest.js";
 import type { Placement } from "../../python/ppo.js";
 import type { TrainerWorker } from "../../python/worker.js";
 import { type SolverOptions, solverOf } from "../../solver/solver-of.js";
@@ -55,6 +55,11 @@ export function needsPython({
   return Boolean(trainLayers) || !BUILT_IN_GENERATORS.includes(generator);
 }
 
+/** A generator would live on the errors that the PRM has no means of learning, and the gate could show no gain on them. */
+export function editKindsFor(prm: AnyManifest, trainLayers: number): readonly EditKind[] {
+  return trainLayers > 0 || isReader(prm) ? OF_ANY_STEP : OF_CALCULATIONS;
+}
+
 /** Loads both players. The caller closes the generator, and the PRM's network. */
 export async function setUpGame(options: SetupOptions, signal: AbortSignal): Promise<GameSetup> {
   const { labelled, formal, seed } = options;
@@ -80,9 +85,7 @@ async function generatorOf(options: SetupOptions, signal: AbortSignal): Promise<
   const { generator, worker, device, threads, seed } = options;
   if (generator === SOLVER) return new SolverGenerator(solverOf(options.solver ?? {}, options), seed + 5);
   if (generator === EDITS) {
-    // A generator would live on the errors that the PRM has no means of learning.
-    const readsText = options.trainLayers > 0 || isReader(await readAnyManifest(options.base));
-    const kinds = readsText ? OF_ANY_STEP : OF_CALCULATIONS;
+    const kinds = editKindsFor(await readAnyManifest(options.base), options.trainLayers);
     return new EditGenerator(seed + 5, { edits: (reference) => editsOf(reference, kinds) });
   }
   const references = take(endlessReferences(options, hasCalculation), WARM_UP_SOLUTIONS);

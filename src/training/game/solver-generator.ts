@@ -4,7 +4,7 @@ import type { ReferenceSolution } from "../../data/injector/rewrite.js";
 import { extractAnswer } from "../../math/answers/extract.js";
 import { partThinking } from "../../math/steps/thinking.js";
 import type { Diagnostics } from "../../python/ppo.js";
-import type { Attempt, Generator } from "./generator.js";
+import { type Attempt, type Generator, SAMPLED } from "./generator.js";
 
 /** An ending is judged as one step, so it replaces at most this many. */
 const MOST_STEPS_LEFT = 3;
@@ -60,7 +60,7 @@ export class SolverGenerator implements Generator {
         const { text, state } = await continuation;
         // An empty step has no answer, so the oracle abstains on one that was cut off.
         const ending = state === "finished" ? partThinking(text.slice(path.text.length)).text.trim() : "";
-        return { reference, at, steps: [...prefix, ending], kind: "sampled" };
+        return { reference, at, steps: [...prefix, ending], kind: SAMPLED };
       }),
     );
   }

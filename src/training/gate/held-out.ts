@@ -1,6 +1,7 @@
 import type { GateReport } from "../../core/gate-schema.js";
 import { sum } from "../../core/numbers.js";
 import { Random } from "../../core/random.js";
+import type { EditKind } from "../../data/injector/edits.js";
 import type { LabelledSolution } from "../../data/labelled.js";
 import { type AboutProblem, countProblems, familyOf } from "../../data/problem-key.js";
 import type { Solutions } from "../data-files.js";
@@ -22,12 +23,19 @@ export interface HeldOut {
   readonly available: number;
 }
 
+export interface Sampling {
+  readonly seed: number;
+  /** How much text the gate may be given, once it has enough problems. */
+  readonly gateCharacters?: number;
+  /** The kinds of error that are put into worked solutions. */
+  readonly gateEdits?: readonly EditKind[];
+}
+
 /** A seeded sample of whole problems. A worked solution is judged as it is, and in copies with an error. */
 export function sampleHeldOut(
   source: HeldOut["source"],
   given: Solutions,
-  seed: number,
-  mostCharacters = MOST_CHARACTERS.usual,
+  { seed, gateCharacters = MOST_CHARACTERS.usual, gateEdits }: Sampling,
 ): HeldOut {
   const random = new Random(seed);
   const families = [...new Set([...given.labelled, ...given.worked].map(familyOf))];
@@ -39,18 +47,20 @@ export function sampleHeldOut(
   );
   const isDrawn = (row: AboutProblem): boolean => drawn.has(familyOf(row));
   // A probe's kind of error is no split, as its sound twin would fall in another.
-  const probes = probeSolutions(given.worked.filter(isDrawn), seed).map(({ problem, steps, labels }) => ({
-    problem,
-    steps,
-    labels,
-    split: "probes",
-  }));
+  const probes = probeSolutions(given.worked.filter(isDrawn), seed, gateEdits).map(
+    ({ problem, steps, labels }) => ({
+      problem,
+      steps,
+      labels,
+      split: "probes",
+    }),
+  );
   for (const row of [...given.labelled, ...probes]) drawn.get(familyOf(row))?.push(row);
 
   const chosen: LabelledSolution[][] = [];
   let characters = 0;
   for (const all of [...drawn.values()].filter((rows) => rows.length > 0)) {
-    if (characters >= mostCharacters && shortfall(chosen.flat()) === undefined) break;
+    if (characters >= gateCharacters && shortfall(chosen.flat()) === undefined) break;
     const rows = random.shuffled(all).slice(0, MOST_SOLUTIONS_A_PROBLEM);
     characters += charactersToRead(rows);
     chosen.push(rows);

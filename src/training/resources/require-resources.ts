@@ -4,7 +4,7 @@ import { availableMemory } from "../../core/available-memory.js";
 import { formatBytes, requireDisk } from "../../core/disk.js";
 import { StepwiseError } from "../../core/errors.js";
 import { sum } from "../../core/numbers.js";
-import { BUILT_IN_GENERATORS } from "../../core/run-schema.js";
+import { BUILT_IN_GENERATORS, SOLVER } from "../../core/run-schema.js";
 import { type AnyManifest, hasNetwork } from "../../prm/manifest.js";
 import { GRAPH_FILES } from "../../store/model-folder.js";
 import { isReader } from "../frozen.js";
@@ -30,7 +30,8 @@ const LEAST_ACTIVATIONS = 100 * MB;
 /** Parsed rows, and the copies made of them, for each byte of a file. */
 const DATA_GROWTH = 8;
 
-type Job = RunDataOptions & Pick<GameOptions, "base" | "out" | "generator" | "trainLayers" | "device">;
+type Job = RunDataOptions &
+  Pick<GameOptions, "base" | "out" | "generator" | "solver" | "trainLayers" | "device">;
 
 interface Need {
   readonly bytes: number;
@@ -86,7 +87,9 @@ async function memoryNeeds(job: Job, manifest: AnyManifest, modelBytes: number):
   ];
 }
 
-async function generatorNeed({ generator, notify }: Job): Promise<number> {
+async function generatorNeed({ generator, solver, notify }: Job): Promise<number> {
+  if (generator === SOLVER && !solver?.url)
+    notify("The run loads its own copy of the embedded solver, which the estimate leaves out.");
   if (BUILT_IN_GENERATORS.includes(generator)) return 0;
   const parameters = await languageModelParameters(generator);
   if (parameters === 0) notify(`The size of ${generator} is not known, so the estimate leaves it out.`);
