@@ -8,7 +8,6 @@ import { bootstrap } from "../../src/eval/bootstrap.js";
 import { gain, interval } from "../../src/eval/format.js";
 import { average, difference, meanOf, type Statistic } from "../../src/eval/statistic.js";
 import { matchedAuroc, rawAuroc } from "../../src/eval/steps/ranking.js";
-import { problemOf } from "../../src/eval/steps/scored.js";
 import { openLean } from "../../src/label/formal/lean.js";
 import { z3Prover } from "../../src/label/formal/z3.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
@@ -99,7 +98,10 @@ export async function measureGame(args: string[]): Promise<void> {
       rates.set(name, meanOf((await Promise.all(bySeed)).map(average)));
     }
     const [estimate, before] = [
-      bootstrap(material.heldOut.map(problemOf), 0),
+      bootstrap(
+        material.heldOut.map(({ problem }) => problem),
+        0,
+      ),
       rates.get(NO_PLAY) as Statistic,
     ];
     return tabulate([
