@@ -44,15 +44,20 @@ const Flags = z.object({
 
 const NO_PLAY = "no play";
 const SEEDS = [0, 1, 2];
-const NEVER = new AbortController().signal;
-/** Two passes leave a good part of the edits unseen, so that the choice among them matters. */
-const ARMS: Record<string, Arm> = {
-  "random edits": { passes: 2, learning: { learning_rate: 0 } },
-  game: { passes: 2 },
-  "no pay for variety": { passes: 2, varied: false },
-  "a faster generator": { passes: 2, learning: { learning_rate: 0.02 } },
-};
 const SHIPPED: Arm = { passes: 4, twins: true };
+const AT_RANDOM = { learning: { learning_rate: 0 } };
+const NEVER = new AbortController().signal;
+/** Every arm makes as many attempts as the random edits above it. Two passes leave a quarter of the edits unseen. */
+const TRIALS: Record<string, Arm>[] = [
+  {
+    "random edits": { passes: 2, ...AT_RANDOM },
+    game: { passes: 2 },
+    "no pay for variety": { passes: 2, varied: false },
+    "a faster generator": { passes: 2, learning: { learning_rate: 0.02 } },
+  },
+  { "random edits, one pass": { passes: 1, ...AT_RANDOM }, game: { passes: 1 } },
+  { "random edits, four passes, with twins": { ...SHIPPED, ...AT_RANDOM }, game: SHIPPED },
+];
 
 export async function measureGame(args: string[]): Promise<void> {
   const flags = readFlags(Flags, args);
@@ -116,10 +121,14 @@ export async function measureGame(args: string[]): Promise<void> {
 
   const sections: Record<(typeof SECTIONS)[number], () => Promise<string[]>> = {
     async arms() {
-      const arms = new Map<string, EvidenceHead[]>();
-      for (const [name, arm] of Object.entries(ARMS)) arms.set(name, await bySeed(arm));
-      arms.set(NO_PLAY, [start]);
-      return [comparison(await errors(), arms), await fooling(arms)];
+      const [measures, tables] = [await errors(), [] as string[]];
+      for (const trial of TRIALS) {
+        const arms = new Map<string, EvidenceHead[]>();
+        for (const [name, arm] of Object.entries(trial)) arms.set(name, await bySeed(arm));
+        arms.set(NO_PLAY, [start]);
+        tables.push(comparison(measures, arms), await fooling(arms));
+      }
+      return tables;
     },
     async formal() {
       const arms = new Map([["without formal labels", await bySeed(SHIPPED)]]);

@@ -22,11 +22,16 @@ const LISTS_OPTIONS = /(?:^|[\s(])A[).:] [\s\S]{1,600}[\s(]B[).:] /;
 /** A LaTeX command, the label of an option, a number, a word or a sign. */
 const TOKEN = /\\[a-zA-Z]+|\([A-J]\)|\b[A-J][):] |\d+(?:[.,:/]\d+)*|\p{Script=Han}|\p{L}+|[^\s\p{L}\d]/gu;
 
+/** A bare calculation has too few words for the model to go by. */
+const CALCULATION =
+  /^(?=.*\d)(?:(?:what(?: is|['’]s)|calculate|compute|evaluate|the|(?:square|cube) root|of|sqrt|[a-z])\b|[\d\s.,?=+*/^%()×÷−-]){3,200}$/i;
+
 const shipped = new Map<LimitedScope, ScopeModel>();
 
 /** The solution has no say, so all solutions of a problem are judged alike, and none can escape by changing the subject. */
 export function isWithin(scope: LimitedScope | "any", problem: string): boolean {
-  if (scope === "any" || fits("maths", problem)) return true;
+  if (scope === "any" || CALCULATION.test(problem.slice(0, CHARACTERS_READ)) || fits("maths", problem))
+    return true;
   return (
     scope === "quantitative" && !LISTS_OPTIONS.test(problem.slice(0, CHARACTERS_READ)) && fits(scope, problem)
   );

@@ -42,6 +42,10 @@ it("takes its scope and trust from the manifest, under a version of their own", 
 
 it.each([
   ["A box holds 12 pens. How many pens are in 7 boxes?", false, false],
+  ["What is 17 * 23?", false, false],
+  ["What’s 15% of 80?", false, false],
+  ["2x + 3 = 7", false, false],
+  ["sqrt(144)?", false, false],
   ["A 12 V battery drives 3 A through a resistor. What power does it dissipate?", true, false],
   ["A bond pays a 4% coupon on $5,000 and trades at $4,800. What is its yield?", true, false],
   ["A 12 V battery drives 3 A through a resistor. Its power is\nA. 4 W\nB. 36 W\nC. 9 W", true, true],

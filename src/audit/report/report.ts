@@ -60,6 +60,6 @@ export function notRun(report: AuditReport): string | false {
   const missing = (["static", "tokens", "loop"] as const).filter((probe) => report[probe] === null);
   return (
     missing.length > 0 &&
-    `Not run: ${missing.join(", ")}. The token and loop probes need Python and some minutes. For all three, add --probes static,tokens,loop.`
+    `Not run: ${missing.join(", ")}. Name them with --probes. \`tokens\` and \`loop\` need Python and some minutes, and \`tokens\` a PRM whose network can be trained.`
   );
 }

@@ -31,7 +31,7 @@ export const verifyCommand = command({
   usage: "verify <problem> [solution]",
   description:
     "Score each step of a solution. Each of the two is a text, a file, or - for standard input. " +
-    "One argument alone is a JSON, JSON Lines or CSV file of /verify requests, or - to read them from standard input",
+    "One argument alone is a JSON, JSON Lines, CSV or Parquet file of /verify requests, or - to read them from standard input",
   notes:
     "Printed steps count from 1. ✗ marks one that a check refutes, and ? one that the PRM doubts. " +
     "With a file, --json gives each row's `id` back. Files may be UTF-8, UTF-16 or Windows-1252.",

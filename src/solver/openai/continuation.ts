@@ -121,11 +121,13 @@ export class Continuation {
   #blameApp(error: unknown): StepwiseError | undefined {
     const { conversation } = this.#options;
     if (!conversation) return undefined;
-    const message = `The solver refused the request: ${this.#server.endpoint.describe(error)}. Change what it names.`;
+    const message = `The solver refused the request: ${this.#server.endpoint.describe(error)}.`;
     if (statusOf(error) === 404 && conversation.model !== this.#server.requests.model)
-      return new RelayedError("not_found", message, { param: "model" });
+      return new RelayedError("not_found", `${message} Name a model that it has, or set --solver-model.`, {
+        param: "model",
+      });
     return [400, 422].includes(statusOf(error) ?? 0)
-      ? new RelayedError("invalid_request", message)
+      ? new RelayedError("invalid_request", `${message} Change what it names.`)
       : undefined;
   }
 

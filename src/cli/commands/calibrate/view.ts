@@ -52,7 +52,7 @@ export function renderCalibration(report: Report): string {
 
 function weighingOf({ plain_vote, weights }: NonNullable<Report["fitted"]>, chosen: Point): string {
   if (plain_vote)
-    return "A plain vote is best, as far as these problems show: neither the PRM's scores nor the solver's certainty clearly beat it, so they get no weight.";
+    return `Neither the PRM's scores nor the solver's certainty clearly help on these problems, so they get no weight. ${chosen.settings.strategy === "majority" ? "A plain vote is best." : "A plain vote is best, with less say for the samples that a check refutes."}`;
   const measured = `At k=${weights.k} the fitted weights gain ${gain(weights.gain)} points over a plain vote`;
   if (chosen.settings.strategy === "majority") return `${measured}, but a plain vote is best for this goal.`;
   return weights.gain.low > 0 ? `${measured}.` : `${measured}, so a plain vote may be as good.`;
