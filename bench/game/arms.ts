@@ -10,6 +10,8 @@ import { holdFalseAlarms } from "../../src/training/game/false-alarm-shift.js";
 import { rounds } from "../../src/training/game/game.js";
 import type { Material, Position } from "./material.js";
 
+export const SEEDS = [0, 1, 2];
+export const AT_RANDOM = { learning: { learning_rate: 0 } };
 /** As in a run on a CPU. */
 const SOLUTIONS = 4;
 

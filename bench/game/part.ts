@@ -1,4 +1,4 @@
-// What the game is worth on a reader, and the head that comes of it. The reading resumes, and is all that takes time.
+// What the game is worth, and the head that comes of it. The reading resumes, and is all that takes time.
 import { mkdir } from "node:fs/promises";
 import { z } from "zod";
 import { renderGate } from "../../src/cli/commands/train-run.js";
@@ -24,7 +24,8 @@ import { readFlags } from "../flags.js";
 import { EASIER } from "../reader/figures.js";
 import { BIG_BENCH, MR_BEN, processBench, readSamples, type Source } from "../reader/samples.js";
 import { BEYOND_MATHS, everywhere, readVotes } from "../reader/votes.js";
-import { type Arm, playArm, type Table } from "./arms.js";
+import { type Arm, AT_RANDOM, playArm, SEEDS, type Table } from "./arms.js";
+import { playBundled } from "./bundled.js";
 import { foolingRates } from "./fooling.js";
 import { readFormal, readMaterial, solutionsOf } from "./material.js";
 import { comparison, type Measure, measureOf, twinsOrdered, withinProblems } from "./measures.js";
@@ -34,7 +35,7 @@ const SECTIONS = ["arms", "formal", "head"] as const;
 
 const Flags = z.object({
   data: z.string().default("../shared/data"),
-  /** A head that has not played, as `npm run bench -- reader --out` writes. */
+  /** A reader's head that has not played, such as `models/stepwise-base`. With none, the bundled PRM plays. */
   start: z.string().optional(),
   device: z.string().default("auto"),
   only: z.enum(SECTIONS).optional(),
@@ -43,9 +44,7 @@ const Flags = z.object({
 });
 
 const NO_PLAY = "no play";
-const SEEDS = [0, 1, 2];
 const SHIPPED: Arm = { passes: 4, twins: true };
-const AT_RANDOM = { learning: { learning_rate: 0 } };
 const NEVER = new AbortController().signal;
 /** Every arm makes as many attempts as the random edits above it. Two passes leave a quarter of the edits unseen. */
 const TRIALS: Record<string, Arm>[] = [
@@ -61,7 +60,7 @@ const TRIALS: Record<string, Arm>[] = [
 
 export async function measureGame(args: string[]): Promise<void> {
   const flags = readFlags(Flags, args);
-  if (!flags.start) return console.log("Name a head with --start. The part `reader --out FOLDER` fits one.");
+  if (!flags.start) return console.log(await playBundled(flags.data, NEVER));
   const manifest = await readHeadOverBase(flags.start);
   if (!manifest) throw new Error(`${flags.start} holds no head over a reader.`);
   const [samples, material] = [await readSamples(flags.data), await readMaterial(flags.data)];

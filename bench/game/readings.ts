@@ -11,18 +11,18 @@ export type Readings = (head: EvidenceHead) => Judged[];
 
 /** Reads and checks them once, for any number of heads. */
 export async function readingsOf(
-  scorer: Scorer,
+  scorer: Scorer | undefined,
   solutions: readonly LabelledSolution[],
   signal: AbortSignal,
 ): Promise<Readings> {
   const read = async (text: Prepared): Promise<(head: EvidenceHead) => number[]> => {
     const { evidence } = inspect(text);
     const request = { problem: text.problem, steps: text.shown, withSignals: true };
-    const { scores, signals } = await scorer.score(request, signal);
+    const read = await scorer?.score(request, signal);
     return (head) =>
       evidence.map((step, at) =>
         Math.min(
-          withEvidence(head, scores[at] as number, step, signals?.[at]),
+          withEvidence(head, read?.scores[at] ?? 0.5, step, read?.signals?.[at]),
           step.refuted ? REFUTED_CAP : 1,
         ),
       );
