@@ -6,7 +6,7 @@ import { staticAudit } from "../../src/audit/static/probe.js";
 import { renderSummary } from "../../src/cli/commands/audit/summary.js";
 import { readAnchors } from "../../src/data/anchors.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
-import { readAnyManifest } from "../../src/prm/manifest.js";
+import { readHeadOverBase } from "../../src/prm/manifest.js";
 import { StepVerifier } from "../../src/prm/step-verifier.js";
 import { openBase } from "../../src/training/fit/base.js";
 import { fitHead, type Read } from "../../src/training/fit/head.js";
@@ -56,7 +56,8 @@ export async function measureReader(args: string[]): Promise<void> {
       sources.set(source, await readAll(base.scorer, solutions, { onProgress }, NEVER));
     }
     const training = [...sources.values()].flat();
-    const given = flags.head === undefined ? undefined : await readAnyManifest(flags.head);
+    const given = flags.head === undefined ? undefined : await readHeadOverBase(flags.head);
+    if (flags.head && !given) throw new Error(`${flags.head} holds no head over a reader.`);
     const head = given?.evidence ?? fitHead(training, evidence).head;
     const ours = given
       ? new StepVerifier({
