@@ -15,10 +15,10 @@ import { type Verified, verifyAll } from "./verified.js";
 
 /** Each pool is gone through until it has given this many close votes. */
 const CLOSE_VOTES = {
-  "gsm8k-gpt3-k4": 24,
-  "gsm8k-open-models-k8": 8,
-  "math500-llama8b-k32": 4,
-  "math500-llama8b-beams": 3,
+  "gsm8k-gpt3-k4": 100,
+  "gsm8k-open-models-k8": 20,
+  "math500-llama8b-k32": 14,
+  "math500-llama8b-beams": 8,
   "mmlu-pro-k7": 10,
   "crux-k8": 4,
   "dates-k10": 4,
