@@ -35,6 +35,8 @@ const Flags = z.object({
 });
 
 const SETTINGS = { plain: true, aggregate: "min", threshold: 0.5, scope: "any" } as const;
+/** As it is served. Only the choice among samples is measured with it, as a PRM that abstains has no say there. */
+const SCOPE = "quantitative";
 const NEVER = new AbortController().signal;
 
 export async function measureReader(args: string[]): Promise<void> {
@@ -84,7 +86,8 @@ export async function measureReader(args: string[]): Promise<void> {
         return errorTable(samples, verifiers);
       },
       fields: () => fieldTable(samples, [ours, small]),
-      pools: () => poolTable(flags.data, flags.scale, ours, small),
+      pools: () =>
+        poolTable(flags.data, flags.scale, new StepVerifier({ ...ours.recipe, scope: SCOPE }), small),
       audit: () => auditOf(ours),
     };
     for (const section of flags.only ? [flags.only] : SECTIONS) console.log(`${await sections[section]()}\n`);
@@ -95,7 +98,7 @@ export async function measureReader(args: string[]): Promise<void> {
     await base.write(flags.out, {
       ...SETTINGS,
       name: "stepwise-base",
-      scope: "quantitative",
+      scope: SCOPE,
       evidence: ours.recipe.head as EvidenceHead,
       training: { problems },
     });
