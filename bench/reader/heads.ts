@@ -2,7 +2,7 @@ import { logit, mean } from "../../src/core/numbers.js";
 import { type EvidenceHead, withEvidence } from "../../src/prm/evidence-head.js";
 import { fitHead, INPUTS, type Read } from "../../src/training/fit/head.js";
 
-/** The head less each of its inputs, and on each source alone. */
+/** The head less each of its inputs, and less each source of its data. */
 export function ablations(
   sources: ReadonlyMap<string, readonly Read[]>,
   evidence: EvidenceHead,
@@ -16,9 +16,12 @@ export function ablations(
     ).head;
   return [
     ...INPUTS.map((left): [string, EvidenceHead] => [`no ${left}`, without(left)]),
-    ...[...sources].map(([name, read]): [string, EvidenceHead] => [
-      `on ${name}`,
-      fitHead(read, evidence).head,
+    ...[...sources].map(([name, left]): [string, EvidenceHead] => [
+      `no ${name}`,
+      fitHead(
+        all.filter((read) => !left.includes(read)),
+        evidence,
+      ).head,
     ]),
   ];
 }

@@ -10,7 +10,7 @@ import { thresholdFor } from "./tuning.js";
 import { verifyAll } from "./verified.js";
 import { POOLS, readVotes, recounted } from "./votes.js";
 
-/** ProcessBench and the twins, at each verifier's own threshold. */
+/** ProcessBench, the twins and everyday questions, at each verifier's own threshold. */
 export async function errorTable(samples: Samples, verifiers: readonly Verifier[]): Promise<string> {
   const [tuning, reported] = [processBench(samples, "tune").flat(), processBench(samples, "report")];
   const rows: Record<string, string>[] = [];
@@ -22,6 +22,7 @@ export async function errorTable(samples: Samples, verifiers: readonly Verifier[
       [`${judged.length} rows`]: verifier.id,
       ...processBenchFigures(judged, threshold),
       ...twins,
+      "everyday AUROC": fieldAuroc((await verifyAll(verifier, samples.everyday)).flat()),
     });
   }
   const threshold = thresholdFor(floorScores(tuning, 0, tuning));
