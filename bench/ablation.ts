@@ -13,7 +13,7 @@ import { bestThreshold, sweep } from "../src/eval/steps/threshold.js";
 import { type EvidenceHead, withEvidence } from "../src/prm/evidence-head.js";
 import { inspect } from "../src/prm/inspect.js";
 import { openPrm } from "../src/prm/open.js";
-import { byStep, prepare } from "../src/prm/prepare.js";
+import { byStep, idleOpening, prepare } from "../src/prm/prepare.js";
 import { half } from "./half.js";
 import { withSavedScores } from "./saved-scores.js";
 
@@ -25,6 +25,7 @@ const { signal } = new AbortController();
 const rows = await pLimit(8)
   .map(solutions, async (solution) => {
     const text = prepare(solution, prm.recipe);
+    const opening = idleOpening(text);
     const { steps, abstained, first_refuted } = await prm.verify(
       { problem: solution.problem, steps: [...solution.steps] },
       signal,
@@ -37,8 +38,12 @@ const rows = await pLimit(8)
         abstained,
         firstRefuted: first_refuted,
       },
-      network: byStep(text, (await prm.score(text, signal)).scores),
-      evidence: byStep(text, inspect(text).evidence),
+      network: byStep(
+        text,
+        (await prm.score(text, signal)).scores,
+        opening && (await prm.score(opening, signal)).scores[0],
+      ),
+      evidence: byStep(text, inspect(text).evidence, opening && inspect(opening).evidence[0]),
     };
   })
   .finally(() => prm.close());
