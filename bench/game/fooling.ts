@@ -10,8 +10,8 @@ const ROUNDS = 30;
 const COUNTED = 10;
 
 /**
- * How often a new generator fools a head on each position, at the threshold that flags a tenth of the sound steps. It learns on the very
- * positions that it is judged on, which the head has never seen. `rows` are those positions' `solutionsOf`, scored.
+ * How often a new generator fools a head on each position, at the threshold that flags a tenth of the sound steps.
+ * It learns on the very positions that it is judged on, which the head has never seen. `rows` are those positions' `solutionsOf`, scored.
  */
 export async function foolingRates(
   positions: readonly Position[],

@@ -44,7 +44,7 @@ const Flags = z.object({
 });
 
 const NO_PLAY = "no play";
-const SHIPPED: Arm = { passes: 4, twins: true };
+const CANDIDATE: Arm = { passes: 4, twins: true };
 const NEVER = new AbortController().signal;
 /** Every arm makes as many attempts as the random edits above it. Two passes leave a quarter of the edits unseen. */
 const TRIALS: Record<string, Arm>[] = [
@@ -55,7 +55,7 @@ const TRIALS: Record<string, Arm>[] = [
     "a faster generator": { passes: 2, learning: { learning_rate: 0.02 } },
   },
   { "random edits, one pass": { passes: 1, ...AT_RANDOM }, game: { passes: 1 } },
-  { "random edits, four passes, with twins": { ...SHIPPED, ...AT_RANDOM }, game: SHIPPED },
+  { "random edits, four passes, with twins": { ...CANDIDATE, ...AT_RANDOM }, game: CANDIDATE },
 ];
 
 export async function measureGame(args: string[]): Promise<void> {
@@ -130,9 +130,9 @@ export async function measureGame(args: string[]): Promise<void> {
       return tables;
     },
     async formal() {
-      const arms = new Map([["without formal labels", await bySeed(SHIPPED)]]);
+      const arms = new Map([["without formal labels", await bySeed(CANDIDATE)]]);
       for (const [name, prover] of Object.entries({ Z3: z3Prover, Lean: await openLean(NEVER) }))
-        arms.set(`with ${name}'s`, await bySeed({ ...SHIPPED, formal: await readFormal(prover, NEVER) }));
+        arms.set(`with ${name}'s`, await bySeed({ ...CANDIDATE, formal: await readFormal(prover, NEVER) }));
       arms.set(NO_PLAY, [start]);
       const [quick, sampled] = [await everywhere(), [] as LabelledSolution[]];
       for (const pool of BEYOND_MATHS)
@@ -146,7 +146,7 @@ export async function measureGame(args: string[]): Promise<void> {
       return [comparison(fields, arms)];
     },
     async head() {
-      const evidence = await playArm(table, SHIPPED, 0, NEVER);
+      const evidence = await playArm(table, CANDIDATE, 0, NEVER);
       const gated = (head: EvidenceHead, id: string): GatedPrm => ({
         verifier: new StepVerifier({ ...recipeOf(manifest, scorer), id, head }),
         threshold: manifest.threshold,
@@ -162,7 +162,7 @@ export async function measureGame(args: string[]): Promise<void> {
       );
       if (flags.out && gate.passed) {
         await mkdir(flags.out, { recursive: true });
-        const game = { parent: prmId(manifest), ...SHIPPED, layers: 0, seed: 0 };
+        const game = { parent: prmId(manifest), ...CANDIDATE, layers: 0, seed: 0 };
         await stampHead(flags.out, { ...manifest, evidence, training: { ...manifest.training, game } });
       }
       const arms = new Map([

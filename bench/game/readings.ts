@@ -18,11 +18,11 @@ export async function readingsOf(
   const read = async (text: Prepared): Promise<(head: EvidenceHead) => number[]> => {
     const { evidence } = inspect(text);
     const request = { problem: text.problem, steps: text.shown, withSignals: true };
-    const read = await scorer?.score(request, signal);
+    const found = await scorer?.score(request, signal);
     return (head) =>
       evidence.map((step, at) =>
         Math.min(
-          withEvidence(head, read?.scores[at] ?? 0.5, step, read?.signals?.[at]),
+          withEvidence(head, found?.scores[at] ?? 0.5, step, found?.signals?.[at]),
           step.refuted ? REFUTED_CAP : 1,
         ),
       );

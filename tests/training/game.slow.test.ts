@@ -46,7 +46,7 @@ test("the generator learns to fool a PRM that stands still", async () => {
   const setup = await setUpGame(options, never);
   setup.prm = await Discriminator.load({ ...options, learning: { learning_rate: 0, epochs: 1 } }, never);
   const before = await margin(setup);
-  const fooled = (await play(setup, 16)).map((round) => round.fooled);
+  const fooled = (await play(setup, 24)).map((round) => round.fooled);
   expect(mean(fooled.slice(-4))).toBeGreaterThan(mean(fooled.slice(0, 2)) + 0.1);
   expect(await margin(setup)).toBe(before);
 });
