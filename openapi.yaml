@@ -207,8 +207,8 @@ paths:
           in: header
           schema:
             type: string
-            const: return=minimal
-            description: A stream leaves out its `node` events, and the scoring that only they need.
+            description: With `return=minimal`, a stream leaves out its `node` events, and the scoring that only they
+              need.
       requestBody:
         required: true
         content:

@@ -8,9 +8,13 @@ import { withDefaults } from "../json-body.js";
 import { limitedSearch } from "../limits/limited.js";
 import { route } from "../route.js";
 
+const MINIMAL = "return=minimal";
+/** Any text will do, as a preference that is not known must be ignored (RFC 7240). */
 const Prefer = z
-  .literal("return=minimal")
-  .describe("A stream leaves out its `node` events, and the scoring that only they need.");
+  .string()
+  .describe(
+    `With \`${MINIMAL}\`, a stream leaves out its \`node\` events, and the scoring that only they need.`,
+  );
 
 export const solveRoute = route({
   method: "post",
@@ -31,7 +35,7 @@ export const solveRoute = route({
       solver: await pickSolver(solvers, body.candidates ? undefined : body.solver, signal),
     };
     if (body.stream) openEventStream(response);
-    const isWatched = body.stream && request.get("prefer") !== Prefer.value;
+    const isWatched = body.stream && request.get("prefer") !== MINIMAL;
     const onNode = isWatched ? (node: SolveNode) => sendEvent(response, "node", node) : undefined;
     const result = await solve(limitedSearch(body, limits, searchSeconds()), chosen, signal, onNode);
     traffic?.record(body.problem, result.steps);
