@@ -1,11 +1,11 @@
 import { table } from "../../src/cli/table.js";
 import type { LabelledSolution } from "../../src/data/labelled.js";
-import { aurocWithin } from "../../src/eval/auroc.js";
 import { bootstrap, type Estimator } from "../../src/eval/bootstrap.js";
 import { gain, percent } from "../../src/eval/format.js";
 import { average, difference, meanOf, measure, type Statistic } from "../../src/eval/statistic.js";
 import { type Judged, problemOf } from "../../src/eval/steps/scored.js";
 import type { EvidenceHead } from "../../src/prm/evidence-head.js";
+import { lowestOf } from "../reader/figures.js";
 import type { Readings } from "./readings.js";
 
 /** A figure that can be taken for any head over the reader. */
@@ -26,21 +26,8 @@ export function measureOf(
 
 /** How often a right twin outscores the wrong one that follows it. */
 export function twinsOrdered(rows: readonly Judged[]): Statistic {
-  const lowest = rows.map(({ scores }) => Math.min(...(scores ?? [])));
+  const lowest = rows.map(lowestOf);
   return average(lowest.map((score, at) => (at % 2 ? score < (lowest[at - 1] as number) : null)));
-}
-
-/** The chance that a right sample outscores a wrong one of the same problem. */
-export function withinProblems(rows: readonly Judged[]): Statistic {
-  const scored = rows.map(({ scores, answerCorrect }, row) => ({
-    row,
-    score: Math.min(...(scores ?? [])),
-    positive: answerCorrect === true,
-  }));
-  const problems = [...new Set(rows.map(problemOf))];
-  return aurocWithin(
-    problems.map((each) => scored.filter(({ row }) => problemOf(rows[row] as Judged) === each)),
-  );
 }
 
 /** Each arm's mean over its seeds, and its gain over the first arm with a paired interval over problems. */

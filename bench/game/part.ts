@@ -21,14 +21,14 @@ import { frozenNetwork } from "../../src/training/game/network.js";
 import type { GatedPrm } from "../../src/training/gate/comparison.js";
 import { judge } from "../../src/training/gate/gate.js";
 import { readFlags } from "../flags.js";
-import { EASIER } from "../reader/figures.js";
+import { EASIER, withinProblems } from "../reader/figures.js";
 import { BIG_BENCH, MR_BEN, processBench, readSamples, type Source } from "../reader/samples.js";
 import { BEYOND_MATHS, everywhere, readVotes } from "../reader/votes.js";
 import { type Arm, AT_RANDOM, playArm, SEEDS, type Table } from "./arms.js";
 import { playBundled } from "./bundled.js";
 import { foolingRates } from "./fooling.js";
 import { readFormal, readMaterial, solutionsOf } from "./material.js";
-import { comparison, type Measure, measureOf, twinsOrdered, withinProblems } from "./measures.js";
+import { comparison, type Measure, measureOf, twinsOrdered } from "./measures.js";
 import { readingsOf } from "./readings.js";
 
 const SECTIONS = ["arms", "formal", "head"] as const;

@@ -38,13 +38,23 @@ export function fieldAuroc(rows: readonly Judged[]): string {
   return interval(bootstrap(rows.map(problemOf), 0)(rawAuroc(rows.map(asOneStep))), twoPlaces);
 }
 
-/** The chance that a right sample of a close vote outscores a wrong one of the same vote. */
-export function poolAuroc(votes: readonly Vote[]): string {
-  const close = votes.filter(({ isClose }) => isClose);
-  const strata = close.map(({ samples }, row) =>
-    samples.map((each) => ({ row, score: lowestOf(each), positive: each.answerCorrect === true })),
+/** The chance that a right sample outscores a wrong one of the same problem. */
+export function withinProblems(rows: readonly Judged[]): Statistic {
+  const scored = rows.map((each, row) => ({
+    row,
+    score: lowestOf(each),
+    positive: each.answerCorrect === true,
+  }));
+  const problems = rows.map(problemOf);
+  return aurocWithin(
+    [...new Set(problems)].map((problem) => scored.filter(({ row }) => problems[row] === problem)),
   );
-  return interval(perProblem(close)(aurocWithin(strata)), twoPlaces);
+}
+
+/** The same, among the close votes. */
+export function poolAuroc(votes: readonly Vote[]): string {
+  const rows = votes.filter(({ isClose }) => isClose).flatMap(({ samples }) => samples);
+  return interval(bootstrap(rows.map(problemOf), 0)(withinProblems(rows)), twoPlaces);
 }
 
 /** The default choice less the vote, over close votes and the others. */
@@ -60,7 +70,7 @@ export function poolGain(votes: readonly Vote[]): string {
   );
 }
 
-function lowestOf({ scores }: Judged): number {
+export function lowestOf({ scores }: Judged): number {
   return Math.min(...(scores ?? []));
 }
 
