@@ -1,12 +1,5 @@
 import { multiply } from "../math/expression/operations.js";
-import {
-  approximate,
-  exact,
-  formatValue,
-  sameValue,
-  toComplex,
-  type Value,
-} from "../math/expression/value.js";
+import { approximate, exact, formatValue, sameValue, toComplex } from "../math/expression/value.js";
 import { type Finding, type Setting, spanOf } from "./finding.js";
 import { isLone, type Operand, operandOf } from "./operand.js";
 import { isMiscalculation, isNearMiss } from "./proof/miscalculation.js";
@@ -53,7 +46,7 @@ function checkLink(link: Link, chain: Chain, setting: Setting): Finding | null {
   return {
     ...found,
     status: "refuted",
-    expected: inStyleOf(stated, worked.value),
+    expected: inStyleOf(stated, worked),
     // What is supposed or denied of a chain is its first claim or its result, and never the working between.
     isInference: link !== chain[0] && link !== chain.at(-1),
     isNearMiss: isNearMiss(mismatch),
@@ -61,11 +54,14 @@ function checkLink(link: Link, chain: Chain, setting: Setting): Finding | null {
 }
 
 /** The right value, as a percentage, a decimal or a fraction, to match the wrong one. */
-function inStyleOf(stated: Operand, value: Value): string {
+function inStyleOf(stated: Operand, { value, source }: Operand): string {
   const isPercentage = stated.expression.kind === "unary" && stated.expression.operator === "percent";
   const scaled = (isPercentage && multiply(value, exact(100))) || value;
   const written = formatValue(scaled);
-  const decimal = written.includes("/") && stated.source.includes(".") && approximate(toComplex(scaled).re);
+  // To say that 417 / 23 is 417/23 would tell nothing.
+  const restates = source.match(/\d+/g)?.join("/") === written && !/\/|frac/.test(stated.source);
+  const wantsDecimal = written.includes("/") && (stated.source.includes(".") || restates);
+  const decimal = wantsDecimal && approximate(toComplex(scaled).re);
   if (scaled.kind === "exact" && /\/|frac/.test(stated.source) && !decimal)
     return scaled.fraction.toFraction();
   return (decimal ? formatValue(decimal) : written) + (isPercentage ? "%" : "");

@@ -177,6 +177,13 @@ test("a claim keeps the units of its operands", () => {
   expect(checksOf("30 minutes + 45 minutes = 75 minutes")[0].claim).toBe("30 minutes + 45 minutes = 75");
 });
 
+test.each(["417 / 23 = 21", "417 ÷ 23 = 21", r`$\frac{417}{23} = 21$`])(
+  "%s gets its quotient worked out",
+  (step) => {
+    expect(refutations(step)).toMatchObject([{ expected: "18.13043478" }]);
+  },
+);
+
 test("a chain continues into the next step", () => {
   expect(checkSolution("?", ["s = 7 * 6", "= 43"])[1]).toMatchObject([
     { claim: "7 * 6 = 43", expected: "42" },
