@@ -14,7 +14,7 @@ import { dataDirOf } from "./data-dir.js";
 import { type Flag, integer, number, repeated, type Settings, text, toggle, withDefault } from "./flag.js";
 import { solverOptionsOf } from "./open-models.js";
 import { cacheDir, prmFlags, runFlags, type solverFlags, trainDevice } from "./shared-flags.js";
-import { notify, throttledNotify } from "./terminal.js";
+import { inform, notify, throttledNotify } from "./terminal.js";
 
 function named(placeholder: string, help: string): Flag<[string, string]> {
   const parse = (value: string): [string, string] | undefined => {
@@ -79,10 +79,11 @@ export async function withTraining<T>(
     },
     keepVersions: settings.keepVersions,
     onProgress: ({ id }, progress) => {
-      if (!("round" in progress))
-        notify(`Run ${id}: ${"notice" in progress ? progress.notice : `${progress.phase}.`}`);
+      if ("phase" in progress) inform(`Run ${id}: ${progress.phase}.`);
+      if ("notice" in progress) (progress.isWarning ? notify : inform)(`Run ${id}: ${progress.notice}`);
     },
-    onEnd: ({ id, status, reason }) => notify(`Run ${id}: ${status}. ${reason ?? ""}`.trim()),
+    onEnd: ({ id, status, reason }) =>
+      (status === "failed" ? notify : inform)(`Run ${id}: ${status}. ${reason ?? ""}`.trim()),
   });
   await runs
     .sweep()

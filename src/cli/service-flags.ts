@@ -87,6 +87,6 @@ export const drainSeconds = withDefault(
 export function openLog(level: (typeof LOG_LEVELS)[number]): Logger {
   const log = createLogger(level);
   if (!process.stderr.isTTY)
-    redirectNotices((message) => log[message.startsWith("error: ") ? "error" : "warn"](message));
+    redirectNotices((message, level) => log[message.startsWith("error: ") ? "error" : level](message));
   return log;
 }

@@ -5,14 +5,21 @@ export const stop = new AbortController();
 
 export type Style = Parameters<typeof styleText>[0];
 
-let writeNotice = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
+type WriteNotice = (message: string, level: "info" | "warn") => void;
+
+let writeNotice: WriteNotice = (message) => void process.stderr.write(`${printable(message)}\n`);
 
 /** Notices go to standard error, so that standard output holds only the result. */
 export function notify(message: string): void {
-  writeNotice(message);
+  writeNotice(message, "warn");
 }
 
-export function redirectNotices(write: (message: string) => void): void {
+/** A notice that all goes well, which must not set off an alert on a log's warnings. */
+export function inform(message: string): void {
+  writeNotice(message, "info");
+}
+
+export function redirectNotices(write: WriteNotice): void {
   writeNotice = write;
 }
 

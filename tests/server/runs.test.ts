@@ -61,6 +61,14 @@ it("promotes what passes the gate, stores what is not to be promoted, and drops 
   expect(readdirSync(join(dataDir, "staging"))).toEqual([]);
 });
 
+it("logs a run that goes well as information, and not as a warning", async () => {
+  const { server } = await setUp();
+  const { id } = await server.ended(await server.start());
+  await expect.poll(server.output, patiently).toContain(`Run ${id}: promoted`);
+  const levels = server.output().match(/(?<="level":")\w+(?=.*"msg":"Run )/g);
+  expect(new Set(levels)).toEqual(new Set(["info"]));
+});
+
 it("queues runs up to a limit, cancels them, and does not promote over a version activated meanwhile", async () => {
   const { server, script, dataDir } = await setUp();
   await addVersion(dataDir, "a");

@@ -43,7 +43,7 @@ export async function perform(
 
   const [out, corrections] = [join(staging, "candidate"), join(staging, "feedback.jsonl")];
   const rows = await makeFolder(staging)
-    .then(() => feedback.snapshot(corrections, (notice) => report({ notice })))
+    .then(() => feedback.snapshot(corrections, (notice) => report({ notice, isWarning: true })))
     .catch((cause) => Promise.reject(cannotStore(cause)));
   const job: Job = {
     ...machine,
@@ -71,7 +71,7 @@ export async function perform(
   signal.throwIfAborted();
   const promoted = run.promote && (await withPrm(run.prm, (prm) => prm.activate(version, parent)));
   await store.prune(keepVersions, version).catch((error) => {
-    report({ notice: `Old versions were not pruned. ${cannotStore(error).message}` });
+    report({ notice: `Old versions were not pruned. ${cannotStore(error).message}`, isWarning: true });
   });
   if (promoted) return { status: "promoted", reason: null };
   const reason = run.promote

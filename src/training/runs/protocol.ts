@@ -7,7 +7,10 @@ import type { RefreshOptions, refresh } from "../refresh.js";
 export type Job = Omit<RefreshOptions, "notify" | "onPhase" | "onRound">;
 export type Outcome = Awaited<ReturnType<typeof refresh>>;
 
-export type Progress = { readonly notice: string } | { readonly phase: RunPhase } | { readonly round: Round };
+export type Progress =
+  | { readonly notice: string; readonly isWarning?: true }
+  | { readonly phase: RunPhase }
+  | { readonly round: Round };
 export type Report =
   | Progress
   | { readonly outcome: Outcome }
