@@ -181,6 +181,27 @@ describe("extractAnswer", () => {
     "<think>\\boxed{5}",
   ])("finds none in %j", (solution) => expect(answerOf(solution)).toBeNull());
 
+  it.each([
+    ["Ann raises a total of \\$1,221", "1,221"],
+    ["The two coins weigh 8.4 grams.", "8.4"],
+    ["\\text{The speed needed is 2 miles per hour.}", "2"],
+    ["\\text{Ben has } 21 \\text{ novels}", "21"],
+    ["The town has 1.5 million people", "1.5 million"],
+  ])("reads the number that a boxed sentence tells: %s", (sentence, text) => {
+    expect(answerOf(`\\boxed{${sentence}}`)).toEqual({ text, marked: true });
+  });
+
+  it.each([
+    "There is no root above 2",
+    "All real numbers except 3",
+    "It needs at least 5 tries",
+    "Ann has 3 and Ben has 4",
+    "Option 2 is better",
+    "The line y = 2",
+  ])("keeps a boxed sentence whole where its number is not the answer: %s", (text) => {
+    expect(answerOf(`\\boxed{${text}}`)).toEqual({ text, marked: true });
+  });
+
   it("reads an answer in the step after its mark", () => {
     expect(extractAnswer(["The answer is:", "18"])).toEqual({ text: "18", marked: true });
   });

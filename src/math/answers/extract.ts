@@ -21,6 +21,11 @@ const TAGGED =
 const ASSERTION = /^assert \w+\(.*\) ?== ?/;
 /** Words that lead up to a result. */
 const LEAD_IN = /\p{L}{2} \p{Ll}{2}/u;
+/** A sentence whose only mathematics is one number. */
+const ABOUT_A_NUMBER = /^\p{Lu}[\p{L}'’, ]+ (?:\\?\$)?-?\d[\d,.]*(?:\\?%)?(?: [\p{L}'’, ]+)?\.?$/u;
+/** With one of these, the number bounds the answer or is a condition of it. */
+const QUALIFIER =
+  /\b(?:no|not|none|never|except|least|most|than|over|under|above|below|up to|all|any|if|when|at|and|or|multiples?|powers?|divisible)\b|n['’]t\b/i;
 
 /**
  * The last marked answer of a solution, else the last expression of its last step, else null. A caller that asks of
@@ -85,11 +90,12 @@ function quotedEarlier(steps: readonly string[], read: string): string | undefin
   return quoted === `'${read}'` ? undefined : quoted;
 }
 
-/** What the last box or pair of tags holds. Tags hold any text, but a sentence in them is read for its result. */
+/** What the last box or pair of tags holds. That may be any text, but a sentence is read for its result. */
 function findEnclosed(step: string, same: SameAnswer): { text: string; end: number } | null {
   const box = findLastBox(step, same);
   const tagged = [...step.matchAll(TAGGED)].findLast(([, content = ""]) => /[^\s.…]/.test(content));
-  if (!tagged || (box && box.end > tagged.index)) return box;
+  if (!tagged || (box && box.end > tagged.index))
+    return box && { ...box, text: numberTold(box.text) ?? box.text };
   const [content, end] = [tagged[1]?.trim().replace(ASSERTION, "") ?? "", tagged.index + tagged[0].length];
   if (readCode(content).literal || content.length > limits.referenceLength) return { text: content, end };
   const found = findExpressions(content);
@@ -98,6 +104,16 @@ function findEnclosed(step: string, same: SameAnswer): { text: string; end: numb
     LEAD_IN.test(content.slice(0, found[0]?.start)) && (found.length === 1 || content.endsWith("."));
   const result = found.length > 0 && (isFormula || isSentence) ? findUnmarked([content]) : null;
   return { text: findStated(content, "", same) ?? result ?? content, end };
+}
+
+/** A small model may box all of "Tom has 5 apples", which must vote with 5. */
+function numberTold(boxed: string): string | null {
+  const sentence = boxed
+    .replace(/\\text\{([^{}]*)\}/g, " $1 ")
+    .replace(/ +/g, " ")
+    .trim();
+  const isPlain = ABOUT_A_NUMBER.test(sentence) && LEAD_IN.test(sentence.split(/\d/)[0] ?? "");
+  return isPlain && !QUALIFIER.test(sentence) ? findUnmarked([sentence]) : null;
 }
 
 /** One answer for each of the parts (a), (b) and so on, unless the last part goes on to sum them up. */
