@@ -182,11 +182,12 @@ describe("extractAnswer", () => {
   ])("finds none in %j", (solution) => expect(answerOf(solution)).toBeNull());
 
   it.each([
-    ["Ann raises a total of \\$1,221", "1,221"],
-    ["The two coins weigh 8.4 grams.", "8.4"],
-    ["\\text{The speed needed is 2 miles per hour.}", "2"],
-    ["\\text{Ben has } 21 \\text{ novels}", "21"],
-    ["The town has 1.5 million people", "1.5 million"],
+    ["Ann raises a total of \\$1,221.", "\\$1,221"],
+    ["The weight of both coins is 8.4 grams.", "8.4 grams"],
+    ["\\text{The speed needed is 2 miles per hour.}", "2 miles per hour"],
+    ["\\text{Ben has } 21 \\text{ novels}", "21 novels"],
+    ["The town has 1.5 million people", "1.5 million people"],
+    ["Tom has 2 dozen eggs", "2 dozen eggs"],
   ])("reads the number that a boxed sentence tells: %s", (sentence, text) => {
     expect(answerOf(`\\boxed{${sentence}}`)).toEqual({ text, marked: true });
   });
@@ -198,6 +199,11 @@ describe("extractAnswer", () => {
     "Ann has 3 and Ben has 4",
     "Option 2 is better",
     "The line y = 2",
+    "The answer is negative 5",
+    "It cannot be 5",
+    "The side is the square root of 2",
+    "The chance is one in 6",
+    "It holds if the side is 2",
   ])("keeps a boxed sentence whole where its number is not the answer: %s", (text) => {
     expect(answerOf(`\\boxed{${text}}`)).toEqual({ text, marked: true });
   });

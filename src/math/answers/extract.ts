@@ -21,11 +21,11 @@ const TAGGED =
 const ASSERTION = /^assert \w+\(.*\) ?== ?/;
 /** Words that lead up to a result. */
 const LEAD_IN = /\p{L}{2} \p{Ll}{2}/u;
-/** A sentence whose only mathematics is one number. */
-const ABOUT_A_NUMBER = /^\p{Lu}[\p{L}'’, ]+ (?:\\?\$)?-?\d[\d,.]*(?:\\?%)?(?: [\p{L}'’, ]+)?\.?$/u;
-/** With one of these, the number bounds the answer or is a condition of it. */
-const QUALIFIER =
-  /\b(?:no|not|none|never|except|least|most|than|over|under|above|below|up to|all|any|if|when|at|and|or|multiples?|powers?|divisible)\b|n['’]t\b/i;
+/** A sentence that says what something is or has, and whose only mathematics is that one number. */
+const TELLS_A_NUMBER =
+  /^\p{Lu}[\p{L}'’, ]* (?:is|are|was|were|has|have|had|will be|a total of) ((?:\\?\$)?-?\d(?:[\d,.]*\d)?(?:\\?%)?(?: [\p{L} ]+)?)\.?$/u;
+/** With one of these, the number is denied, or is a condition of the answer. */
+const QUALIFIER = /\b(?:no|not|cannot|none|never|except|unless|all|any|if|when|where|whose)\b|n['’]t\b/i;
 
 /**
  * The last marked answer of a solution, else the last expression of its last step, else null. A caller that asks of
@@ -106,14 +106,13 @@ function findEnclosed(step: string, same: SameAnswer): { text: string; end: numb
   return { text: findStated(content, "", same) ?? result ?? content, end };
 }
 
-/** A small model may box all of "Tom has 5 apples", which must vote with 5. */
-function numberTold(boxed: string): string | null {
+/** A small model may box all of "Tom has 5 apples", which must vote with 5. The words after it may be its unit. */
+function numberTold(boxed: string): string | undefined {
   const sentence = boxed
     .replace(/\\text\{([^{}]*)\}/g, " $1 ")
     .replace(/ +/g, " ")
     .trim();
-  const isPlain = ABOUT_A_NUMBER.test(sentence) && LEAD_IN.test(sentence.split(/\d/)[0] ?? "");
-  return isPlain && !QUALIFIER.test(sentence) ? findUnmarked([sentence]) : null;
+  return QUALIFIER.test(sentence) ? undefined : TELLS_A_NUMBER.exec(sentence)?.[1];
 }
 
 /** One answer for each of the parts (a), (b) and so on, unless the last part goes on to sum them up. */
