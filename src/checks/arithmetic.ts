@@ -7,6 +7,9 @@ import { isRounded } from "./proof/rounding.js";
 import { isOnTrial } from "./proof/stance.js";
 import type { Chain, Link } from "./reading/side.js";
 
+/** A decimal has ten digits, so from here on it would have none after its point. */
+const LARGEST_DECIMAL = 1e9;
+
 /** Judges each `=` or `≈` of a chain that has no unknown on either side. */
 export function checkArithmetic(chain: Chain, setting: Setting): Finding[] {
   return chain.flatMap((link, index) => {
@@ -59,10 +62,15 @@ function inStyleOf(stated: Operand, { value, source }: Operand): string {
   const scaled = (isPercentage && multiply(value, exact(100))) || value;
   const written = formatValue(scaled);
   // To say that 417 / 23 is 417/23 would tell nothing.
-  const restates = source.match(/\d+/g)?.join("/") === written && !/\/|frac/.test(stated.source);
+  const restates = digitsOf(source) === digitsOf(written) && !/\/|frac/.test(stated.source);
+  const { re } = toComplex(scaled);
   const wantsDecimal = written.includes("/") && (stated.source.includes(".") || restates);
-  const decimal = wantsDecimal && approximate(toComplex(scaled).re);
+  const decimal = wantsDecimal && Math.abs(re) < LARGEST_DECIMAL && approximate(re);
   if (scaled.kind === "exact" && /\/|frac/.test(stated.source) && !decimal)
     return scaled.fraction.toFraction();
   return (decimal ? formatValue(decimal) : written) + (isPercentage ? "%" : "");
+}
+
+function digitsOf(text: string): string {
+  return text.replace(/\D/g, "");
 }

@@ -184,6 +184,14 @@ test.each(["417 / 23 = 21", "417 ÷ 23 = 21", r`$\frac{417}{23} = 21$`])(
   },
 );
 
+test.each([
+  ["-417 / 23 = -21", "-18.13043478"],
+  ["1,417 / 23 = 21", "61.60869565"],
+  ["100000000000 / 3 = 5", "100000000000/3"],
+])("%s should be %s", (step, expected) => {
+  expect(refutations(step)).toMatchObject([{ expected }]);
+});
+
 test("a chain continues into the next step", () => {
   expect(checkSolution("?", ["s = 7 * 6", "= 43"])[1]).toMatchObject([
     { claim: "7 * 6 = 43", expected: "42" },
