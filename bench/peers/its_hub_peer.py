@@ -12,6 +12,7 @@ from functools import cache
 from http.client import HTTPConnection
 from typing import Any, TypedDict
 
+import aiohttp  # type: ignore[import-not-found]
 from its_hub import (
     AbstractOutcomeRewardModel,
     AbstractProcessRewardModel,
@@ -125,6 +126,8 @@ async def search(job: Job) -> None:
 async def main() -> None:
     # Its step searches call a method that it has itself deprecated.
     warnings.simplefilter("ignore", DeprecationWarning)
+    # As long as ours waits. On a busy CPU, a step can take more than the default five minutes.
+    aiohttp.client.DEFAULT_TIMEOUT = aiohttp.ClientTimeout(total=3600)
     jobs = asyncio.StreamReader(limit=2**24)
     await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(jobs), sys.stdin)
     async with asyncio.TaskGroup() as searches:

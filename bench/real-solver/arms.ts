@@ -55,7 +55,7 @@ export async function replayedArms(
     strategy: Settings["strategy"],
     least: number,
   ): Promise<Arm[]> => {
-    const sizes = sizesUpTo(k).filter((size) => size >= Math.min(least, k));
+    const sizes = Array.from({ length: k }, (_, at) => at + 1).slice(Math.min(least, k) - 1);
     const runs = await trials.runEach(sizes.map((k) => ({ strategy, k })));
     return runs.map(({ settings, outcomes }) => ({ name, k: settings.k, outcomes }));
   };
@@ -64,7 +64,7 @@ export async function replayedArms(
     ...arm,
     outcomes: arm.outcomes.map((outcome) => ({ ...outcome, scoring: 0 })),
   }));
-  const plain = await curve(PLAIN_AUTO, without, "auto", 4);
+  const plain = await curve(PLAIN_AUTO, without, "auto", 2);
 
   // Each half is searched with the settings that were fitted on the other.
   const [even, odd] = [trialsOf(half(pool, "tune")), trialsOf(half(pool, "report"))];
@@ -79,7 +79,7 @@ export async function replayedArms(
   return [
     ...votes,
     ...plain,
-    ...(await curve("auto", all, "auto", 4)),
+    ...(await curve("auto", all, "auto", 2)),
     ...(await curve("best_of_k", all, "best_of_k", 2)),
     await calibrated("calibrated to save", (split) => ({
       accuracy: meanOf({ outcomes: half(outcomes, split) }, "right"),

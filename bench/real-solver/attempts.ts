@@ -65,7 +65,8 @@ export async function runPeers(setup: Setup): Promise<void> {
     const sample = draw?.samples.shift();
     if (!draw || !sample) throw new Error("its-hub asked for more samples than its budget.");
     draw.tokens += tokensOf(sample);
-    return [sample.text, ""];
+    // It would vote with a cut sample's last number. Ours leave such samples out.
+    return [sample.cut ? "" : sample.text, ""];
   };
 
   for (const name of setup.prms) {

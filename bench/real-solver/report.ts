@@ -16,7 +16,7 @@ import { paceOf } from "./pace.js";
 import { nameOf, openResults, openSavedPrm, readPool, type Setup } from "./setup.js";
 
 const LEGEND = `Accuracy is in percent, and brackets hold 95% intervals. Output counts cancelled tokens. Seconds are this machine's,
-for the solver with every slot busy and for the PRM. The wait is in samples, where none slows another and the PRM takes no time.
+for the solver with every slot busy and for the PRM, less prompts and exact checks. The wait is in samples, where none slows another and the PRM takes no time.
 Gains are paired, in points, over a baseline that spends as much. A dash: it never spent that much.`;
 
 export async function report(setup: Setup): Promise<void> {
@@ -27,6 +27,7 @@ export async function report(setup: Setup): Promise<void> {
 
   let reference: Arm | undefined;
   let votes: Arm[] = [];
+  let autos: Arm[] = [];
   for (const name of setup.prms) {
     await closing(async (hold) => {
       const prm = hold(await openSavedPrm(name, setup));
@@ -36,7 +37,7 @@ export async function report(setup: Setup): Promise<void> {
       reference ??= replayed.findLast((arm) => arm.name === PLAIN_AUTO) as Arm;
       votes = replayed.filter((arm) => arm.name === VOTE);
       const whole = [...replayed, ...peers.filter(({ outcomes }) => outcomes.length === pool.length)];
-      const autos = replayed.filter((arm) => arm.name === "auto");
+      autos = replayed.filter((arm) => arm.name === "auto");
       const plot = join(setup.folder, `${nameOf(setup.model)}-${nameOf(name)}.svg`);
       await writeFile(plot, chartOf(whole));
       const text = paragraphs(
@@ -65,7 +66,7 @@ export async function report(setup: Setup): Promise<void> {
   console.log(
     comparison(
       "The verifier's model as the solver",
-      [...votes, { name: nameOf(model), k: 1, outcomes }],
+      [...votes, ...autos.slice(-1), { name: nameOf(model), k: 1, outcomes }],
       solverPace,
     ),
   );
@@ -118,7 +119,7 @@ function saving(title: string, arms: readonly Arm[], reference: Arm): string {
   return table([
     [title, "share of its output", "gain"],
     ...arms
-      .filter(({ k }) => k === reference.k)
+      .filter(({ name, k }) => k === reference.k || name === "auto")
       .map((arm) => [
         labelOf(arm),
         interval(estimate(ratio(columnOf(arm, "tokens"), columnOf(reference, "tokens")))),
