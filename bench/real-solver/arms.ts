@@ -23,6 +23,15 @@ import { type Setup, takeWhile } from "./setup.js";
 export const VOTE = "vote";
 export const PLAIN_AUTO = "auto, no log probabilities";
 
+/** What `auto` gives with one setting changed. With no trust, only log probabilities and the checks weigh a vote. */
+const VARIANTS = [
+  { trust: 0 },
+  { trust: 0.75 },
+  { trust: 1 },
+  { certainty_weight: 8 },
+  { select: "best" },
+] as const;
+
 /** A way to answer at one effort, on the pool's first problems. */
 export interface Arm {
   readonly name: string;
@@ -75,11 +84,13 @@ export async function replayedArms(
     const runs = [await even.run(settings[0]), await odd.run(settings[1])];
     return { name, k, outcomes: pool.map((_, at) => runs[at % 2]?.outcomes[at >> 1] as Outcome) };
   };
+  const variants = await all.runEach(VARIANTS.map((change) => ({ strategy: "auto", k, ...change })));
   const { outcomes } = reference ?? (plain.at(-1) as Arm);
   return [
     ...votes,
     ...plain,
     ...(await curve("auto", all, "auto", 2)),
+    ...variants.map(({ outcomes }, at) => ({ name: `auto ${JSON.stringify(VARIANTS[at])}`, k, outcomes })),
     ...(await curve("best_of_k", all, "best_of_k", 2)),
     await calibrated("calibrated to save", (split) => ({
       accuracy: meanOf({ outcomes: half(outcomes, split) }, "right"),
