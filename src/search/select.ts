@@ -25,8 +25,10 @@ export interface Selection {
 
 /** A refuted solution seldom has the right answer. */
 const REFUTED_WEIGHT = 0.2;
-/** An unmarked answer is only the last expression written, and work that seems off topic may answer another question. */
-const DOUBTFUL_SHARE = 0.25;
+/** Work that seems off topic may answer another question. */
+const OFF_TOPIC_SHARE = 0.25;
+/** A solver that forgets to mark its answer is right about as often, so this only breaks near ties. */
+const UNMARKED_SHARE = 0.9;
 /** Several times what it takes to compare every pair of 256 ordinary answers. */
 const WORK_PER_VOTE = 500_000;
 
@@ -109,7 +111,7 @@ function weigh(ballots: readonly Ballot[], certaintyWeight: number): Entry[] {
   return ballots.map((ballot, index) => {
     const support = ballot.first_refuted === null ? 1 : REFUTED_WEIGHT;
     const credit = 1 - trust + trust * (ballot.score ?? lowest);
-    const kept = ballot.answer_marked && !ballot.off_topic ? 1 : DOUBTFUL_SHARE;
+    const kept = ballot.off_topic ? OFF_TOPIC_SHARE : ballot.answer_marked ? 1 : UNMARKED_SHARE;
     const sure = surest > 0 ? (Math.max(0, ballot.certainty ?? usual) / surest) ** certaintyWeight : 1;
     const weight = (share: number): number => support * (floor + share * (credit - floor));
     return { index, ballot, support, earned: weight(kept), merit: weight(kept * sure) };

@@ -60,8 +60,9 @@ describe.each(SelectionRule.options)("%s", (rule) => {
     expect(winner([...times(5, unmarked(null, 1)), ...times(2, marked("7", 0))], rule)).toBe("7");
   });
 
-  test("an unmarked answer counts for less", () => {
-    expect(winner([unmarked("12", 0.95), marked("7", 0.8)], rule)).toBe("7");
+  test("an unmarked answer loses a near tie, but not its better score", () => {
+    expect(winner([unmarked("12", 0.85), marked("7", 0.8)], rule)).toBe("7");
+    expect(winner([marked("7", 0.6), unmarked("12", 0.85)], rule)).toBe("12");
   });
 
   test("answers of equal value are one vote, and their best solution wins", () => {
