@@ -66,6 +66,12 @@ describe("the fit", () => {
     expect(score).toHaveBeenCalledTimes(24 * 3);
   });
 
+  it("takes the best-scored sample where wrong ones outweigh it together", async () => {
+    const lenient = (step) => (step.includes("7") ? 0.9 : 0.6);
+    const { chosen } = await calibrated(outvoted, lenient, { accuracy: 0.9 });
+    expect([chosen.settings.select, chosen.accuracy.value]).toEqual(["best", 1]);
+  });
+
   it("weighs by the solver's certainty where that tells, and the PRM does not", async () => {
     const sure = (answer) => ({ answer, certainties: Array(100).fill(answer === 7 ? 9 : 6) });
     const pool = poolOf(40, () => [7, 7, 8, 9].map(sure));

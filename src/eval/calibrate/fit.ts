@@ -13,7 +13,7 @@ const DROPPED_SHARES = [0.1, 0.3, 0.6];
 const CEILINGS = 3;
 const ROUNDING = 1e-9;
 
-export type Weights = Pick<Settings, "trust" | "certainty_weight" | "certainty_window">;
+export type Weights = Pick<Settings, "trust" | "select" | "certainty_weight" | "certainty_window">;
 
 /** Every sample has one vote, unless a check refutes it. */
 const PLAIN: Weights = { trust: 0, certainty_weight: 0 };
@@ -88,10 +88,11 @@ async function fitWeights(trials: Trials, k: number, window: number | undefined)
     }
     return best.weights;
   };
-  const trusting = await improve(
-    PLAIN,
-    TRUSTS.map((trust) => ({ trust })),
-  );
+  // A weak solver repeats its mistakes, so that even a sum of scores can lose to the best one.
+  const trusting = await improve(PLAIN, [
+    ...TRUSTS.map((trust) => ({ trust })),
+    { trust: 1, select: "best" },
+  ]);
   if (!window) return trusting;
   return improve(
     trusting,
