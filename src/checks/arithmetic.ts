@@ -61,13 +61,13 @@ function inStyleOf(stated: Operand, { value, source }: Operand): string {
   const isPercentage = stated.expression.kind === "unary" && stated.expression.operator === "percent";
   const scaled = (isPercentage && multiply(value, exact(100))) || value;
   const written = formatValue(scaled);
+  const isFraction = /\/|frac/.test(stated.source);
   // To say that 417 / 23 is 417/23 would tell nothing.
-  const restates = digitsOf(source) === digitsOf(written) && !/\/|frac/.test(stated.source);
+  const restates = digitsOf(source) === digitsOf(written) && !isFraction;
   const { re } = toComplex(scaled);
   const wantsDecimal = written.includes("/") && (stated.source.includes(".") || restates);
   const decimal = wantsDecimal && Math.abs(re) < LARGEST_DECIMAL && approximate(re);
-  if (scaled.kind === "exact" && /\/|frac/.test(stated.source) && !decimal)
-    return scaled.fraction.toFraction();
+  if (scaled.kind === "exact" && isFraction && !decimal) return scaled.fraction.toFraction();
   return (decimal ? formatValue(decimal) : written) + (isPercentage ? "%" : "");
 }
 
