@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { limits } from "../core/limits.js";
 import { SearchDefaults, SelectionRule, type SolveRequest, StrategyName } from "../core/solve-schema.js";
 import { validate } from "../core/validate.js";
+import { defaultsFor } from "../search/defaults.js";
 import { isMap, parseYaml } from "./config-file.js";
 import { choice, type Flag, integer, number, type Settings, toggle, withDefault } from "./flag.js";
 import { aggregate, answerPattern } from "./shared-flags.js";
@@ -55,15 +56,8 @@ export const searchFlags = {
 export function searchOptions(
   settings: Settings<typeof searchFlags> & { readonly seed: number | undefined },
 ): Omit<z.input<typeof SolveRequest>, "problem"> & Pick<SolveRequest, "strategy" | "k"> {
-  const {
-    searchDefaults: defaults = {},
-    aggregate,
-    repair,
-    temperature = defaults.temperature,
-    branching,
-    exploration,
-    seed,
-  } = settings;
+  const defaults = defaultsFor(settings.strategy, settings.searchDefaults);
+  const { aggregate, repair, temperature = defaults.temperature, branching, exploration, seed } = settings;
   const { strategy = defaults.strategy ?? "auto", k = defaults.k ?? 8, select = defaults.select } = settings;
   return {
     ...defaults,

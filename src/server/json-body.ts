@@ -25,11 +25,6 @@ export async function readBody<Schema extends z.ZodType>(
   return validate(schema, complete(parseJson(text)), { subject: "The body", limits });
 }
 
-/** What is no object is left for its schema to refuse. */
-export function withDefaults(sent: unknown, defaults: object | undefined): unknown {
-  return sent instanceof Object && !Array.isArray(sent) ? { ...defaults, ...sent } : sent;
-}
-
 export function hasNoBody({ headers }: Request): boolean {
   return !headers["transfer-encoding"] && Number(headers["content-length"] ?? 0) === 0;
 }

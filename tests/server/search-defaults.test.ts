@@ -34,6 +34,28 @@ test("a config file's search-defaults hold for /solve and /v1, and cancelled sam
   ]);
 });
 
+test("a default rule of selection does not replace a plain vote that is asked for", async () => {
+  const llm = await startScriptedLlm({ solution: () => short });
+  onTestFinished(llm.close);
+  const defaults = ["--search-defaults", "{select: best, k: 2}"];
+  const service = await startService(llm, defaults);
+  const messages = [{ role: "user", content: problem }];
+  const rulesOf = async (strategy) => {
+    const flags = ["--strategy", strategy, "--solver-url", llm.url, "--json", ...defaults];
+    return [
+      (await service.post("/solve", { problem, strategy })).body.select,
+      (await service.post("/v1/chat/completions", { model: `scripted@${strategy}`, messages })).body.stepwise
+        .select,
+      JSON.parse((await stepwise(["solve", problem, ...flags])).stdout).select,
+    ];
+  };
+  expect(await rulesOf("majority")).toEqual(["majority", "majority", "majority"]);
+  expect(await rulesOf("auto")).toEqual(["best", "best", "best"]);
+  expect((await service.post("/solve", { problem, strategy: "majority", select: "hmr" })).body.select).toBe(
+    "hmr",
+  );
+});
+
 test.skipIf(noRedis)(
   "a job takes the defaults of the server that accepted it, under its own fields",
   async () => {

@@ -5,6 +5,7 @@ import type { SearchOptions } from "../../core/openai-schema.js";
 import { SolveRequest } from "../../core/solve-schema.js";
 import type { Path, ServerReply, Solver, SolverUsage } from "../../core/solver.js";
 import { validate } from "../../core/validate.js";
+import { defaultsFor } from "../../search/defaults.js";
 import { type Searched, searchFor } from "../../search/solve.js";
 import type { ValueReader } from "../../search/values/reader.js";
 import { limitedSearch } from "../limits/limited.js";
@@ -44,7 +45,7 @@ export function planSearch(
   const { strategy, k } = options.strategy || defaultSearch === "off" ? {} : defaultSearch;
   const defaults = {
     problem: problemOf(chat.messages).problem,
-    ...searchDefaults,
+    ...defaultsFor(options.strategy ?? strategy, searchDefaults),
     ...(strategy && { strategy }),
     ...(k && { k: Math.min(k, limits.k) }),
     temperature: temperature ?? searchDefaults?.temperature,

@@ -1,9 +1,9 @@
 import { StepwiseError } from "../../core/errors.js";
 import { IdempotencyKey, JobRequest } from "../../core/job-schema.js";
 import { validate } from "../../core/validate.js";
+import { withDefaults } from "../../search/defaults.js";
 import { Job } from "../jobs/job.js";
 import type { JobQueue } from "../jobs/queue.js";
-import { withDefaults } from "../json-body.js";
 import { route } from "../route.js";
 
 export const submitJobRoute = route({

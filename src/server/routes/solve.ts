@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { SolveNode, SolveRequest, SolveResult } from "../../core/solve-schema.js";
+import { withDefaults } from "../../search/defaults.js";
 import { solve } from "../../search/solve.js";
 import { pickSolver } from "../../solver/pick-solver.js";
 import { ErrorBody } from "../errors.js";
 import { openEventStream, sendEvent } from "../event-stream.js";
-import { withDefaults } from "../json-body.js";
 import { limitedSearch } from "../limits/limited.js";
 import { route } from "../route.js";
 
