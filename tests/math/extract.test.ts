@@ -186,6 +186,7 @@ describe("extractAnswer", () => {
     ["The weight of both coins is 8.4 grams.", "8.4 grams"],
     ["\\text{The speed needed is 2 miles per hour.}", "2 miles per hour"],
     ["\\text{Ben has } 21 \\text{ novels}", "21 novels"],
+    ["\\textbf{Ben has } \\mathbf{21} \\mbox{ novels}", "21 novels"],
     ["The town has 1.5 million people", "1.5 million people"],
     ["Tom has 2 dozen eggs", "2 dozen eggs"],
   ])("reads the number that a boxed sentence tells: %s", (sentence, text) => {

@@ -5,6 +5,7 @@ import { endsInOpenBox, findLastBox } from "./boxed.js";
 import { answerComparer, type SameAnswer } from "./compare.js";
 import { ownSteps, withoutClosing } from "./ending.js";
 import { readCode } from "./literal.js";
+import { unstyled } from "./normalise.js";
 import { findParts, MOST_PARTS } from "./parts.js";
 import { findExpressions } from "./prose.js";
 import { findStated } from "./stated.js";
@@ -108,10 +109,7 @@ function findEnclosed(step: string, same: SameAnswer): { text: string; end: numb
 
 /** A small model may box all of "Tom has 5 apples", which must vote with 5. The words after it may be its unit. */
 function numberTold(boxed: string): string | undefined {
-  const sentence = boxed
-    .replace(/\\text\{([^{}]*)\}/g, " $1 ")
-    .replace(/ +/g, " ")
-    .trim();
+  const sentence = unstyled(boxed).replace(/ +/g, " ").trim();
   return QUALIFIER.test(sentence) ? undefined : TELLS_A_NUMBER.exec(sentence)?.[1];
 }
 

@@ -54,9 +54,7 @@ const SPELLINGS: readonly (readonly [RegExp, string | ((...match: string[]) => s
 
 /** An answer with its typesetting removed, and one spelling for each sign that gives it structure. */
 export function normalise(answer: string): string {
-  let text = answer.normalize("NFC").replace(/\s+/g, " ").trim();
-  // Twice, for `\boxed{\text{…}}`.
-  text = text.replace(STYLE, " $1 ").replace(STYLE, " $1 ");
+  let text = unstyled(answer.normalize("NFC").replace(/\s+/g, " ").trim());
   for (const [spelling, sign] of SPELLINGS) text = text.replace(spelling, sign as string);
   return text
     .replace(/ +/g, " ")
@@ -65,4 +63,9 @@ export function normalise(answer: string): string {
     .replace(/^(\*\*?|"|')(.+)\1$/, "$2")
     .replace(/^[=≈]|\.$/g, "")
     .trim();
+}
+
+/** Without `\text`, `\mathbf` and their like. Twice, for `\boxed{\text{…}}`. */
+export function unstyled(text: string): string {
+  return text.replace(STYLE, " $1 ").replace(STYLE, " $1 ");
 }
