@@ -177,6 +177,20 @@ describe("usage", () => {
     expect(llm.stats.completionTokens).toBeLessThan(200);
   });
 
+  it("stops there too for steps that were asked for before any reply had ended", async () => {
+    // The first is cut off, and might be thinking. The second shows that the model does not think.
+    const replies = [
+      `We need a b.\n\n${"c ".repeat(600)}`,
+      "A whole reply.",
+      `A b c.\n\n${"d ".repeat(400)}`,
+    ];
+    const { solver } = await scripted({ solution: ({ seed }) => replies[seed] }, { concurrency: 1 });
+    const { start, usage } = drive(solver);
+    const paths = await Promise.all(start(root, { until: "step", n: 3, seed: 0 }));
+    expect(paths.map(({ state }) => state)).toEqual(["cut", "finished", "open"]);
+    expect(usage.completionTokens).toBe(500 + 3 + 5);
+  });
+
   it("counts all that a server wrote without streaming, and gives the path its own share", async () => {
     const { one, usage, llm } = await scripted({ quirks: ["ignores-stream"] });
     const path = await one(root, { until: "step" });

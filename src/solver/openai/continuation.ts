@@ -4,7 +4,7 @@ import { Certainty, TOP_LOGPROBS } from "../certainty.js";
 import { endOverflowed } from "../overflow.js";
 import { offsetSeed } from "../waiting.js";
 import { costNothing, isTooLong, mayRefuseLogprobs, statusOf } from "./failures.js";
-import type { Opening } from "./openings.js";
+import type { KnownOpening } from "./openings.js";
 import { type Outcome, readOutcome } from "./outcome.js";
 import { Reply } from "./reply.js";
 import type { ChatRequest } from "./requests.js";
@@ -24,7 +24,6 @@ export class Continuation {
   readonly #path: Path;
   readonly #options: ExtendOptions;
   readonly #signal: AbortSignal;
-  #opening: Opening | undefined;
   #tokensLeft: number;
   #restarts = 0;
   #empties = 0;
@@ -43,14 +42,13 @@ export class Continuation {
     this.#logprobs = options.certainty && mayAsk ? "asked" : "unasked";
   }
 
-  async run(opening: Opening | undefined): Promise<Path> {
-    this.#opening = opening;
+  async run(opening: KnownOpening): Promise<Path> {
     const { endpoint, requests, withoutLogprobs } = this.#server;
     for (;;) {
       const outcome = await askServer(
         this.#server,
         (withLimit) => this.#write(withLimit),
-        (request) => this.#call(request),
+        (request) => this.#call(request, opening),
         this.#signal,
         this.#options.hurry,
       ).catch((error) => {
@@ -85,7 +83,7 @@ export class Continuation {
     return this.#server.requests.write(this.#path, sampling, mayPrefill, this.#options);
   }
 
-  async #call(request: ChatRequest): Promise<Outcome> {
+  async #call(request: ChatRequest, opening: KnownOpening): Promise<Outcome> {
     if (this.#tokensLeft <= 0) return { ...this.#path, state: "cut" };
     const { until, loopTokens, certainty, onText, onUsage } = this.#options;
     const reply = new Reply(request, certainty && new Certainty(certainty.window));
@@ -93,15 +91,7 @@ export class Continuation {
     let free = false;
     try {
       const chunks = this.#server.endpoint.chat(request, this.#signal);
-      const goal = {
-        path: this.#path,
-        until,
-        maxTokens,
-        loopTokens,
-        certainty,
-        onText,
-        opening: this.#opening,
-      };
+      const goal = { path: this.#path, until, maxTokens, loopTokens, certainty, onText, opening };
       const outcome = await readOutcome(chunks, reply, goal);
       if (outcome === "restart" && request.prefilled) this.#server.requests.learnFromRestart();
       return outcome;

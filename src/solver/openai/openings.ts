@@ -8,6 +8,9 @@ import { THINKING_SWITCHES } from "./providers.js";
 /** `thinking`: the model's template opens its thinking in the prompt, so only the end of that is marked. */
 export type Opening = "plain" | "thinking";
 
+/** Undefined while it is not known. A reply that is under way may learn it from another that ends. */
+export type KnownOpening = () => Opening | undefined;
+
 /** A model soon talks to itself as it thinks. A solution seldom does. */
 const SELF_TALK =
   /\b(?:okay|alright|hm+|wait|let me|maybe|think\w*|(?:I|we) (?:need|should)|the user)\b|嗯|让我|好的/i;
@@ -36,13 +39,13 @@ export class Openings {
   async sample(
     path: Path,
     options: ExtendOptions,
-    write: (opening: Opening | undefined) => Promise<Path>,
+    write: (opening: KnownOpening) => Promise<Path>,
     signal: AbortSignal,
   ): Promise<Path> {
     const key = keyOf(options);
-    if (path.text) return write(this.#known.get(key) ?? "plain");
+    if (path.text) return write(() => this.#known.get(key) ?? "plain");
     const learn = async (): Promise<Path> => {
-      const longer = await write(this.#known.get(key));
+      const longer = await write(() => this.#known.get(key));
       if (!longer.extras?.inThought) this.#known.set(key, openingOf(longer.text));
       return longer;
     };

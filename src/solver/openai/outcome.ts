@@ -1,7 +1,7 @@
 import type { ExtendOptions, Extras, Path } from "../../core/solver.js";
 import { closesThinking, opensThinking } from "../../math/steps/thinking.js";
 import { cutContinuation, type Ending } from "../step-cut.js";
-import { OPENING_LENGTH, type Opening, talksToItself } from "./openings.js";
+import { type KnownOpening, OPENING_LENGTH, type Opening, talksToItself } from "./openings.js";
 import { isRestart, newText, withoutPreamble } from "./repeats.js";
 import type { Reply } from "./reply.js";
 
@@ -13,8 +13,8 @@ export type Outcome = Path | "restart" | "empty";
 
 interface Goal extends Pick<ExtendOptions, "until" | "maxTokens" | "loopTokens" | "certainty" | "onText"> {
   readonly path: Path;
-  /** How this model's replies begin. Undefined while that is not known. */
-  readonly opening: Opening | undefined;
+  /** How this model's replies begin. */
+  readonly opening: KnownOpening;
 }
 
 /** Reads no more of a reply than it takes to know its outcome. */
@@ -47,8 +47,8 @@ function cutShort(reply: Reply, goal: Goal, why: Extras): Outcome {
 
 /** Whether it is too early to take the text for a solution. */
 function isUnclear(reply: Reply, { opening, until }: Goal): boolean {
-  const isEarly = !opening && (until === "step" || reply.content.text.length < OPENING_LENGTH);
-  return isEarly ? mayBeThinking(reply) : isInThought(reply, opening);
+  const isEarly = !opening() && (until === "step" || reply.content.text.length < OPENING_LENGTH);
+  return isEarly ? mayBeThinking(reply) : isInThought(reply, opening());
 }
 
 function isInThought(reply: Reply, opening: Opening | undefined): boolean {
@@ -77,7 +77,7 @@ function judge(reply: Reply, ending: Ending | undefined, goal: Goal): Outcome | 
   const hasWholeParagraph = ending !== undefined || /\n[ \t\r]*\n/.test(added.trimStart());
   if (hasWholeParagraph && isRestart(path.text, added)) return "restart";
   if (ending === "stop" && !added.trim() && !reply.acts) return "empty";
-  const inThought = ending === "length" && isInThought(reply, opening);
+  const inThought = ending === "length" && isInThought(reply, opening());
   const cut = cutContinuation(path, added, inThought ? "end" : until, ending);
   if (!cut) return void onText?.(added);
 
