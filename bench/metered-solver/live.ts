@@ -1,12 +1,19 @@
 import { Stream } from "openai/streaming";
 import type { Model } from "./model.js";
 import { tokensOf } from "./replay.js";
+import type { Slots } from "./slots.js";
+
+interface Chunk {
+  readonly content: string;
+  readonly tokens: number[];
+  readonly stop: boolean;
+}
 
 /**
  * Relays each call to llama-server, and hangs up when the client does. A prompt's tokens are an estimate. Nothing is
  * written past `sampleTokens` of a solution, as its-hub limits only each step.
  */
-export function liveModel(serverUrl: string, sampleTokens: number): Model {
+export function liveModel(serverUrl: string, sampleTokens: number, slots: Slots): Model {
   const post = async (path: string, body: object, signal?: AbortSignal): Promise<Response> => {
     const reply = await fetch(new URL(path, serverUrl), {
       method: "POST",
@@ -34,14 +41,18 @@ export function liveModel(serverUrl: string, sampleTokens: number): Model {
       // One more, so that a client with the same limit sees its sample cut, and not finished.
       const n_predict = sampleTokens - begun.length + 1;
       if (n_predict < 1) return;
-      const call = new AbortController();
-      const reply = await post(
-        "/completion",
-        { prompt: [...asked, ...begun], n_predict, temperature, stream: true },
-        call.signal,
-      );
-      const chunks = Stream.fromSSEResponse<{ content: string; stop: boolean }>(reply, call);
-      for await (const { content, stop } of chunks) if (!stop) yield content;
+      const [call, path, written] = [new AbortController(), [...asked, ...begun], [] as number[]];
+      const slot = slots.take(path, asked.length);
+      try {
+        const body = { prompt: path, n_predict, temperature, stream: true, id_slot: slot.id };
+        const chunks = Stream.fromSSEResponse<Chunk>(await post("/completion", body, call.signal), call);
+        for await (const { content, tokens, stop } of chunks) {
+          written.push(...tokens);
+          if (!stop) yield content;
+        }
+      } finally {
+        slot.release(written);
+      }
     },
   };
 }

@@ -7,6 +7,7 @@ import { type Sample, tokensOf } from "../../src/eval/calibrate/samples.js";
 import { ordersOf } from "../../src/eval/calibrate/trials.js";
 import { sizesUpTo } from "../../src/eval/pool/accuracy.js";
 import { remembering } from "../../src/eval/replay/remembering.js";
+import { beamWidth } from "../../src/search/levels.js";
 import { solve } from "../../src/search/solve.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
 import { promptFor } from "../../src/solver/prompt.js";
@@ -14,6 +15,7 @@ import { abortable } from "../../src/solver/waiting.js";
 import { closing } from "../closing.js";
 import { liveModel } from "../metered-solver/live.js";
 import { startMeteredSolver } from "../metered-solver/server.js";
+import { Slots } from "../metered-solver/slots.js";
 import { startItsHub } from "../peers/its-hub.js";
 import { counting } from "./reading.js";
 import {
@@ -102,9 +104,17 @@ export async function runLive(setup: Setup): Promise<void> {
     await closing(async (hold) => {
       const verifier = counting(hold(await openSavedPrm(name, setup)));
       const { url } = hold(await startServer(setup));
-      const server = hold(await startMeteredSolver(liveModel(url, setup["sample-tokens"])));
+      const server = hold(await startMeteredSolver(liveModel(url, setup["sample-tokens"], new Slots(slots))));
       const itsHub = hold(await startItsHub(server.url, { verifier }));
-      const solver = new OpenAiSolver({ url: server.url, dialect: "auto", timeoutMs: 3_600_000 });
+      const solver = new OpenAiSolver({
+        url: server.url,
+        dialect: "auto",
+        concurrency: slots,
+        timeoutMs: 3_600_000,
+      });
+      // A server's very first step is read to its end, to learn whether the model thinks. No arm pays for that.
+      const first = SolveRequest.parse({ problem: "What is 2 + 2?", strategy: "beam", k: 1, temperature: 0 });
+      await server.metered(first.problem, 0, () => solve(first, { solver, verifier }, signal));
       await forEach(problems, Math.ceil(slots / k), `problems searched with ${name}`, async ({ problem }) => {
         const sampling = { ...samplingOf(setup), problem, k };
         const run = (arm: string, search: () => Promise<{ answer: string | null }>): Promise<void> =>
@@ -112,10 +122,12 @@ export async function runLive(setup: Setup): Promise<void> {
             const { answer, outputTokens } = await server.metered(problem, 0, search);
             return [{ answer, tokens: outputTokens, characters: verifier.take(problem) }];
           });
-        for (const strategy of LIVE_STRATEGIES)
-          await run(strategy, () =>
-            solve(SolveRequest.parse({ ...sampling, strategy }), { solver, verifier }, signal),
-          );
+        for (const strategy of LIVE_STRATEGIES) {
+          // With one subtree, which is the default up to k = 4, DVTS is the same search as the beam.
+          const beam_width = strategy === "dvts" ? Math.max(2, beamWidth({ k })) : undefined;
+          const request = SolveRequest.parse({ ...sampling, strategy, beam_width });
+          await run(strategy, () => solve(request, { solver, verifier }, signal));
+        }
         for (const algorithm of LIVE_PEERS)
           await run(`its-hub ${algorithm}`, () => abortable(itsHub.solve(algorithm, sampling), signal));
       });

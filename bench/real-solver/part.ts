@@ -1,4 +1,5 @@
 // Searches over a real LLM's answers to GSM8K: ours, the plain vote, and its-hub's. Each stage resumes.
+import { setMaxListeners } from "node:events";
 import { progressOf } from "../../src/cli/terminal.js";
 import { scoreOnce } from "../../src/eval/calibrate/scores.js";
 import { OpenAiSolver } from "../../src/solver/openai/openai-solver.js";
@@ -37,6 +38,7 @@ export async function measureRealSolver(args: string[]): Promise<void> {
     throw new Error(`There is no stage "${name}". Name some of: ${names}.`);
   });
   const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
   // llama-server would outlive a process that a signal ended.
   const interrupt = (): void => stop.abort(new Error("Interrupted. Run it again to go on."));
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, interrupt);

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { Meter } from "../../bench/metered-solver/meter.js";
 import { replayOf, spliced } from "../../bench/metered-solver/replay.js";
 import { type MeteredSolver, startMeteredSolver } from "../../bench/metered-solver/server.js";
+import { Slots } from "../../bench/metered-solver/slots.js";
 import { promptFor } from "../../src/solver/prompt.js";
 
 describe("the metered replay", () => {
@@ -76,4 +77,18 @@ it("counts a prompt token as uncached only where no call has read or written it"
   meter.call(["a", "b", "c", "d"]);
   meter.call(["a", "c"]);
   expect(meter.cost).toEqual({ calls: 3, outputTokens: 1, promptTokens: 8, uncachedPromptTokens: 4 });
+});
+
+it("gives a live call the idle slot that holds most of its path, and another problem's only as a last resort", () => {
+  const slots = new Slots(3);
+  const [first, second] = [slots.take([0, 1], 2), slots.take([0, 1], 2)];
+  first.release([5, 6]);
+  second.release([7, 8]);
+  const paths = [
+    [0, 2],
+    [0, 1, 7, 8],
+    [0, 3],
+    [0, 4],
+  ];
+  expect(paths.map((path) => slots.take(path, 2).id)).toEqual([2, second.id, first.id, undefined]);
 });
