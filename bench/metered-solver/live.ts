@@ -1,6 +1,5 @@
 import { Stream } from "openai/streaming";
 import type { Model } from "./model.js";
-import { tokensOf } from "./replay.js";
 import type { Slots } from "./slots.js";
 
 interface Chunk {
@@ -10,8 +9,8 @@ interface Chunk {
 }
 
 /**
- * Relays each call to llama-server, and hangs up when the client does. A prompt's tokens are an estimate. Nothing is
- * written past `sampleTokens` of a solution, as its-hub limits only each step.
+ * Relays each call to llama-server, and hangs up when the client does. Nothing is written past `sampleTokens` of a
+ * solution, as its-hub limits only each step. A client that has not counted that far sees the solution end there.
  */
 export function liveModel(serverUrl: string, sampleTokens: number, slots: Slots): Model {
   const post = async (path: string, body: object, signal?: AbortSignal): Promise<Response> => {
@@ -31,7 +30,6 @@ export function liveModel(serverUrl: string, sampleTokens: number, slots: Slots)
     (await ask<{ tokens: number[] }>("/tokenize", { content })).tokens;
 
   return {
-    promptTokens: ({ prompt, prefill }) => [...tokensOf(prompt), ...tokensOf(prefill)],
     async *write({ prompt: content, prefill, temperature }) {
       const { prompt } = await ask<{ prompt: string }>("/apply-template", {
         messages: [{ role: "user", content }],

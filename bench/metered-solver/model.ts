@@ -11,7 +11,6 @@ export type Visit = (place: string) => number;
 
 /** What writes the metered solver's replies. Tokens are given as their texts. */
 export interface Model {
-  promptTokens(turn: Turn): readonly string[];
   /** The end-of-text token is an empty one. It is read only as far as it is needed. */
   write(turn: Turn, visit: Visit): AsyncIterable<string> | Iterable<string>;
 }

@@ -29,7 +29,6 @@ export function tokensOf(text: string): string[] {
 export function replayOf(pools: readonly Pool[], choose = asRecorded): Model {
   const recorded = new Map(pools.map(({ problem, candidates }) => [promptFor(problem), candidates]));
   return {
-    promptTokens: ({ prompt, prefill }) => [...tokensOf(prompt), ...tokensOf(prefill)],
     write({ prompt, prefill }, visit) {
       const rest = choose(recorded.get(prompt) ?? [], prefill, visit);
       return rest === undefined ? [] : [...tokensOf(rest), ""];

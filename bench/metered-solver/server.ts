@@ -6,10 +6,13 @@ import { listen } from "../../src/server/listen.js";
 import { promptFor } from "../../src/solver/prompt.js";
 import { type Cost, Meter } from "./meter.js";
 import type { Model } from "./model.js";
+import { tokensOf } from "./replay.js";
+
+/** Closes a reply that the model ended before any stop string. its-hub could not otherwise tell that from a step's end. */
+export const END_OF_TEXT = "<|end|>";
 
 const ChatRequest = z.object({
   messages: z.array(z.object({ role: z.string(), content: z.string() })).min(1),
-  n: z.int().min(1).default(1),
   stop: z.union([z.string().transform((stop) => [stop]), z.array(z.string())]).default([]),
   max_tokens: z.int().optional(),
   max_completion_tokens: z.int().optional(),
@@ -75,37 +78,34 @@ async function answer(model: Model, request: ChatRequest, search: Search, respon
     temperature: request.temperature,
   };
   const limit = request.max_completion_tokens ?? request.max_tokens ?? Number.POSITIVE_INFINITY;
-  const prompt = model.promptTokens(turn);
-  const usage = { prompt_tokens: prompt.length, completion_tokens: 0 };
-  const send = (index: number, content: string, finish_reason: string | null): void => {
-    const chunk = { choices: [{ index, delta: { content }, finish_reason }], usage };
+  const { cost, visit } = search.meter;
+  const usage = { prompt_tokens: tokensOf(turn.prompt + turn.prefill).length, completion_tokens: 0 };
+  cost.promptTokens += usage.prompt_tokens;
+  const send = (content: string, finish_reason: string | null): void => {
+    const chunk = { choices: [{ index: 0, delta: { content }, finish_reason }], usage };
     if (request.stream) response.write(`data: ${JSON.stringify(chunk)}\n\n`);
   };
 
-  const sample = async (index: number) => {
-    const charge = search.meter.call(prompt);
-    const pace = pacer(search.tokenMs);
-    let [text, sent, written, finish_reason] = ["", 0, 0, "stop"];
-    for await (const token of laterTurns.length > 0 ? [] : model.write(turn, search.meter.visit)) {
-      await pace();
-      if (response.destroyed) break;
-      charge(token);
-      usage.completion_tokens++;
-      text += token;
-      const { length, stopped } = beforeStop(text, request.stop);
-      send(index, text.slice(sent, length), null);
-      sent = length;
-      if (stopped) text = text.slice(0, length);
-      else if (++written >= limit && token !== "") finish_reason = "length";
-      else continue;
-      break;
-    }
-    send(index, text.slice(sent), finish_reason);
-    return { index, message: { role: "assistant", content: text }, finish_reason };
-  };
-
   if (request.stream) response.type("text/event-stream");
-  const choices = await Promise.all(Array.from({ length: request.n }, (_, index) => sample(index)));
+  const pace = pacer(search.tokenMs);
+  let [text, sent, finish_reason, hasEnded] = ["", 0, "stop", true];
+  for await (const token of laterTurns.length > 0 ? [] : model.write(turn, visit)) {
+    await pace();
+    if (response.destroyed) break;
+    cost.outputTokens++;
+    usage.completion_tokens++;
+    text += token;
+    const { length, stopped } = beforeStop(text, request.stop);
+    send(text.slice(sent, length), null);
+    sent = length;
+    if (stopped) [text, hasEnded] = [text.slice(0, length), false];
+    else if (usage.completion_tokens >= limit && token !== "") finish_reason = "length";
+    else continue;
+    break;
+  }
+  if (hasEnded && request.stop.length > 0) text += END_OF_TEXT;
+  send(text.slice(sent), finish_reason);
+  const choices = [{ index: 0, message: { role: "assistant", content: text }, finish_reason }];
   if (request.stream) response.end("data: [DONE]\n\n");
   else response.json({ choices, usage });
 }

@@ -11,9 +11,19 @@ import { beamWidth } from "../../src/search/levels.js";
 import { readAnswer } from "../../src/search/reading.js";
 import { listen } from "../../src/server/listen.js";
 import { promptFor } from "../../src/solver/prompt.js";
+import { Count } from "../flags.js";
+import { END_OF_TEXT } from "../metered-solver/server.js";
 import { PythonPeer } from "./python-peer.js";
 
 const REQUIREMENTS = packagePath("bench/peers/its-hub-requirements.txt");
+
+const TIE_BREAK = 1e-9;
+
+/** A k that its-hub's beam search takes. */
+export const Effort = Count.refine(
+  (k) => k % beamWidth({ k }) === 0,
+  "must be a multiple of the beam's width, k / 4",
+);
 
 export type Algorithm = "best_of_n" | "beam" | "particle" | "adaptive_vote";
 
@@ -47,18 +57,18 @@ export interface ItsHub {
 export async function startItsHub(solverUrl: string, options: Options = {}): Promise<ItsHub> {
   const python = await ensurePython({ notify: console.error });
   const packages = await pinnedPackages(python, "its-hub", REQUIREMENTS);
-  const bundled = await openPrm({});
-  const { verifier = bundled } = options;
+  const { verifier = await openPrm({}) } = options;
   const { signal } = new AbortController();
   const searches = new Map<string, { prmTokens: number }>();
 
   const score = async (problem: string, path: Path): Promise<number> => {
     if (path.solution.trim() === "") return 0;
     try {
-      const { score, usage } = await verifier.verify({ problem, ...path }, signal);
+      const { score, steps, usage } = await verifier.verify({ problem, ...path }, signal);
       const search = searches.get(problem);
       if (search) search.prmTokens += usage.prm_tokens;
-      return score;
+      // Under `min`, siblings share their weakest step's score. As in ours, the newest step breaks the tie.
+      return path.partial ? score + TIE_BREAK * ((steps.at(-1)?.score ?? score) - score) : score;
     } catch (error) {
       if (hasCode(error, "invalid_request")) return 0;
       throw error;
@@ -88,6 +98,7 @@ export async function startItsHub(solverUrl: string, options: Options = {}): Pro
   const peer = new PythonPeer<object, string>(python, packages, "its_hub_peer.py", [
     solverUrl,
     new URL(url).port,
+    END_OF_TEXT,
   ]);
 
   return {
@@ -99,7 +110,7 @@ export async function startItsHub(solverUrl: string, options: Options = {}): Pro
       return { answer: readAnswer(solution).answer, ...search };
     },
     async close() {
-      await Promise.all([peer.close(), bundled.close()]);
+      await peer.close();
       await once(server.close(), "close");
     },
   };

@@ -1,7 +1,7 @@
 """Runs its-hub's searches, through its own client. Scores and answers are asked of the harness.
 
-Takes the solver's URL and the harness's port. Each line in is a `Job`, and each line out {"id", "result"}, in
-whatever order they finish.
+Takes the solver's URL, the harness's port, and the mark with which the solver ends a solution. Each line in is a
+`Job`, and each line out {"id", "result"}, in whatever order they finish.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from its_hub import (
 from its_hub.core.algorithms.beam_search import BeamSearch
 from its_hub.core.algorithms.particle_gibbs import ParticleFiltering
 
-SOLVER_URL, HARNESS_PORT = sys.argv[1:]
+SOLVER_URL, HARNESS_PORT, END = sys.argv[1:]
 BOX = "\\boxed"
 
 
@@ -61,7 +61,10 @@ class ProcessReward(AbstractProcessRewardModel):  # type: ignore[misc]
         self.problem = problem
 
     def score(self, _prompt: str, prefixes: list[str]) -> Any:
-        paths = [{"solution": prefix, "partial": BOX not in prefix} for prefix in prefixes]
+        paths = [
+            {"solution": prefix.removesuffix(END), "partial": BOX not in prefix and END not in prefix}
+            for prefix in prefixes
+        ]
         return ask("/scores", problem=self.problem, paths=paths)
 
     async def ascore(self, prompt: str, prefixes: list[str]) -> Any:
@@ -94,11 +97,17 @@ class OneAtATime(LMOrchestrator):  # type: ignore[misc]
             return await super().agenerate(*args, **options)
 
 
+class Steps(StepGeneration):  # type: ignore[misc]
+    """Its paths end only at a stop token. These also end where the model does, as ours do."""
+
+    async def aforward(self, *args: Any, **options: Any) -> list[tuple[str, bool]]:
+        steps = await super().aforward(*args, **options)
+        return [(step, is_last or END in step) for step, is_last in steps]
+
+
 def algorithm_of(job: Job) -> Any:
     problem = job["problem"]
-    steps = StepGeneration(
-        job["max_steps"], step_token="\n\n", stop_token=BOX, temperature=job["temperature"]
-    )
+    steps = Steps(job["max_steps"], step_token="\n\n", stop_token=BOX, temperature=job["temperature"])
     return {
         "best_of_n": lambda: BestOfN(OutcomeReward(problem)),
         "beam": lambda: BeamSearch(steps, ProcessReward(problem), job["beam_width"]),
@@ -120,7 +129,7 @@ def solver(temperature: float, max_tokens: int) -> Any:
 async def search(job: Job) -> None:
     llm = solver(job["temperature"], job["max_sample_tokens"])
     reply = await algorithm_of(job).ainfer(llm, job["prompt"], job["k"])
-    print(json.dumps({"id": job["id"], "result": reply["content"]}), flush=True)
+    print(json.dumps({"id": job["id"], "result": reply["content"].removesuffix(END)}), flush=True)
 
 
 async def main() -> None:

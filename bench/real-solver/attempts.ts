@@ -74,7 +74,7 @@ export async function runPeers(setup: Setup): Promise<void> {
   for (const name of setup.prms) {
     await closing(async (hold) => {
       const verifier = counting(remembering(hold(await openSavedPrm(name, setup))));
-      const server = hold(await startMeteredSolver({ promptTokens: () => [], write }));
+      const server = hold(await startMeteredSolver({ write }));
       const itsHub = hold(await startItsHub(server.url, { verifier }));
       await forEach(pool, PEERS_AT_ONCE, `problems by its-hub with ${name}`, async (sampled) => {
         const { problem } = sampled;

@@ -1,13 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { paragraphs, table } from "../../src/cli/table.js";
-import { mean } from "../../src/core/numbers.js";
+import { countsOf, mean } from "../../src/core/numbers.js";
 import { bootstrap } from "../../src/eval/bootstrap.js";
 import { tokensOf } from "../../src/eval/calibrate/samples.js";
 import { columnOf, meanOf, type Outcome } from "../../src/eval/calibrate/trials.js";
 import { counted, decimal, gain, interval } from "../../src/eval/format.js";
 import { drawChart, logTicks } from "../../src/eval/line-chart.js";
-import { average, difference, ratio } from "../../src/eval/statistic.js";
+import { average, difference, ratio, type Statistic } from "../../src/eval/statistic.js";
 import { readAnswer } from "../../src/search/reading.js";
 import { closing } from "../closing.js";
 import { type Arm, outcomeOf, PLAIN_AUTO, replayedArms, savedArms, VOTE } from "./arms.js";
@@ -43,7 +43,9 @@ export async function report(setup: Setup): Promise<void> {
       const text = paragraphs(
         comparison(`With ${prm.id}`, whole, solverPace),
         saving(`Against "${PLAIN_AUTO}" with ${setup.prms[0]}`, replayed, reference),
-        live.length > 0 && comparison("Step searches, live", [...votes, ...autos, ...live], solverPace),
+        live.length > 0 &&
+          comparison("Step searches, live", [...votes, ...autos, ...peers, ...live], solverPace),
+        live.length > 0 && headToHead([...autos.filter(({ k }) => k === setup["live-k"]), ...live]),
         `The plot is ${plot}.`,
       );
       console.log(`\n${text}\n`);
@@ -73,16 +75,21 @@ export async function report(setup: Setup): Promise<void> {
 }
 
 /** On the problems that all the arms have. */
-export function comparison(title: string, all: readonly Arm[], solverPace: number): string {
+function inCommon(all: readonly Arm[]): { arms: Arm[]; count: number } {
   const count = Math.min(...all.map(({ outcomes }) => outcomes.length));
-  const arms = all.map((arm) => ({ ...arm, outcomes: arm.outcomes.slice(0, count) }));
+  return { arms: all.map((arm) => ({ ...arm, outcomes: arm.outcomes.slice(0, count) })), count };
+}
+
+function comparison(title: string, all: readonly Arm[], solverPace: number): string {
+  const { arms, count } = inCommon(all);
   const estimate = bootstrap([...Array(count).keys()].map(String), 0);
   const costs = {
     output: ({ tokens }: Outcome) => tokens,
     time: ({ tokens, scoring }: Outcome) => tokens * solverPace + scoring,
   };
-  const rivals = [...new Set(arms.map(({ name }) => name))].filter(
-    (name) => name === VOTE || name.startsWith("its-hub"),
+  // One that ran at a single effort has no curve to read another's cost on.
+  const rivals = [...countsOf(arms.map(({ name }) => name))].flatMap(([name, efforts]) =>
+    isBaseline(name) && efforts > 1 ? name : [],
   );
   const gains = (arm: Arm, cost: (outcome: Outcome) => number): string[] => {
     const pointOf = ({ outcomes }: Arm): Point =>
@@ -114,6 +121,22 @@ export function comparison(title: string, all: readonly Arm[], solverPace: numbe
   );
 }
 
+function headToHead(all: readonly Arm[]): string {
+  const { arms, count } = inCommon(all);
+  const estimate = bootstrap([...Array(count).keys()].map(String), 0);
+  const rivals = arms.filter(({ name }) => isBaseline(name));
+  return table([
+    ["Gain at the same k, over", ...rivals.map(({ name }) => name)],
+    ...arms
+      .filter((arm) => !rivals.includes(arm))
+      .map((arm) => [labelOf(arm), ...rivals.map((rival) => gain(estimate(leadOf(arm, rival))))]),
+  ]);
+}
+
+function leadOf(arm: Arm, rival: Arm): Statistic {
+  return difference(average(columnOf(arm, "right")), average(columnOf(rival, "right")));
+}
+
 function saving(title: string, arms: readonly Arm[], reference: Arm): string {
   const estimate = bootstrap([...reference.outcomes.keys()].map(String), 0);
   return table([
@@ -123,9 +146,13 @@ function saving(title: string, arms: readonly Arm[], reference: Arm): string {
       .map((arm) => [
         labelOf(arm),
         interval(estimate(ratio(columnOf(arm, "tokens"), columnOf(reference, "tokens")))),
-        gain(estimate(difference(average(columnOf(arm, "right")), average(columnOf(reference, "right"))))),
+        gain(estimate(leadOf(arm, reference))),
       ]),
   ]);
+}
+
+function isBaseline(name: string): boolean {
+  return name === VOTE || name.startsWith("its-hub");
 }
 
 function labelOf({ name, k }: Arm): string {
@@ -135,7 +162,7 @@ function labelOf({ name, k }: Arm): string {
 function chartOf(arms: readonly Arm[]): string {
   const series = [...new Set(arms.map(({ name }) => name))].map((name) => ({
     name,
-    baseline: name === VOTE || name.startsWith("its-hub"),
+    baseline: isBaseline(name),
     points: arms
       .filter((arm) => arm.name === name)
       .map((arm) => ({ x: meanOf(arm, "tokens"), value: meanOf(arm, "right") })),

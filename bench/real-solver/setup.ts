@@ -14,7 +14,7 @@ import { folderOf } from "../../src/store/by-name.js";
 import { openBase } from "../../src/training/fit/base.js";
 import { hasLlamaServer, startLlamaServer } from "../../tests/support/llama-server.js";
 import { Count } from "../flags.js";
-import type { Sampling } from "../peers/its-hub.js";
+import { Effort, type Sampling } from "../peers/its-hub.js";
 
 /** GSM8K's longest problem, in its prompt. */
 const PROMPT_TOKENS = 256;
@@ -37,7 +37,7 @@ export const Flags = z.object({
   "sample-tokens": Count.default(768),
   shuffles: Count.default(8),
   "live-problems": Count.default(20),
-  "live-k": Count.default(4),
+  "live-k": Effort.default(4),
   /** Samples that llama-server writes at once. */
   slots: Count.default(16),
   threads: Count.default(availableParallelism()),

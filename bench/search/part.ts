@@ -8,7 +8,7 @@ import { closing } from "../closing.js";
 import { Count, readFlags } from "../flags.js";
 import { replayOf, spliced } from "../metered-solver/replay.js";
 import { startMeteredSolver } from "../metered-solver/server.js";
-import { startItsHub } from "../peers/its-hub.js";
+import { Effort, startItsHub } from "../peers/its-hub.js";
 import { type Service, startService } from "../service.js";
 import { type Found, race, type Side } from "./race.js";
 import { scaling } from "./scaling.js";
@@ -22,9 +22,7 @@ const Flags = z.object({
   measure: z.enum(["both", "race", "scaling"]).default("both"),
   /** Under 10, not all of the 10 clients have work. */
   problems: Count.default(10),
-  k: Count.refine((k) => k % Math.ceil(k / 4) === 0, "must be a multiple of the beam's width, k / 4").default(
-    8,
-  ),
+  k: Effort.default(8),
   /** About what an 8B model on one GPU gives each of a few streams. The race is also run with no delay. */
   "token-ms": z.coerce.number().min(0).default(10),
   /** Of each side's network. */
@@ -49,7 +47,6 @@ export async function measureSearch(args: string[]): Promise<void> {
     let replay = flags.splice ? mixed : recorded;
     const solver = hold(
       await startMeteredSolver({
-        promptTokens: recorded.promptTokens,
         write: (turn, visit) => replay.write(turn, visit),
       }),
     );

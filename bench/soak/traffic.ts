@@ -14,7 +14,6 @@ export type Outcome = string;
 
 /** Writes the solution to any problem of `runningTotal`, a word at a time. */
 export const counter: Model = {
-  promptTokens: ({ prompt }) => prompt.split(" "),
   write({ prompt }) {
     const { steps } = runningTotal(Number(/holds (\d+) coins/.exec(prompt)?.[1]) - 1_000, STEPS);
     return [...steps.join("\n\n").split(/(?= )/), ""];

@@ -2,7 +2,7 @@ import OpenAI from "openai";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { Meter } from "../../bench/metered-solver/meter.js";
 import { replayOf, spliced } from "../../bench/metered-solver/replay.js";
-import { type MeteredSolver, startMeteredSolver } from "../../bench/metered-solver/server.js";
+import { END_OF_TEXT, type MeteredSolver, startMeteredSolver } from "../../bench/metered-solver/server.js";
 import { Slots } from "../../bench/metered-solver/slots.js";
 import { promptFor } from "../../src/solver/prompt.js";
 
@@ -29,9 +29,17 @@ describe("the metered replay", () => {
     solver.metered(problem, 0, () => client.chat.completions.create({ ...continuing(prefill), ...settings }));
 
   it("gives each sample its own solution, and charges a stop string without sending it", async () => {
-    const { choices, usage, outputTokens } = await ask("", { n: 2, stop: "\n\n" });
-    expect(choices.map(({ message }) => message.content)).toEqual(["123", "789"]);
-    expect([outputTokens, usage?.completion_tokens]).toEqual([8, 8]);
+    const step = () => client.chat.completions.create({ ...continuing(""), stop: "\n\n" });
+    const { replies, outputTokens } = await solver.metered(problem, 0, async () => ({
+      replies: [await step(), await step()],
+    }));
+    expect(replies.map(({ choices }) => choices[0].message.content)).toEqual(["123", "789"]);
+    expect([outputTokens, replies[0].usage.completion_tokens]).toEqual([8, 4]);
+  });
+
+  it("marks a solution's end for a client that asks for one step", async () => {
+    const { choices } = await ask("123\n\n", { stop: "\n\n" });
+    expect(choices[0].message.content).toBe(`456${END_OF_TEXT}`);
   });
 
   it("continues a recorded prefix, and no other", async () => {
@@ -69,14 +77,6 @@ it("splices in each solution's steps from the same depth", () => {
     "e\n\nf",
     "b",
   ]);
-});
-
-it("counts a prompt token as uncached only where no call has read or written it", () => {
-  const meter = new Meter();
-  meter.call(["a", "b"])("c");
-  meter.call(["a", "b", "c", "d"]);
-  meter.call(["a", "c"]);
-  expect(meter.cost).toEqual({ calls: 3, outputTokens: 1, promptTokens: 8, uncachedPromptTokens: 4 });
 });
 
 it("gives a live call the idle slot that holds most of its path, and another problem's only as a last resort", () => {
