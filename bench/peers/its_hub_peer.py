@@ -1,7 +1,7 @@
 """Runs its-hub's searches, through its own client. Scores and answers are asked of the harness.
 
-Takes the solver's URL, the harness's port, and the mark with which the solver ends a solution. Each line in is a
-`Job`, and each line out {"id", "result"}, in whatever order they finish.
+Takes the solver's URL, the harness's port, and the mark with which the solver ends a solution. Each line in
+is a `Job`, and each line out {"id", "result"}, in whatever order they finish.
 """
 
 import asyncio
