@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { paragraphs, table } from "../../src/cli/table.js";
 import { countsOf, mean } from "../../src/core/numbers.js";
-import { bootstrap } from "../../src/eval/bootstrap.js";
+import { bootstrap, type Estimator } from "../../src/eval/bootstrap.js";
 import { tokensOf } from "../../src/eval/calibrate/samples.js";
 import { columnOf, meanOf, type Outcome } from "../../src/eval/calibrate/trials.js";
 import { counted, decimal, gain, interval } from "../../src/eval/format.js";
@@ -74,15 +74,15 @@ export async function report(setup: Setup): Promise<void> {
   );
 }
 
-/** On the problems that all the arms have. */
-function inCommon(all: readonly Arm[]): { arms: Arm[]; count: number } {
+/** The arms on the problems that they all have, and a bootstrap over those. */
+function inCommon(all: readonly Arm[]): { arms: Arm[]; count: number; estimate: Estimator } {
   const count = Math.min(...all.map(({ outcomes }) => outcomes.length));
-  return { arms: all.map((arm) => ({ ...arm, outcomes: arm.outcomes.slice(0, count) })), count };
+  const arms = all.map((arm) => ({ ...arm, outcomes: arm.outcomes.slice(0, count) }));
+  return { arms, count, estimate: bootstrap([...Array(count).keys()].map(String), 0) };
 }
 
 function comparison(title: string, all: readonly Arm[], solverPace: number): string {
-  const { arms, count } = inCommon(all);
-  const estimate = bootstrap([...Array(count).keys()].map(String), 0);
+  const { arms, count, estimate } = inCommon(all);
   const costs = {
     output: ({ tokens }: Outcome) => tokens,
     time: ({ tokens, scoring }: Outcome) => tokens * solverPace + scoring,
@@ -122,8 +122,7 @@ function comparison(title: string, all: readonly Arm[], solverPace: number): str
 }
 
 function headToHead(all: readonly Arm[]): string {
-  const { arms, count } = inCommon(all);
-  const estimate = bootstrap([...Array(count).keys()].map(String), 0);
+  const { arms, estimate } = inCommon(all);
   const rivals = arms.filter(({ name }) => isBaseline(name));
   return table([
     ["Gain at the same k, over", ...rivals.map(({ name }) => name)],

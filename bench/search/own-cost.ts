@@ -36,7 +36,7 @@ export async function measureOwnCost(args: string[]): Promise<void> {
   // Both builds run at once, so that a busy machine slows them alike.
   const rows = await pLimit(builds.length).map(builds, ([name, main]) =>
     closing(async (hold) => {
-      const solver = hold(await startMeteredSolver(flags["by-token"] ? replay : { ...replay, write: whole }));
+      const solver = hold(await startMeteredSolver(flags["by-token"] ? replay : { write: whole }));
       const { client, pid } = hold(await startService(solver.url, 1, {}, main));
       const searchAll = (split: "tune" | "report", count: number) =>
         pLimit(1).map(half(pools, split).slice(0, count), ({ problem }) =>
